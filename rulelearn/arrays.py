@@ -1,0 +1,11 @@
+"""Names for the kinds of array that pass between the packages."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Codes = NDArray[np.signedinteger[Any]]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Bits = NDArray[np.uint64]

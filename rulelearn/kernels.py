@@ -1,0 +1,71 @@
+"""Counting on bitsets. Rules are rows of term numbers, padded with -1; no weights means all 1."""
+
+import numpy as np
+
+from rulelearn.arrays import Bits, Codes, Floats, Mask
+from rulelearn.compiling import compiled, lowest_bit, popcount
+
+_BLOCK = 256  # words counted at a time, so that every term's share of them stays in cache
+_ONE = np.uint64(1)
+
+
+@compiled
+def _narrow(cover: Bits, within: Bits, table: Bits, rule: Codes, start: int) -> None:
+    part = within[start : start + len(cover)]
+    for word in range(len(cover)):
+        cover[word] = part[word]
+    for term in rule:
+        if term >= 0:
+            part = table[term, start : start + len(cover)]
+            for word in range(len(cover)):
+                cover[word] &= part[word]
+
+
+@compiled
+def _overlap(one: Bits, other: Bits, weights: Floats, start: int) -> float:
+    if len(weights) == 0:
+        rows = 0
+        for word in range(len(one)):
+            rows += popcount(one[word] & other[word])
+        return float(rows)
+    weight = 0.0
+    for word in range(len(one)):
+        both = one[word] & other[word]
+        while both:
+            weight += weights[(start + word) * 64 + lowest_bit(both)]
+            both &= both - _ONE
+    return weight
+
+
+@compiled
+def count(
+    table: Bits, rules: Codes, wanted: Mask, within: Bits, weights: Floats, start: int, stop: int
+) -> Floats:
+    """Rules by terms: the weight in words `start:stop` of `within` covered by both, if wanted."""
+    counts = np.zeros(wanted.shape)
+    buffer = np.empty(_BLOCK, dtype=np.uint64)
+    for low in range(start, stop, _BLOCK):
+        high = min(low + _BLOCK, stop)
+        cover = buffer[: high - low]
+        for place in range(len(rules)):
+            _narrow(cover, within, table, rules[place], low)
+            for term in range(len(table)):
+                if wanted[place, term]:
+                    counts[place, term] += _overlap(cover, table[term, low:high], weights, low)
+    return counts
+
+
+@compiled
+def claim(
+    table: Bits, rules: Codes, fresh: Bits, weights: Floats, start: int, stop: int, least: float
+) -> Mask:
+    """In turn, keep each rule that covers `least` of the fresh rows, and strike those rows off."""
+    kept = np.zeros(len(rules), dtype=np.bool_)
+    cover = np.empty(stop - start, dtype=np.uint64)
+    for place in range(len(rules)):
+        _narrow(cover, fresh, table, rules[place], start)
+        if _overlap(cover, cover, weights, start) >= least:
+            kept[place] = True
+            for word in range(len(cover)):
+                fresh[start + word] &= ~cover[word]
+    return kept
