@@ -1,0 +1,182 @@
+"""How a model's decisions on some labelled rows turned out."""
+
+from typing import Any
+
+import attrs
+import numpy as np
+
+from evaluators.costs import Costs
+from evaluators.matrix import CostMatrix
+from rulelearn.arrays import Codes, Floats
+from rulelearn.errors import InputError, suggest
+from rulelearn.labels import check_weights, factorize_labels
+from rulelearn.values import Label, find_label
+
+
+@attrs.frozen(eq=False)
+class Outcome:
+    """Counts and money. Names ending in `_total` are sums; the other costs are per case.
+
+    `confusion` is classes by actions, in cases (or their weights), and `matrix` prices it for a
+    typical row. `constants` is what each action would have cost in all, taken for every case.
+    """
+
+    classes: tuple[Label, ...]
+    actions: tuple[Label, ...]
+    confusion: Floats
+    matrix: Floats
+    constants: Floats
+    error_total: float
+    test_total: float = 0.0
+
+    @classmethod
+    def of(
+        cls,
+        costs: CostMatrix,
+        labels: Codes,
+        predictions: Codes,
+        weights: Floats | None,
+        amounts: Floats,
+        spent: Floats | None = None,
+    ) -> "Outcome":
+        shape = costs.fixed.shape
+        cells = labels.astype(np.intp) * shape[1] + predictions
+
+        def tally(values: Floats | None) -> Floats:
+            return np.bincount(cells, values, np.prod(shape)).reshape(shape).astype(float)
+
+        confusion = tally(weights)
+        total, constants = (confusion * costs.fixed).sum(), confusion.sum(axis=1) @ costs.fixed
+        for rates, amount in zip(costs.rates, amounts.T, strict=True):
+            sums = tally(amount if weights is None else amount * weights)
+            total, constants = total + (sums * rates).sum(), constants + sums.sum(axis=1) @ rates
+        tests = 0.0 if spent is None else (spent if weights is None else spent * weights).sum()
+        matrix = costs.typical(amounts, weights)
+        return cls(costs.classes, costs.actions, confusion, matrix, constants, total, float(tests))
+
+    @property
+    def cases(self) -> float:
+        return float(self.confusion.sum())
+
+    @property
+    def accuracy(self) -> float:
+        """The share of cases given their own class. An action such as "review" is never right."""
+        return float(self.confusion.trace()) / self.cases
+
+    @property
+    def total(self) -> float:
+        return float(self.error_total + self.test_total)
+
+    @property
+    def cost(self) -> float:
+        """Errors and tests together, per case."""
+        return self.total / self.cases
+
+    @property
+    def error_cost(self) -> float:
+        return float(self.error_total) / self.cases
+
+    @property
+    def test_cost(self) -> float:
+        return self.test_total / self.cases
+
+    @property
+    def baseline_action(self) -> Label:
+        """The best constant action on these rows."""
+        return self.actions[cheapest(self.constants)]
+
+    @property
+    def baseline_cost(self) -> float:
+        return float(self.constants.min()) / self.cases
+
+    @property
+    def riskiest(self) -> tuple[Label, Label] | None:
+        """The (true, predicted) error that costs most, if one costs more than all the others."""
+        errors = np.where(np.eye(*self.matrix.shape), -np.inf, self.matrix)
+        worst = np.argwhere((errors == errors.max()) & np.isfinite(errors))
+        return (self.classes[worst[0, 0]], self.actions[worst[0, 1]]) if len(worst) == 1 else None
+
+    @property
+    def risky_rate(self) -> float | None:
+        """The `riskiest` error as a share of all cases."""
+        return None if self.riskiest is None else self.rate(*self.riskiest)
+
+    def rate(self, true: Label, predicted: Label, *, of: str = "all") -> float:
+        """One kind of error as a share `of` "all" cases, or of the true "class"."""
+        if of not in ("all", "class"):
+            raise InputError(f"a rate is of 'all' cases or of the true 'class', not {of!r}")
+        row = self.confusion[place_of(true, self.classes, "class")]
+        count = row[place_of(predicted, self.actions, "class or action")]
+        return float(count / (self.cases if of == "all" else row.sum())) if count else 0.0
+
+    def errors(self) -> list[dict[str, Any]]:
+        """Each kind of error: its cases, its share of all cases, and its share of the true class."""
+        return [
+            {
+                "true": self.classes[true],
+                "predicted": self.actions[action],
+                "cases": float(count),
+                "rate": float(count / self.cases),
+                "class_rate": float(count and count / self.confusion[true].sum()),
+            }
+            for (true, action), count in np.ndenumerate(self.confusion)
+            if true != action
+        ]
+
+    def as_dict(self) -> dict[str, Any]:
+        names = ("cases", "accuracy", "cost", "error_cost", "test_cost", "total", "risky_rate")
+        figures = {
+            name: getattr(self, name) for name in (*names, "baseline_action", "baseline_cost")
+        }
+        return {**figures, "errors": self.errors()}
+
+
+def cheapest(costs: Floats) -> Any:
+    """The first position of least cost along the last axis, with rounding noise counted as a tie."""
+    noise = 1e-12 * np.abs(costs).max(axis=-1, keepdims=True)
+    return (costs <= costs.min(axis=-1, keepdims=True) + noise).argmax(axis=-1)
+
+
+def place_of(label: Label, labels: tuple[Label, ...], kind: str) -> int:
+    place = find_label(label, labels)
+    if place is None:
+        raise InputError(f"{label!r} is no known {kind}; {suggest(label, labels)}")
+    return place
+
+
+def encode_labels(y: Any, rows: int, labels: tuple[Label, ...], kind: str = "class") -> Codes:
+    codes, found = factorize_labels(y, rows)
+    return np.array([place_of(label, labels, kind) for label in found], dtype=np.int16)[codes]
+
+
+def measure(
+    y: Any,
+    predicted: Any,
+    costs: Costs | None = None,
+    *,
+    X: Any = None,
+    spent: Any = None,
+    sample_weight: Any = None,
+) -> Outcome:
+    """The outcome of any model's predictions, in the user's own labels.
+
+    `X` is needed for per-row costs, and `spent` is each case's bill for tests.
+
+    >>> outcome = measure(["ok", "bad"], ["ok", "ok"], Costs({("bad", "ok"): 10, ("ok", "bad"): 1}))
+    >>> outcome.accuracy, outcome.cost, outcome.baseline_action, outcome.baseline_cost
+    (0.5, 5.0, 'bad', 0.5)
+    """
+    rows, costs = len(y), costs or Costs()
+    if rows == 0:
+        raise InputError("there are no rows to measure on")
+    matrix = CostMatrix.covering(
+        costs, factorize_labels(y, rows)[1], factorize_labels(predicted, rows)[1]
+    )
+    return Outcome.of(
+        matrix,
+        encode_labels(y, rows, matrix.classes),
+        encode_labels(predicted, rows, matrix.actions, "class or action"),
+        check_weights(sample_weight, rows),
+        matrix.amounts(np.empty((rows, 0)) if X is None else X),
+        None if spent is None else np.asarray(spent, dtype=float),
+    )

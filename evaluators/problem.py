@@ -1,0 +1,133 @@
+"""Everything that a policy is given: labelled cases, their costs and the test prices."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from typing import Any
+
+import attrs
+import numpy as np
+
+from evaluators.costs import Costs
+from evaluators.matrix import CostMatrix
+from evaluators.outcome import Outcome
+from evaluators.prices import Tariff
+from rulelearn.arrays import Codes, Floats, Mask
+from rulelearn.cases import Cases
+from rulelearn.coverage import Coverage
+from rulelearn.errors import InputError
+from rulelearn.labels import encode_labelled
+from rulelearn.schema import Schema
+from rulelearn.values import Label
+
+
+@attrs.frozen(eq=False)
+class Problem:
+    """Labelled cases, encoded once.
+
+    `labels` are positions in `classes`, which run from the most frequent; break ties towards the
+    lower code, and renaming a class changes nothing. `weights` count as repeated cases, and None
+    means all 1. `amounts` holds what per-row costs multiply, and `positions` each case's row in
+    the user's table.
+    """
+
+    cases: Cases
+    labels: Codes
+    weights: Floats | None
+    costs: CostMatrix
+    tariff: Tariff
+    amounts: Floats
+    positions: Codes
+
+    @classmethod
+    def of(
+        cls,
+        X: Any,
+        y: Any,
+        costs: Costs | None = None,
+        *,
+        sample_weight: Any = None,
+        types: Mapping[str, str] | None = None,
+        ignore: Collection[str] = (),
+    ) -> "Problem":
+        if not isinstance(costs, Costs | None):
+            raise InputError(f"costs must be Costs({{(true, predicted): cost}}), not {costs!r}")
+        costs = costs or Costs()
+        data = encode_labelled(X, y, sample_weight, types=types, ignore=ignore)
+        matrix = CostMatrix.of(costs, data.classes)
+        tariff = Tariff.of(costs.tests, data.cases.schema, delays=costs.delays)
+        amounts = matrix.amounts(X)[data.kept]
+        return cls(data.cases, data.labels, data.weights, matrix, tariff, amounts, data.kept)
+
+    def __len__(self) -> int:
+        return len(self.cases)
+
+    @property
+    def schema(self) -> Schema:
+        return self.cases.schema
+
+    @property
+    def classes(self) -> tuple[Label, ...]:
+        return self.costs.classes
+
+    @property
+    def actions(self) -> tuple[Label, ...]:
+        return self.costs.actions
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """Classes by actions: what each costs. Per-row costs stand at their average."""
+        return self.costs.typical(self.amounts, self.weights)
+
+    @cached_property
+    def totals(self) -> Floats:
+        """The weight of each class."""
+        return np.bincount(self.labels, self.weights, len(self.classes)).astype(float)
+
+    @property
+    def mass(self) -> Floats:
+        """Each case's weight, as an array even when all are 1."""
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    @cached_property
+    def caution(self) -> tuple[Label, ...]:
+        """The actions from the safest: by the most that each can cost beyond the best one."""
+        regret = (self.matrix - self.matrix.min(axis=1, keepdims=True)).max(axis=0)
+        return tuple(self.actions[code] for code in np.argsort(regret, kind="stable"))
+
+    def take(self, rows: Codes | Mask) -> "Problem":
+        """Some of the rows, with the same schema, classes and costs."""
+        return attrs.evolve(
+            self,
+            cases=self.cases.take(rows),
+            labels=self.labels[rows],
+            weights=None if self.weights is None else self.weights[rows],
+            amounts=self.amounts[rows],
+            positions=self.positions[rows],
+        )
+
+    def coverage(self, rows: Codes | None = None) -> Coverage:
+        """Bitsets to search or prune on. Rules found there name each class's right action."""
+        right = self.actions[: len(self.classes)]
+        return Coverage(self.cases, self.labels, right, self.weights, rows)
+
+    def outcome(self, predictions: Codes, spent: Floats | None = None) -> Outcome:
+        """How action codes for these cases fare, with what each case spent on tests."""
+        return Outcome.of(self.costs, self.labels, predictions, self.weights, self.amounts, spent)
+
+    def tally(self, groups: Codes, size: int, values: Floats | None = None) -> Floats:
+        """Groups by classes: the cases' weight, or their weighted `values`, given each one's group."""
+        weights = self.weights if values is None else values * self.mass
+        cells = groups.astype(np.intp) * len(self.classes) + self.labels
+        counts = np.bincount(cells, weights, size * len(self.classes))
+        return counts.reshape(size, len(self.classes)).astype(float)
+
+    def weigh(self, rows: Mask) -> float:
+        return float(np.count_nonzero(rows) if self.weights is None else self.weights @ rows)
+
+    def refuse_row_costs(self, policy: str) -> None:
+        """For a policy that works from `matrix` alone."""
+        if self.costs.columns:
+            raise InputError(
+                f"{policy} cannot honour costs per {self.costs.columns[0]!r}; "
+                "use the policy auto, or give fixed costs"
+            )
