@@ -1,0 +1,18 @@
+"""Ways to learn, and the scikit-learn estimator that runs them."""
+
+from policies.estimator import PolicyClassifier
+from policies.loop import Loop
+from policies.rounds import Round
+from policies.steering import HillClimb, WidenBeam
+from policies.stopping import Limits
+from policies.workbench import Workbench
+
+__all__ = [
+    "HillClimb",
+    "Limits",
+    "Loop",
+    "PolicyClassifier",
+    "Round",
+    "WidenBeam",
+    "Workbench",
+]

@@ -1,0 +1,194 @@
+"""The one scikit-learn adapter: any policy as a classifier."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted, column_or_1d
+
+from evaluators.consult import consult
+from evaluators.costs import Costs
+from evaluators.outcome import Outcome
+from evaluators.problem import Problem
+from evaluators.protocols import Model, Policy, Probabilistic, Readable
+from policies import storage, training
+from policies.fitted import Fitted, rule_table
+from policies.inputs import aligned, as_labels, lab_cases, labelled
+from policies.parameters import configure, settings
+from policies.registry import POLICIES, resolve
+from rulelearn.arrays import Floats
+from rulelearn.cases import Cases
+from rulelearn.encoding import encode
+from rulelearn.errors import InputError, suggest
+from rulelearn.files import StrPath
+from rulelearn.rules import RuleSet
+from rulelearn.values import Label
+
+
+class PolicyClassifier(ClassifierMixin, BaseEstimator):
+    """Learn a decision procedure with a policy, given by name or as an object.
+
+    Without `costs`, every error costs 1. `types` sets a column's kind, and `ignore` leaves
+    columns out. A policy's own settings are nested parameters: `policy__bias__beam_width`.
+
+    >>> X, y = pd.DataFrame({"x": list("ab") * 10}), ["ok", "bad"] * 10
+    >>> PolicyClassifier("hill-climb").fit(X, y).predict(X[:2]).tolist()
+    ['ok', 'bad']
+    """
+
+    def __init__(
+        self,
+        policy: str | Policy = "auto",
+        costs: Costs | None = None,
+        *,
+        types: Mapping[str, str] | None = None,
+        ignore: Collection[str] = (),
+        random_state: Any = 0,
+    ) -> None:
+        self.policy = policy
+        self.costs = costs
+        self.types = types
+        self.ignore = ignore
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        params = super().get_params(deep=False)
+        if deep:
+            policy = POLICIES.get(self.policy) if isinstance(self.policy, str) else self.policy
+            for path, value in settings(policy, "policy."):
+                params[path.replace(".", "__")] = value
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        own = self.get_params(deep=False)
+        nested = {key: value for key, value in params.items() if key.startswith("policy__")}
+        for key in params.keys() - nested.keys():
+            if key not in own:
+                raise InputError(f"PolicyClassifier has no parameter {key!r}; {suggest(key, own)}")
+            setattr(self, key, params[key])
+        now = self.get_params()
+        if any(key not in now or now[key] is not value for key, value in nested.items()):
+            changes = {key.removeprefix("policy__"): value for key, value in nested.items()}
+            self.policy = configure(resolve(self.policy), changes)
+        return self
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Whole `sample_weight`s count as repeated cases; others are relative importance."""
+        policy = resolve(self.policy)
+        if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
+            y = column_or_1d(y, warn=True)
+        problem = Problem.of(
+            X, y, self.costs, sample_weight=sample_weight, types=self.types, ignore=self.ignore
+        )
+        training.warn_if_pointless(policy, problem)
+        learned = policy.learn(problem, training.generator(self.random_state))
+        fitted = training.package(learned, problem, policy=self.policy, costs=self.costs, X=X, y=y)
+        return self._adopt(fitted)
+
+    def _adopt(self, fitted: Fitted) -> Self:
+        self._fitted = fitted
+        self.model_: Model = fitted.model
+        self.classes_ = as_labels(sorted(fitted.classes, key=lambda c: (isinstance(c, str), c)))
+        self.n_features_in_ = len(fitted.columns)
+        self.__dict__.pop("feature_names_in_", None)
+        if fitted.named:
+            self.feature_names_in_ = np.array(fitted.columns, dtype=object)
+        return self
+
+    @property
+    def fitted_(self) -> Fitted:
+        """Everything that a model file holds."""
+        check_is_fitted(self)
+        return self._fitted
+
+    @property
+    def rules_(self) -> pd.DataFrame:
+        """A row per rule in order, the default last, with its figures on the training rows."""
+        if not isinstance(self.fitted_.model, Readable):
+            raise AttributeError("rules_ exists only for rule and tree models")
+        return rule_table(self.fitted_.rules(), self.fitted_.training)
+
+    @property
+    def history_(self) -> pd.DataFrame:
+        """A row per bias, or other candidate, that the policy tried."""
+        return pd.DataFrame(list(self.fitted_.history))
+
+    @property
+    def stop_reason_(self) -> str:
+        return self.fitted_.reason
+
+    def _cases(self, X: Any) -> Cases:
+        return encode(aligned(self.fitted_, X), self.fitted_.schema)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The user's own labels, or actions, from what is known. Never buys a value."""
+        codes = self.fitted_.model.predict(self._cases(X))
+        return as_labels(self.fitted_.actions, used=codes)
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Probabilities in the order of `classes_`, untouched by costs."""
+        model = self.fitted_.model
+        if not isinstance(model, Probabilistic):
+            raise InputError(f"a {type(model).__name__} has no proba(cases), so no probabilities")
+        order = [self.fitted_.classes.index(label) for label in self.classes_.tolist()]
+        return model.proba(self._cases(X))[:, order]
+
+    def apply(self, X: Any) -> NDArray[Any]:
+        """The number of the rule that decides each case, as in `rules_`."""
+        return self.fitted_.rules().decide(self._cases(X)) + 1
+
+    def consult(
+        self, known: Any, lab: Any, *, budget: float | None = None, rounds: int | None = None
+    ) -> pd.DataFrame:
+        """Buy the gaps in `known` that are worth their price from `lab`, then decide.
+
+        Gives each case's `prediction`, its `tests` in the order bought, and what it `spent`.
+        `budget` is per case, and `rounds=1` orders one batch.
+        """
+        fitted, frame = self.fitted_, aligned(self.fitted_, known)
+        answers = lab_cases(fitted, frame, lab)
+        cases, tariff = encode(frame, fitted.schema), fitted.tariff()
+        result = consult(fitted.model, cases, answers, tariff, budget=budget, rounds=rounds)
+        columns = {
+            "prediction": as_labels(fitted.actions, used=result.predictions),
+            "tests": result.tests(fitted.schema.names),
+            "spent": result.spent,
+        }
+        return pd.DataFrame(columns, index=frame.index)
+
+    def evaluate(
+        self, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None
+    ) -> Outcome:
+        """How `predict` fares on labelled rows, under the model's own costs or others."""
+        problem = labelled(self.fitted_, X, y, costs=costs, sample_weight=sample_weight)
+        return problem.outcome(self.fitted_.model.predict(problem.cases))
+
+    def with_default(self, default: Label, X: Any = None, y: Any = None) -> "PolicyClassifier":
+        """A copy whose rules fall back on another action. Labelled rows renew its figures."""
+        model = self.fitted_.model
+        if not isinstance(model, RuleSet):
+            raise InputError("only a rule set has a default to swap")
+        return self._with_model(model.with_default(default), X, y)
+
+    def _with_model(self, model: Model, X: Any, y: Any) -> "PolicyClassifier":
+        problem = None if X is None else labelled(self.fitted_, X, y)
+        copy = PolicyClassifier(**self.get_params(deep=False))
+        return copy._adopt(self.fitted_.edited(model, problem))
+
+    def save(self, path: StrPath) -> None:
+        """Write a JSON model file. If writing fails, an existing file is left whole."""
+        storage.save(self.fitted_, path)
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Read a model file. It can be fitted again only if its policy was given by name."""
+        fitted = storage.load(path)
+        return cls(fitted.policy, fitted.costs)._adopt(fitted)

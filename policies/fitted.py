@@ -1,0 +1,137 @@
+"""What fitting leaves behind: a model, and all that is needed to use, explain and store it."""
+
+import math
+from typing import Any
+
+import attrs
+import numpy as np
+import pandas as pd
+
+from evaluators.costs import Costs
+from evaluators.matrix import CostMatrix
+from evaluators.prices import Tariff
+from evaluators.problem import Problem
+from evaluators.protocols import Model, Readable
+from policies.parameters import describe
+from rulelearn.errors import InputError
+from rulelearn.io import Reading
+from rulelearn.rules import RuleSet
+from rulelearn.schema import Schema
+from rulelearn.values import Label, plain
+
+Record = dict[str, Label | None]
+
+
+@attrs.frozen
+class RuleFigures:
+    """On some rows: the cases that a rule covers, those it decides, and their errors and cost."""
+
+    covers: float
+    decides: float
+    errors: float
+    cost: float
+
+
+@attrs.frozen
+class Summary:
+    """How a model did on some rows, with all their values known. Costs are per case."""
+
+    cases: float
+    accuracy: float
+    cost: float
+    baseline_action: Label
+    baseline_cost: float
+    rules: tuple[RuleFigures, ...] = ()
+
+
+@attrs.frozen(eq=False, kw_only=True)
+class Fitted:
+    """The contents of a model file.
+
+    `columns` names the training table's columns in order, for arrays, and `named` says whether
+    the table had those names itself. `training` is None once the model is edited without data.
+    """
+
+    policy: str
+    target: str | None
+    columns: tuple[str, ...]
+    named: bool
+    schema: Schema
+    reading: Reading | None
+    classes: tuple[Label, ...]
+    actions: tuple[Label, ...]
+    costs: Costs
+    model: Model
+    training: Summary | None
+    history: tuple[Record, ...]
+    reason: str
+
+    def matrix(self, costs: Costs | None = None) -> CostMatrix:
+        return CostMatrix.of(costs or self.costs, self.classes, self.actions)
+
+    def tariff(self, costs: Costs | None = None) -> Tariff:
+        costs = costs or self.costs
+        return Tariff.of(costs.tests, self.schema, delays=costs.delays)
+
+    def rules(self) -> RuleSet:
+        if not isinstance(self.model, Readable):
+            raise InputError(f"a {self.policy} model is not made of rules, nor is it a tree")
+        return self.model.as_rules()
+
+    def edited(self, model: Model, problem: Problem | None = None) -> "Fitted":
+        """With another model. Whatever was measured on the old one is redone or dropped."""
+        training = None
+        if problem is not None:
+            model, training = summarise(model, problem)
+        return attrs.evolve(self, model=model, training=training)
+
+
+def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
+    """The model, with a rule set's probabilities counted on these rows, and how it does on them."""
+    figures: list[RuleFigures] = []
+    if isinstance(model, Readable):
+        rules = model.as_rules()
+        deciders, size = rules.decide(problem.cases), len(rules.verdicts)
+        predictions = rules.verdicts[deciders]
+        counts = problem.tally(deciders, size)
+        decides = counts.sum(axis=1)
+        right = (counts * np.eye(len(problem.actions), len(problem.classes))[rules.verdicts]).sum(1)
+        cost = (counts * problem.costs.fixed.T[rules.verdicts]).sum(axis=1)
+        for rates, amount in zip(problem.costs.rates, problem.amounts.T, strict=True):
+            cost += (problem.tally(deciders, size, amount) * rates.T[rules.verdicts]).sum(axis=1)
+        covers = [
+            *(problem.weigh(rule.covers(problem.cases)) for rule in rules.rules),
+            decides.sum(),
+        ]
+        columns = np.column_stack([covers, decides, decides - right, cost])
+        figures = [RuleFigures(*row) for row in columns.tolist()]
+        model = attrs.evolve(rules, counts=counts) if model is rules else model
+    else:
+        predictions = model.predict(problem.cases)
+    outcome = problem.outcome(predictions)
+    baseline = outcome.baseline_action, outcome.baseline_cost
+    return model, Summary(outcome.cases, outcome.accuracy, outcome.cost, *baseline, tuple(figures))
+
+
+def rule_table(rules: RuleSet, summary: Summary | None) -> pd.DataFrame:
+    """A row per rule in order, numbered from 1, and the default last. `cost` is a total."""
+    table = pd.DataFrame(
+        {
+            "rule": range(1, len(rules.verdicts) + 1),
+            "conditions": [*(rule.premise for rule in rules.rules), "otherwise"],
+            "prediction": [rules.actions[code] for code in rules.verdicts],
+            "certainty": [*(rule.certainty for rule in rules.rules), np.nan],
+        }
+    )
+    for name in attrs.fields_dict(RuleFigures):
+        table[name] = [getattr(row, name) for row in summary.rules] if summary else np.nan
+    return table
+
+
+def as_record(row: Any) -> Record:
+    """A row of history with only the values that JSON holds."""
+    values = {str(name): describe(plain(value)) for name, value in row.items()}
+    return {
+        name: None if isinstance(value, float) and not math.isfinite(value) else value
+        for name, value in values.items()
+    }

@@ -1,0 +1,167 @@
+"""Provost's learn, criticize, modify loop."""
+
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+
+from evaluators.problem import Problem
+from evaluators.protocols import Learned
+from evaluators.scores import Score, Tradeoff, beats
+from evaluators.splits import hold_out
+from policies import defaults
+from policies.pruning import PRUNINGS
+from policies.rounds import Round, Steering, Stopping, held
+from policies.steering import HillClimb
+from policies.stopping import Limits
+from policies.workbench import Revision, Workbench
+from rulelearn import checks, progress
+from rulelearn.arrays import Mask
+from rulelearn.bias import Bias
+from rulelearn.coverage import Coverage
+from rulelearn.errors import InputError
+from rulelearn.rules import EVIDENCE, Rule, RuleSet, by_certainty, given_rules
+from rulelearn.search import search
+from rulelearn.values import Label
+
+_SPLIT_FROM = 300  # rows; with fewer, both halves of the work need them all
+
+
+def _holdout(value: Any) -> Any:
+    if value is None or np.isscalar(value):
+        return value
+    rows = np.asarray(value)
+    return tuple((np.flatnonzero(rows) if rows.dtype == bool else rows).tolist())
+
+
+_valid_holdout = checks.require(
+    lambda value: isinstance(value, tuple) or (checks.is_number(value) and 0 <= value < 1),
+    "a share from 0 to below 1, or the positions of rows",
+    optional=True,
+)
+
+
+@attrs.frozen(kw_only=True)
+class Loop:
+    """Learn rules under a bias, merge them with those held, prune, and let `steer` go on.
+
+    The `default` is chosen before pruning. A bias's own `default`, `pruning` and `evidence`
+    override the loop's. `holdout` is the part of the training rows kept for criticism: a share,
+    row positions or a mask, or 0 to use all rows for both. None takes a third of 300 rows or more.
+    `start` gives rules to begin from.
+    """
+
+    steer: Steering = attrs.field(factory=HillClimb, validator=checks.function())
+    bias: Bias = attrs.field(
+        factory=Bias, validator=checks.require(lambda value: isinstance(value, Bias), "a Bias")
+    )
+    score: Score = attrs.field(factory=Tradeoff, validator=checks.function())
+    pruning: str | Revision = attrs.field(
+        default="non-redundant", validator=checks.one_of(*PRUNINGS, function=True)
+    )
+    default: Label | Revision = "best"
+    evidence: str = attrs.field(default="first-match", validator=checks.one_of(*EVIDENCE))
+    stop: Stopping = attrs.field(factory=Limits, validator=checks.function())
+    holdout: float | tuple[int, ...] | None = attrs.field(
+        default=None, converter=_holdout, validator=_valid_holdout
+    )
+    start: tuple[Rule, ...] = attrs.field(default=(), converter=given_rules)
+
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        began = time.monotonic()
+        coverage, bench = self._split(problem, rng)
+        rules = RuleSet(self.start, problem.actions[0], problem.actions).rules
+        history: list[Round] = []
+        biases, step, reason = [self.bias], 0, None
+        while not reason:
+            step, first = step + 1, len(history)
+            for round_ in self._attempts(biases, step, rules, coverage, bench):
+                history.append(attrs.evolve(round_, seconds=time.monotonic() - began))
+                _adopt_last(history, first)
+                progress.report(_status(history))
+                if reason := self.stop(tuple(history)):
+                    break
+            rules = held(history).rules.rules
+            if not reason:
+                biases, reason = _proposals(self.steer(tuple(history)))
+        records = [{"round": n, **r.record(), "stopped": ""} for n, r in enumerate(history, 1)]
+        records[-1]["stopped"] = str(reason)
+        return Learned(held(history).rules, records, str(reason))
+
+    def _split(self, problem: Problem, rng: np.random.Generator) -> tuple[Coverage, Workbench]:
+        critic = self._critic_rows(problem, rng)
+        if not critic.any():
+            coverage = problem.coverage()
+            return coverage, Workbench(problem, coverage, self.score)
+        bench = Workbench(problem, problem.coverage(np.flatnonzero(critic)), self.score)
+        return problem.coverage(np.flatnonzero(~critic)), bench
+
+    def _critic_rows(self, problem: Problem, rng: np.random.Generator) -> Mask:
+        if not isinstance(self.holdout, tuple):
+            share = (len(problem) >= _SPLIT_FROM) / 3 if self.holdout is None else self.holdout
+            return hold_out(problem.labels, share, rng)
+        critic = np.isin(problem.positions, self.holdout)
+        if critic.all() or (problem.weights is None and critic.sum() < len(set(self.holdout))):
+            raise InputError(
+                f"holdout must list some, not all, of the rows 0 to {len(problem) - 1}"
+            )
+        return critic
+
+    def _attempts(
+        self,
+        biases: Sequence[Bias],
+        step: int,
+        rules: Sequence[Rule],
+        coverage: Coverage,
+        bench: Workbench,
+    ) -> Iterable[Round]:
+        return (self._attempt(bias, step, rules, coverage, bench) for bias in biases)
+
+    def _attempt(
+        self, bias: Bias, step: int, rules: Sequence[Rule], coverage: Coverage, bench: Workbench
+    ) -> Round:
+        problem = bench.problem
+        if bias.vocabulary.missing and problem.tariff.for_sale.any():
+            raise InputError("`is missing` conditions cannot be used when gaps are for sale")
+        bias = attrs.evolve(
+            bias,
+            default=self.default if bias.default is None else bias.default,
+            pruning=bias.pruning or self.pruning,
+            evidence=bias.evidence or self.evidence,
+        )
+        found = search(coverage, bias, held=rules)
+        union = by_certainty([*rules, *found], problem.actions)
+        merged = RuleSet(union, problem.actions[0], problem.actions, bias.evidence, problem.caution)
+        prune: Any = bias.pruning if callable(bias.pruning) else PRUNINGS[str(bias.pruning)]
+        pruned = prune(defaults.choice(bias.default)(merged, bench), bench)
+        outcome = bench.outcome(pruned)
+        score = bench.judge(outcome)
+        return Round(
+            step=step, bias=bias, rules=pruned, outcome=outcome, score=score, found=len(found)
+        )
+
+
+def _adopt_last(history: list[Round], first: int) -> None:
+    """Mark the last round if it is the best yet, in place of any rival from `first` on."""
+    if len(history) == 1 or beats(history[-1].score, held(history).score):
+        for place in range(first, len(history)):
+            history[place] = attrs.evolve(history[place], improved=place == len(history) - 1)
+
+
+def _proposals(proposed: Iterable[Bias] | Bias | None) -> tuple[list[Bias], str | None]:
+    """The biases that steering proposed; or none, and the reason that it gave."""
+    biases = []
+    source = iter([proposed] if isinstance(proposed, Bias) else proposed or ())
+    try:
+        while isinstance(bias := next(source), Bias):
+            biases.append(bias)
+    except StopIteration as end:
+        return biases, None if biases else end.value or "steering proposed no bias"
+    raise InputError(f"a steering function must yield Bias objects, not {bias!r}")
+
+
+def _status(history: Sequence[Round]) -> str:
+    best = held(history)
+    return f"round {len(history)}: {len(best.rules.rules)} rules, score {best.score:.4g}"

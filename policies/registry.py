@@ -1,0 +1,28 @@
+"""The built-in policies, by name."""
+
+from typing import Any
+
+from evaluators.protocols import Policy
+from policies.provost import HILL_CLIMB, PRUNE_ONCE, WIDEN_BEAM
+from rulelearn.errors import InputError, suggest
+
+POLICIES: dict[str, Policy] = {
+    "auto": HILL_CLIMB,
+    "hill-climb": HILL_CLIMB,
+    "widen-beam": WIDEN_BEAM,
+    "prune-once": PRUNE_ONCE,
+}
+
+
+def resolve(policy: Any) -> Policy:
+    """The policy that a name stands for; a policy stands for itself."""
+    if isinstance(policy, str):
+        if policy not in POLICIES:
+            raise InputError(f"there is no policy {policy!r}; {suggest(policy, POLICIES)}")
+        return POLICIES[policy]
+    if isinstance(policy, type) or not isinstance(policy, Policy):
+        raise InputError(
+            f"{policy!r} is no policy: give a name, or an object with learn(problem, rng). "
+            "A steering function goes in Loop(steer=...)"
+        )
+    return policy

@@ -1,0 +1,116 @@
+"""Where rule sets are criticised: some training rows and a score."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from evaluators.outcome import Outcome
+from evaluators.problem import Problem
+from evaluators.scores import Score
+from rulelearn.arrays import Bits, Codes, Floats
+from rulelearn.coverage import Coverage, pack, unpack
+from rulelearn.errors import InputError
+from rulelearn.rules import RuleSet
+
+
+@attrs.frozen(eq=False)
+class Workbench:
+    """The rows of `problem` that `coverage` lays out, and the function that scores an outcome."""
+
+    problem: Problem
+    coverage: Coverage
+    criterion: Score
+
+    def score(self, rules: RuleSet) -> float:
+        return self.judge(self.outcome(rules))
+
+    def judge(self, outcome: Outcome) -> float:
+        score = self.criterion(outcome)
+        if not isinstance(score, int | float | np.number) or math.isnan(score):
+            raise InputError(f"the score function must return a number, not {score!r}")
+        return float(score)
+
+    def outcome(self, rules: RuleSet) -> Outcome:
+        covers = self.covers(rules)
+        chosen = self._voted(rules, covers) if rules.evidence == "vote" else _matched(rules, covers)
+        confusion = self.coverage.tally(chosen).T
+        if not len(self.losses):
+            return self.priced(confusion)
+        total = sum(self.losses[unpack(bits), code].sum() for code, bits in enumerate(chosen))
+        return self.priced(confusion, total)
+
+    def priced(self, confusion: Floats, total: float = 0.0) -> Outcome:
+        """The outcome for some counts. Only per-row costs need their `total` passed."""
+        problem = self.problem
+        total = total if len(self.losses) else float((confusion * problem.matrix).sum())
+        return Outcome(
+            problem.classes, problem.actions, confusion, problem.matrix, self.constants, total
+        )
+
+    def covers(self, rules: RuleSet) -> Bits:
+        """A bitset for each rule, and then the default's."""
+        return np.vstack([self.coverage.covers(rules.rules), self.coverage.everything])
+
+    @cached_property
+    def constants(self) -> Floats:
+        if len(self.losses):
+            return self.losses.sum(axis=0)
+        return self.coverage.totals @ self.problem.matrix
+
+    @cached_property
+    def labels(self) -> Codes:
+        return self.problem.labels[self.coverage.sources].astype(np.int16)
+
+    @cached_property
+    def weights(self) -> Floats:
+        weights = self.coverage.weights
+        return weights if len(weights) else unpack(self.coverage.everything).astype(float)
+
+    @cached_property
+    def losses(self) -> Floats:
+        """Slots by actions, weighted; empty without per-row costs.
+
+        They are rounded to a power of two at which any sum of them is exact, so ties stay ties.
+        """
+        costs = self.problem.costs
+        if not costs.columns:
+            return np.empty((0, len(costs.actions)))
+        amounts = self.problem.amounts[self.coverage.sources]
+        losses = costs.losses(self.labels, amounts) * self.weights[:, None]
+        grain = 2.0 ** (math.frexp(np.abs(losses).sum())[1] - 51)
+        return np.round(losses / grain) * grain
+
+    def _voted(self, rules: RuleSet, covers: Bits) -> Bits:
+        from policies.ledger_kernels import cast
+
+        ballots = cast(covers, rules.verdicts, votes(rules), len(rules.actions))
+        order = caution(rules)
+        winners = np.where(
+            ballots.any(axis=1), order[ballots[:, order].argmax(1)], rules.verdicts[-1]
+        )
+        chosen = winners == np.arange(len(rules.actions))[:, None]
+        return pack(chosen) & covers[-1]
+
+
+Revision = Callable[[RuleSet, Workbench], RuleSet]
+
+
+def votes(rules: RuleSet) -> Codes:
+    return np.array([*(rule.votes for rule in rules.rules), 0])
+
+
+def caution(rules: RuleSet) -> Codes:
+    return np.array([rules.actions.index(label) for label in rules.caution])
+
+
+def _matched(rules: RuleSet, covers: Bits) -> Bits:
+    """A bitset for each action: the rows that get it by first match."""
+    chosen = np.zeros((len(rules.actions), covers.shape[1]), dtype=np.uint64)
+    left = covers[-1].copy()
+    for cover, verdict in zip(covers, rules.verdicts, strict=True):
+        chosen[verdict] |= cover & left
+        left &= ~cover
+    return chosen
