@@ -26,3 +26,20 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("the public data sets are absent; set RULELEARN_DATA to their folder")
     return folder
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Run the command in an empty folder: `cli("show", "model.json").stdout`."""
+    from typer.testing import CliRunner
+
+    from rulelearn_cli.main import app
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0, input=None):
+        result = CliRunner().invoke(app, list(map(str, arguments)), input, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run

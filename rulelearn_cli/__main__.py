@@ -1,0 +1,3 @@
+from rulelearn_cli.main import main
+
+main()

@@ -1,0 +1,77 @@
+"""The `rulelearn` command, and how its errors and warnings reach the user."""
+
+import functools
+import sys
+import warnings
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from rulelearn_cli.evaluate import evaluate
+from rulelearn_cli.fit import fit
+from rulelearn_cli.predict import predict
+from rulelearn_cli.show import show
+
+COMMANDS: list[Callable[..., None]] = [
+    fit,
+    show,
+    predict,
+    evaluate,
+]
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("rulelearn-policies"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find the cheapest readable decision procedure for a table and its costs."""
+
+
+def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Bad input exits 2 with one message, and each warning is one line, given once."""
+
+    @functools.wraps(command)
+    def run(*args: Any, **options: Any) -> None:
+        from rulelearn.errors import InputError, InputWarning
+        from rulelearn_cli.output import note
+
+        once = functools.cache(note)
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", InputWarning)
+            warnings.showwarning = lambda message, *_, **__: once(f"warning: {message}")
+            try:
+                command(*args, **options)
+            except InputError as error:
+                note(f"error: {error}")
+                raise typer.Exit(2) from None
+
+    return run
+
+
+for _command in COMMANDS:
+    app.command()(_guarded(_command))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    app(prog_name="rulelearn")

@@ -1,0 +1,33 @@
+"""Arguments and flags that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Model = Annotated[Path, Argument(metavar="MODEL", help="A model file written by fit.")]
+Data = Annotated[str, Argument(metavar="DATA", help="A table; - reads standard input.")]
+OptionalData = Annotated[
+    str | None, Argument(metavar="DATA", help="A table; - reads standard input.")
+]
+Target = Annotated[str | None, Option(metavar="COL", help="The column that holds the class.")]
+Domain = Annotated[
+    str | None,
+    Option(metavar="NAME", help="A bundled data set, such as mushroom, in place of DATA."),
+]
+ErrorCosts = Annotated[
+    Path | None, Option("--costs", metavar="FILE", help="Error costs: true,predicted,cost.")
+]
+TestCosts = Annotated[
+    Path | None, Option("--test-costs", metavar="FILE", help="Test prices: attribute,cost.")
+]
+Delays = Annotated[
+    bool, Option("--delays", help="A delayed test commits to all tests that may follow it.")
+]
+Settings = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a policy setting, such as beam_width=8."),
+]
+Seed = Annotated[int, Option(metavar="N", min=0, help="The seed of every random choice.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, with rates as fractions.")]
+Output = Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Write to a file.")]

@@ -1,0 +1,83 @@
+"""Printing: results on stdout, progress and notes on stderr. Users' text is never markup."""
+
+import json
+import math
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from rulelearn import progress
+from rulelearn.values import plain, printable
+
+_QUIET_SECONDS = 3  # between progress lines when stderr is no terminal
+
+
+def say(*lines: str) -> None:
+    for line in lines or ("",):
+        print(printable(line))
+
+
+def note(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+def say_json(value: Any) -> None:
+    print(json.dumps(_jsonable(value), indent=2, default=str))
+
+
+def _jsonable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {str(key): _jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_jsonable(item) for item in value]
+    value = plain(value)
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def figure(value: float) -> str:
+    """A count or an amount: whole where it is, else to four significant digits or to the cent."""
+    if math.isnan(value):
+        return "-"
+    if value % 1 == 0:
+        return f"{value + 0:,.0f}"
+    return f"{value:,.2f}" if abs(value) >= 10 else f"{value:.4g}"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> list[str]:
+    """Lines of columns that never wrap. `align` has "<" or ">" for each column."""
+    cells = [[printable(cell) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+
+    def padded(cell: str, width: int, side: str) -> str:
+        gap = " " * (width - cell_len(cell))
+        return cell + gap if side == "<" else gap + cell
+
+    return ["  ".join(map(padded, row, widths, align)).rstrip() for row in cells]
+
+
+@contextmanager
+def showing_progress(task: str) -> Iterator[None]:
+    """A live status line on a terminal; elsewhere a line now and then, once the work is slow."""
+    console, last = Console(stderr=True), time.monotonic()
+
+    def log(status: str) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _QUIET_SECONDS:
+            note(f"{task}: {status}")
+            last = time.monotonic()
+
+    if console.is_terminal:
+        with (
+            console.status(Text(task)) as live,
+            progress.listening(lambda status: live.update(Text(printable(f"{task}: {status}")))),
+        ):
+            yield
+    else:
+        with progress.listening(log):
+            yield

@@ -1,0 +1,83 @@
+"""From `--policy` and `--set` to a policy."""
+
+import ast
+import importlib.util
+import json
+import sys
+import traceback
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from evaluators import Policy
+from policies import Loop
+from policies.parameters import configure
+from policies.registry import resolve
+from rulelearn.errors import InputError, suggest
+
+_WORDS = {"true": True, "false": False, "null": None}
+
+
+def load_policy(spec: str, settings: Sequence[str] | None = None) -> str | Policy:
+    """A built-in name, or FILE.py:NAME for a policy, its class or a steering function."""
+    policy: Any = spec
+    if ".py:" in spec:
+        policy = _from_file(spec)
+        if isinstance(policy, type):
+            policy = _built(policy, spec)
+        if callable(policy) and not isinstance(policy, Policy):
+            policy = Loop(steer=policy)
+    elif spec.endswith(".py"):
+        raise InputError(f"say what to use from {spec}: --policy {spec}:NAME")
+    resolved = resolve(policy)
+    return configure(resolved, dict(map(_setting, settings))) if settings else policy
+
+
+def _built(kind: type, spec: str) -> Any:
+    try:
+        return kind()
+    except TypeError as error:
+        raise InputError(f"{spec} needs arguments; name an instance of it ({error})") from error
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    key, equals, value = (part.strip() for part in text.partition("="))
+    if not equals:
+        raise InputError(f"--set takes KEY=VALUE, not {text!r}")
+    if ".py:" in value:
+        return key, _from_file(value)
+    if value.lower() in _WORDS:
+        return key, _WORDS[value.lower()]
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            return key, parse(value)
+        except (ValueError, SyntaxError):
+            continue
+    return key, value
+
+
+def _from_file(spec: str) -> Any:
+    path, _, name = spec.rpartition(":")
+    module = _module(Path(path))
+    if not hasattr(module, name):
+        public = [known for known in vars(module) if not known.startswith("_")]
+        raise InputError(f"{path} defines no {name!r}; {suggest(name, public)}")
+    return getattr(module, name)
+
+
+def _module(path: Path) -> ModuleType:
+    """Run a user's file under a private name, so that even `policies.py` shadows nothing."""
+    name = f"_rulelearn_user_{zlib.crc32(bytes(path.resolve())):08x}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise InputError(f"there is no file {path}")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == spec.origin]
+        raise InputError(f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}") from error
+    return module

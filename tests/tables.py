@@ -1,0 +1,19 @@
+"""Small tables whose right answers can be worked by hand."""
+
+import pandas as pd
+
+from evaluators import Costs
+
+ERRORS = {("bad", "ok"): 10, ("ok", "bad"): 1}
+COSTS = Costs(ERRORS)
+
+
+def table_p(ok="ok", bad="bad"):
+    """A constant column, 8 ok and 2 bad."""
+    return pd.DataFrame({"x": ["same"] * 10}), pd.Series([ok] * 8 + [bad] * 2, name="y")
+
+
+def table_s():
+    """x = a is ok and x = b is bad, ten rows each."""
+    X = pd.DataFrame({"x": ["a"] * 10 + ["b"] * 10})
+    return X, pd.Series(["ok"] * 10 + ["bad"] * 10, name="y")
