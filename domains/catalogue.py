@@ -13,7 +13,9 @@ _TERMS = "UCI Machine Learning Repository, whose terms apply"
 
 CREDITS = {
     "mushroom": f"Audubon Society Field Guide (1981); donor Jeff Schlimmer. {_OPEN}",
-    "breast-cancer-ljubljana": f"M. Zwitter and M. Soklic, Institute of Oncology, Ljubljana. {_OPEN}",
+    "breast-cancer-ljubljana": (
+        f"M. Zwitter and M. Soklic, Institute of Oncology, Ljubljana. {_OPEN}"
+    ),
     "breast-cancer-wisconsin": f"William H. Wolberg, University of Wisconsin Hospitals. {_TERMS}",
     "ecoli": f"Kenta Nakai, Osaka University. {_TERMS}",
     "heart-cleveland": f"R. Detrano, A. Janosi, W. Steinbrunn and M. Pfisterer. {_OPEN}",

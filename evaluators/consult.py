@@ -18,7 +18,7 @@ _CELLS = 250_000  # values consulted at a time, which bounds the memory that any
 
 @attrs.frozen(eq=False)
 class Consulted:
-    """For each case: its action code, the round (from 1) in which it bought each value, its bill."""
+    """For each case: its action code, the round (from 1) that bought each value, and its bill."""
 
     predictions: Codes
     rounds: Codes

@@ -60,7 +60,7 @@ class CostMatrix:
     def covering(
         cls, costs: Costs, classes: Sequence[Label], predicted: Sequence[Label] = ()
     ) -> "CostMatrix":
-        """For scoring rows that may lack some classes: those the costs or predictions name count."""
+        """For rows that may lack some classes: add those that the costs or predictions name."""
         classes = list(classes)
         actions = [action for _, action, _ in costs.errors]
         truths = {true for true, _ in _respelled(costs, classes)}
@@ -157,7 +157,7 @@ def _misspelt(label: Label, classes: Sequence[Label], named: set[Label]) -> bool
 
 
 def _check_absent(table: _Table, classes: Sequence[Label]) -> None:
-    """Refuse an unknown true label, unless it is priced as a class that these rows happen to lack."""
+    """Refuse an unknown true label, unless it is priced as a class that these rows lack."""
     truths = {true for true, _ in table}
     for label in sorted(truths - {ANY, *classes}, key=as_text):
         pairs = [pair for other in classes for pair in ((label, other), (other, label))]

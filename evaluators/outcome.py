@@ -110,7 +110,7 @@ class Outcome:
         return float(count / (self.cases if of == "all" else row.sum())) if count else 0.0
 
     def errors(self) -> list[dict[str, Any]]:
-        """Each kind of error: its cases, its share of all cases, and its share of the true class."""
+        """Each kind of error: its cases, and their share of all cases and of the true class."""
         return [
             {
                 "true": self.classes[true],
@@ -132,7 +132,7 @@ class Outcome:
 
 
 def cheapest(costs: Floats) -> Any:
-    """The first position of least cost along the last axis, with rounding noise counted as a tie."""
+    """The first position of least cost along the last axis, counting rounding noise as a tie."""
     noise = 1e-12 * np.abs(costs).max(axis=-1, keepdims=True)
     return (costs <= costs.min(axis=-1, keepdims=True) + noise).argmax(axis=-1)
 

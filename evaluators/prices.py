@@ -116,7 +116,8 @@ class Tariff:
         return [np.flatnonzero(self.groups == n) for n in range(self.groups.max(initial=-1) + 1)]
 
     def money(self, units: Codes) -> Floats:
-        return units / 10.0**self.places if self.places >= 0 else units * 10.0**-self.places
+        amounts = units.astype(np.float64)
+        return amounts / 10.0**self.places if self.places >= 0 else amounts * 10.0**-self.places
 
     def purse(self, budget: float | None) -> int:
         """A budget per case in units; None is no limit."""

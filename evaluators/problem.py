@@ -115,7 +115,7 @@ class Problem:
         return Outcome.of(self.costs, self.labels, predictions, self.weights, self.amounts, spent)
 
     def tally(self, groups: Codes, size: int, values: Floats | None = None) -> Floats:
-        """Groups by classes: the cases' weight, or their weighted `values`, given each one's group."""
+        """Groups by classes: the weight of the cases in each, or their weighted `values`."""
         weights = self.weights if values is None else values * self.mass
         cells = groups.astype(np.intp) * len(self.classes) + self.labels
         counts = np.bincount(cells, weights, size * len(self.classes))

@@ -133,7 +133,9 @@ class Loop:
         )
         found = search(coverage, bias, held=rules)
         union = by_certainty([*rules, *found], problem.actions)
-        merged = RuleSet(union, problem.actions[0], problem.actions, bias.evidence, problem.caution)
+        merged = RuleSet(
+            union, problem.actions[0], problem.actions, str(bias.evidence), problem.caution
+        )
         prune: Any = bias.pruning if callable(bias.pruning) else PRUNINGS[str(bias.pruning)]
         pruned = prune(defaults.choice(bias.default)(merged, bench), bench)
         outcome = bench.outcome(pruned)

@@ -24,7 +24,7 @@ class HillClimb:
     """
 
     operators: tuple[Operator, ...] = attrs.field(
-        default=STANDARD, converter=tuple, validator=_functions
+        default=STANDARD, converter=checks.as_tuple, validator=_functions
     )
     longest: int | None = attrs.field(
         default=None, validator=checks.whole(1, optional=True), kw_only=True

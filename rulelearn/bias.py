@@ -79,7 +79,7 @@ class Bias:
         place = find_label(label, [named for named, _ in limit])
         if place is not None:
             return limit[place][1]
-        return dict(limit).get(OTHERS, attrs.fields_dict(Bias)[name].default)
+        return dict(limit).get(OTHERS, getattr(Bias(), name))
 
     def adjusted(
         self, name: str, change: Callable[[float], float], label: Label | None = None

@@ -1,7 +1,7 @@
-"""attrs validators whose messages name the option and what it takes."""
+"""attrs converters, and validators whose messages name the option and what it takes."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from numbers import Integral, Real
 from typing import Any
 
@@ -52,3 +52,8 @@ def function(*, optional: bool = False) -> Validator:
 
 
 flag = require(lambda value: isinstance(value, bool), "true or false")
+
+
+def as_tuple(items: Iterable[Any]) -> tuple[Any, ...]:
+    """`tuple` as a converter that type checkers can follow."""
+    return tuple(items)

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-from numba.extending import intrinsic
+import numba.extending
+
+intrinsic: Callable[[Any], Any] = numba.extending.intrinsic
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -136,7 +136,7 @@ def _as_counts(weights: Floats | None) -> Floats | None:
     return None if (weights == 1).all() else np.array(weights)
 
 
-def _class_order(cases: Cases, labels: Codes, totals: Floats) -> list[int]:
+def _class_order(cases: Cases, labels: Codes, totals: Codes | Floats) -> list[int]:
     def key(code: int) -> tuple[float, list[float]]:
         tied = totals[code] > 0 and np.count_nonzero(totals == totals[code]) > 1
         return -totals[code], _least_case(cases, np.flatnonzero(labels == code)) if tied else []

@@ -26,7 +26,7 @@ class Rule:
     IF odor = foul THEN poisonous
     """
 
-    conditions: tuple[Condition, ...] = attrs.field(converter=tuple)
+    conditions: tuple[Condition, ...] = attrs.field(converter=checks.as_tuple)
     action: Label = attrs.field(converter=plain)
     certainty: float = attrs.field(default=1.0, converter=float)
     locked: bool = False
@@ -87,11 +87,11 @@ class RuleSet:
     training weight of each class that it decided.
     """
 
-    rules: tuple[Rule, ...] = attrs.field(converter=tuple)
+    rules: tuple[Rule, ...] = attrs.field(converter=checks.as_tuple)
     default: Label = attrs.field(converter=plain)
-    actions: tuple[Label, ...] = attrs.field(converter=tuple)
+    actions: tuple[Label, ...] = attrs.field(converter=checks.as_tuple)
     evidence: str = attrs.field(default="first-match", validator=checks.one_of(*EVIDENCE))
-    caution: tuple[Label, ...] = attrs.field(default=(), converter=tuple)
+    caution: tuple[Label, ...] = attrs.field(default=(), converter=checks.as_tuple)
     counts: tuple[tuple[float, ...], ...] = attrs.field(
         default=(), converter=_rows, repr=False, eq=False
     )

@@ -24,7 +24,7 @@ class Attribute:
 
     name: str
     kind: Kind = attrs.field(validator=checks.one_of(*KINDS))
-    values: tuple[str, ...] = attrs.field(default=(), converter=tuple)
+    values: tuple[str, ...] = attrs.field(default=(), converter=checks.as_tuple)
 
     @property
     def ordered(self) -> bool:
@@ -39,8 +39,8 @@ class Attribute:
 class Schema:
     """The attributes a model may use, and the names of the columns that were left out."""
 
-    attributes: tuple[Attribute, ...] = attrs.field(converter=tuple)
-    ignored: tuple[str, ...] = attrs.field(default=(), converter=tuple)
+    attributes: tuple[Attribute, ...] = attrs.field(converter=checks.as_tuple)
+    ignored: tuple[str, ...] = attrs.field(default=(), converter=checks.as_tuple)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

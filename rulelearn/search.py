@@ -101,7 +101,7 @@ class _ClassSearch:
         self.seen: set[Body] = set()
 
     def run(self) -> list[Rule]:
-        beam = {(): self.positives + self.negatives}
+        beam: dict[Body, float] = {(): self.positives + self.negatives}
         while beam:
             level = self._specialise(beam)
             certainty = heuristics.apply(self.certainty, level.tp, level.fp)

@@ -59,7 +59,7 @@ def distinct(column: NDArray[Any], weights: Floats | None) -> tuple[Floats, Floa
         values, counts = np.unique(column[finite], return_counts=True)
         return values.astype(float), counts.astype(float)
     values, places = np.unique(column[finite], return_inverse=True)
-    return values.astype(float), np.bincount(places, weights[finite], len(values))
+    return values.astype(float), np.bincount(places, weights[finite], len(values)).astype(float)
 
 
 def quantile_cuts(attribute: Attribute, values: Floats, mass: Floats, most: int) -> Floats:

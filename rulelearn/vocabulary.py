@@ -117,7 +117,7 @@ class Terms:
                 (n, c) for n, c in enumerate(self.conditions) if c.attribute == taxonomy.attribute
             ]
             values = {c.members[0]: n for n, c in own if c.op == "="}
-            groups = {c.group: n for n, c in own if c.op == "in"}
+            groups = {str(c.group): n for n, c in own if c.op == "in"}
             for parent, child in taxonomy.edges:
                 below = groups.get(child, values.get(child))
                 if parent in groups and below is not None:
