@@ -1,0 +1,85 @@
+"""python -m benchmarks [SUITE ...] --data-dir DIR"""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from benchmarks import peers, report
+from benchmarks.runner import ROOT, RunError, Runner
+from benchmarks.suites import errors, multiclass, scaling, speed, turney, yang
+from rulelearn.errors import InputError, suggest
+
+SUITES = {
+    "errors": errors,
+    "multiclass": multiclass,
+    "tests": turney,
+    "yang": yang,
+    "speed": speed,
+    "scaling": scaling,
+}
+PAGE = ROOT / "docs" / "benchmarks.md"
+
+
+def _arguments() -> argparse.Namespace:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description="Run peers beside this project, and rewrite the tables in docs/benchmarks.md.",
+    )
+    add = parser.add_argument
+    add("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; all by default")
+    add("--data-dir", type=Path, metavar="DIR", help="holds reference/*.csv and reference/prices/")
+    add("--only", action="append", default=[], metavar="SET", help="repeatable; implies --print")
+    add("--print", action="store_true", help="print the tables and leave the page alone")
+    add("--fresh", action="store_true", help="rerun peers whose cost results are cached")
+    add(
+        "--cache-dir",
+        type=Path,
+        default=cache / "rulelearn-benchmarks",
+        metavar="DIR",
+        help="for the peers' environments and results; default %(default)s",
+    )
+    args = parser.parse_args()
+    args.suites = args.suites or list(SUITES)
+    for name in args.suites:
+        if name not in SUITES:
+            parser.error(f"there is no suite {name!r}; {suggest(name, SUITES)}")
+    sets = dict.fromkeys(each for name in args.suites for each in SUITES[name].SETS)
+    for name in args.only:
+        if name not in sets:
+            parser.error(f"these suites have no set {name!r}; {suggest(name, sets)}")
+    return args
+
+
+def _section(name: str, runner: Runner) -> str:
+    suite = SUITES[name]
+    versions = ", ".join(dict.fromkeys(map(peers.version, suite.PEERS)))
+    footer = f"Measured by `python -m benchmarks {name}` on one thread of: {report.hardware()}."
+    return f"{suite.run(runner)}\n\n{footer}" + (f" Peers: {versions}." if versions else "")
+
+
+def main() -> int:
+    """A suite that fails keeps its old tables, the others go on, and the exit status is 1."""
+    args = _arguments()
+    runner = Runner(
+        data_dir=args.data_dir,
+        cache_dir=args.cache_dir.resolve(),
+        fresh=args.fresh,
+        only=tuple(args.only),
+    )
+    status = 0
+    for name in (name for name in args.suites if runner.chosen(SUITES[name].SETS)):
+        try:
+            text = _section(name, runner)
+            print(f"## {name}\n\n{text}\n", flush=True)
+            if not (args.print or args.only):
+                report.rewrite(PAGE, name, text)
+        except (InputError, RunError) as error:
+            print(f"{name}: {error}", file=sys.stderr)
+            status = 1
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

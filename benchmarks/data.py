@@ -1,0 +1,85 @@
+"""The benchmark tables, in the one form that every learner is given, and their folds."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import attrs
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedKFold, train_test_split
+
+import domains
+from benchmarks.task import Price
+from rulelearn.errors import InputError
+
+REFERENCE = (
+    "adult",
+    "ann-thyroid",
+    "german-credit",
+    "hepatitis",
+    "liver-bupa",
+    "pima",
+    "steel-plates-faults",
+)
+
+
+def table(
+    name: str, data_dir: Path | None, *, positive: str | None = None
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Numbers stay numbers, and all else is categories of text. `positive` is the last class."""
+    if name in REFERENCE:
+        X = pd.read_csv(_file(data_dir, f"{name}.csv"), keep_default_na=False, na_values=[""])
+        y = X.pop("class")
+    else:
+        domain = domains.load(name)
+        X, y = domain.X, domain.y
+    y = pd.Series(y, name="class").astype(str)
+    labels = sorted(set(y), key=lambda label: (label == positive, label))
+    if positive is not None and positive not in labels:
+        raise InputError(f"{name} has no class {positive!r}: use the table as published")
+    plain = pd.DataFrame({column: _plain(X[column]) for column in X})
+    return plain, y.astype(pd.CategoricalDtype(labels))
+
+
+def prices(name: str, data_dir: Path | None) -> tuple[Price, ...]:
+    rows = pd.read_csv(_file(data_dir, f"prices/{name}.csv"), keep_default_na=False)
+    columns = list(attrs.fields_dict(Price))
+    return tuple(Price(*row) for row in rows[columns].itertuples(index=False))
+
+
+def folds(y: pd.Series, *, splits: int = 5, seeds: Iterable[int] = range(3)) -> np.ndarray:
+    """Stratified cross-validation, repeated for each seed, as `Task.held_out`."""
+    rows = np.arange(len(y))
+    splitters = (StratifiedKFold(splits, shuffle=True, random_state=seed) for seed in seeds)
+    return np.array([np.isin(rows, test) for cv in splitters for _, test in cv.split(rows, y)])
+
+
+def holdout(y: pd.Series) -> np.ndarray:
+    """One stratified 70/30 split, as `Task.held_out`."""
+    rows = np.arange(len(y))
+    _, test = train_test_split(rows, test_size=0.3, stratify=y.cat.codes, random_state=0)
+    return np.isin(rows, test)[None]
+
+
+def all_rows(y: pd.Series) -> np.ndarray:
+    return np.zeros((1, len(y)), dtype=bool)
+
+
+def flat_costs(y: pd.Series, cost: float = 1.0) -> np.ndarray:
+    """The matrix in which every error costs the same."""
+    return cost * (1 - np.eye(len(y.cat.categories)))
+
+
+def _file(data_dir: Path | None, name: str) -> Path:
+    if data_dir is None:
+        raise InputError(f"reference/{name} is not bundled: name its folder with --data-dir")
+    path = data_dir / "reference" / name
+    if not path.is_file():
+        raise InputError(f"{path} is missing: docs/benchmarks.md lists what --data-dir holds")
+    return path
+
+
+def _plain(column: pd.Series) -> pd.Series:
+    if pd.api.types.is_any_real_numeric_dtype(column):
+        return column.astype(float)
+    return column.astype(object).map(str, na_action="ignore").astype("category")

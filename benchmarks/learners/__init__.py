@@ -1,0 +1,1 @@
+"""One module per learner. Each function takes a `Fold` and options, and returns an `Answer`."""

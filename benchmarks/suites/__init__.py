@@ -1,0 +1,1 @@
+"""One module per suite. Each has its `SETS`, its `PEERS`, and `run`, which returns Markdown."""
