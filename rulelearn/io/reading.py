@@ -4,44 +4,104 @@ import json
 from collections.abc import Iterable
 
 import attrs
+import cattrs
 import pandas as pd
+from attrs.validators import in_
+
+from rulelearn.errors import listing
 
 KINDS = ("categorical", "numeric", "boolean", "date")
-_KEY = "rulelearn.reading"
+_READING = "rulelearn.reading"
+_NOTES = "rulelearn.notes"
 
 
 @attrs.frozen
 class ColumnReading:
-    """How one column was read."""
+    """How one column was read. `decimal` and `first` are None where the file did not show them."""
 
     name: str
-    kind: str = attrs.field(validator=attrs.validators.in_(KINDS))
+    kind: str = attrs.field(validator=in_(KINDS))
+    decimal: str | None = attrs.field(default=None, validator=in_((None, ".", ",")))
+    unit: str = ""  # "%", a currency or a unit of measure that stood beside the numbers
+    formatted: bool = False  # numbers had thousands marks, brackets or the like
+    first: str | None = attrs.field(default=None, validator=in_((None, "day", "month")))
+    spellings: tuple[str, ...] = ()
+    keep_case: bool = False
+    gaps: tuple[str, ...] = ()  # markers besides the empty cell, as declared or found
+
+    def cleaning(self) -> tuple[str, ...]:
+        steps = [f"read as gaps: {listing(self.gaps, most=20)}"] if self.gaps else []
+        if self.kind == "categorical":
+            case = "" if self.keep_case else "case, "
+            steps.append(
+                f"spaces around text are removed, and a value that differs from a known one only "
+                f"in {case}spacing, a final full stop or a number's padding takes its spelling"
+            )
+        if self.kind == "boolean":
+            steps.append("true and false are read in any case")
+        if self.kind == "date":
+            order = f", with the {self.first} first in 01/02/2024" if self.first else ""
+            steps.append(f"text is read as a date{order}; a time with a zone becomes UTC")
+        if self.decimal == ",":
+            steps.append("the comma is the decimal mark")
+        if self.formatted:
+            steps.append("thousands marks are removed; (5) and 5- are negative")
+        if self.unit == "%":
+            steps.append("percentages are divided by 100, so 12% is 0.12")
+        elif self.unit:
+            steps.append(f"{self.unit!r} is removed from numbers")
+        return tuple(steps)
 
 
 @attrs.frozen
 class Reading:
-    """How the columns of a table were read. A model stores it, to read later files alike."""
+    """How the columns of a table were read. A model stores it, to read later files alike.
+
+    `encoding` is the one to assume for a later file that is not Unicode.
+    """
 
     columns: tuple[ColumnReading, ...] = ()
+    encoding: str | None = None
 
     def restrict(self, names: Iterable[object]) -> "Reading":
         """The reading of the named columns alone."""
         kept = set(names)
-        return Reading(tuple(column for column in self.columns if column.name in kept))
+        return attrs.evolve(self, columns=tuple(c for c in self.columns if c.name in kept))
 
     def cleaning(self) -> dict[str, tuple[str, ...]]:
-        """For each column whose cells were changed on the way in, the changes in words."""
-        return {}
+        """For each column whose cells are changed on the way in, the changes in words."""
+        return {column.name: steps for column in self.columns if (steps := column.cleaning())}
 
 
-def attach(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
-    frame.attrs[_KEY] = json.dumps(attrs.asdict(reading))
+def attach(frame: pd.DataFrame, reading: Reading, notes: Iterable[str] = ()) -> pd.DataFrame:
+    """Store strings, which cost nothing when pandas deep-copies `attrs` in every operation."""
+    frame.attrs[_READING] = json.dumps(attrs.asdict(reading))
+    frame.attrs[_NOTES] = json.dumps(list(notes))
     return frame
 
 
 def reading_of(frame: object) -> Reading | None:
-    """How `read_table` read the columns that `frame` still has; None for any other table."""
-    if not isinstance(frame, pd.DataFrame) or _KEY not in frame.attrs:
+    """How `read_table` read `frame`; None for a table from elsewhere.
+
+    Columns that have since been dropped, renamed or given another kind of type are left out.
+    """
+    if not isinstance(frame, pd.DataFrame) or _READING not in frame.attrs:
         return None
-    columns = json.loads(frame.attrs[_KEY])["columns"]
-    return Reading(tuple(ColumnReading(**column) for column in columns)).restrict(frame.columns)
+    reading = cattrs.structure(json.loads(frame.attrs[_READING]), Reading)
+    kinds = {name: kind_of(dtype) for name, dtype in frame.dtypes.items()}
+    return reading.restrict(c.name for c in reading.columns if kinds.get(c.name) == c.kind)
+
+
+def notes_of(frame: pd.DataFrame) -> tuple[str, ...]:
+    """What `read_table` found out about the file as a whole, and what it passed over."""
+    return tuple(json.loads(frame.attrs.get(_NOTES, "[]")))
+
+
+def kind_of(dtype: object) -> str:
+    if isinstance(dtype, pd.CategoricalDtype):
+        return "categorical"
+    if pd.api.types.is_bool_dtype(dtype):
+        return "boolean"
+    if pd.api.types.is_datetime64_any_dtype(dtype):
+        return "date"
+    return "numeric" if pd.api.types.is_numeric_dtype(dtype) else "categorical"

@@ -1,51 +1,144 @@
-"""The one way in for tables."""
+"""The one way in for tables: whole, or a chunk of rows at a time."""
 
-import sys
-from collections.abc import Iterator, Mapping
-from typing import IO, Any
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any
 
+import attrs
 import pandas as pd
 
 from rulelearn.errors import InputError
-from rulelearn.files import StrPath
-from rulelearn.io.reading import ColumnReading, Reading, attach
+from rulelearn.io.convert import Converter
+from rulelearn.io.formats import open_grid
+from rulelearn.io.grid import Cells, Grid, as_text, batches
+from rulelearn.io.header import column_names
+from rulelearn.io.margins import cases
+from rulelearn.io.options import Options
+from rulelearn.io.reading import Reading
+from rulelearn.io.sources import Origin
 
 
 def read_table(
-    source: StrPath | IO[Any],
+    source: Origin,
     *,
     reading: Reading | None = None,
     types: Mapping[str, str] | None = None,
+    ignore: Iterable[str] = (),
+    missing: Iterable[str] = (),
+    format: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+    header_row: int | None = None,
+    sheet: str | int | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+    keep_case: bool | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV file into numeric, boolean and text columns."""
-    try:
-        cells = pd.read_csv(
-            sys.stdin.buffer if source == "-" else source, dtype=str, na_filter=False
-        )
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {source}: {error}") from error
-    kinds = {column.name: column.kind for column in (reading or Reading()).columns}
-    kinds |= types or {}
-    read = {name: _column(cells[name], kinds.get(name)) for name in cells}
-    frame = pd.DataFrame({name: values for name, (values, _) in read.items()})
-    return attach(frame, Reading(tuple(ColumnReading(n, kind) for n, (_, kind) in read.items())))
+    """Read a path, "-" (standard input) or an open file into typed columns.
+
+    It takes delimited text, Excel, Parquet, ARFF, C4.5 and Turney's price files. No option is
+    needed unless the file is ambiguous, and then the error names the one that settles it.
+
+    reading: how an earlier file was read (see `reading_of`), to read this one alike.
+    types: column name to "categorical", "numeric", "boolean" or "date".
+    ignore: columns to leave out unread.
+    missing: further markers of a gap, besides an empty cell and `?`.
+    format: "csv", "excel", "parquet", "arff", "c45" or "turney".
+    header_row: the line with the column names, counted from 1; 0 if there is none.
+    sheet: a sheet's name, or its number counted from 1.
+    keep_case: whether values that differ only in case stay apart.
+
+    >>> import io
+    >>> read_table(io.StringIO("Sales\\n\\nzip;paid\\n01234;1.234,50 €\\n")).to_dict("list")
+    {'zip': ['01234'], 'paid': [1234.5]}
+    """
+    options = Options(
+        reading=reading,
+        types=types,
+        ignore=ignore,
+        missing=missing,
+        format=format,
+        separator=separator,
+        encoding=encoding,
+        header_row=header_row,
+        sheet=sheet,
+        decimal=decimal,
+        day_first=day_first,
+        keep_case=keep_case,
+    )
+    return load(source, options).typed(options)
 
 
-def _column(cells: pd.Series, kind: str | None) -> tuple[pd.Series, str]:
-    cells = cells.str.strip()
-    cells = cells.mask(cells.isin(["", "?"]))
-    if kind in (None, "boolean") and cells.dropna().str.lower().isin(["true", "false"]).all():
-        return cells.str.lower().map({"true": True, "false": False}).astype("boolean"), "boolean"
-    numbers = pd.to_numeric(cells, errors="coerce")
-    if kind in (None, "numeric") and numbers.count() == cells.count():
-        return numbers, "numeric"
-    return cells.astype("category"), "categorical"
+@attrs.frozen(eq=False)
+class Loaded:
+    """A whole table before typing, for readers that must see its names to know the types."""
+
+    grid: Grid
+    names: list[str]  # empty for a column that has neither a name nor values
+    cells: Cells
+
+    def typed(self, options: Options) -> pd.DataFrame:
+        return Converter(self.grid, self.names, options).convert(self.cells)
+
+    def place(self, row: int) -> str:
+        """The file and line of a row, to start a message with."""
+        return self.grid.place(self.cells.lines[row])
 
 
-def read_chunks(
-    source: StrPath | IO[Any], *, reading: Reading | None = None, rows: int = 100_000
-) -> Iterator[pd.DataFrame]:
-    """Read a table as frames of at most `rows` rows."""
-    frame = read_table(source, reading=reading)
-    for start in range(0, len(frame), rows):
-        yield frame.iloc[start : start + rows]
+def load(source: Origin, options: Options, known: Collection[str] = ()) -> Loaded:
+    with open_grid(source, options, whole=True, known=known) as grid:
+        parts = [part for part in cases(grid) if len(part)]
+        if not parts:
+            raise _no_rows(grid)
+        cells = Cells.join(parts)
+    return Loaded(grid, _names(grid, cells), cells)
+
+
+def read_chunks(source: Origin, *, rows: int = 100_000, **options: Any) -> Iterator[pd.DataFrame]:
+    """Read a table as frames of at most `rows` rows, with the options of `read_table`.
+
+    Delimited text and Parquet take bounded memory. What `reading` leaves open is settled by the
+    first chunk that shows it, and a later chunk that contradicts it is refused.
+    """
+    for converter, cells, start in _chunks(source, rows, Options(**options)):
+        yield converter.convert(cells, start)
+
+
+def read_written_chunks(
+    source: Origin, *, rows: int = 100_000, **options: Any
+) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+    """As `read_chunks`, with each frame paired with its header and cells as they were written.
+
+    The second frame is all text, and has the ignored columns too.
+    """
+    for converter, cells, start in _chunks(source, rows, Options(**options)):
+        frame = converter.convert(cells, start)
+        kept = [at for at, name in enumerate(converter.names) if name]
+        columns = {at: as_text(cells.columns[at]) for at in kept}
+        written = pd.DataFrame(columns, index=frame.index, dtype=object)
+        yield frame, written.set_axis([converter.grid.header[at] for at in kept], axis=1)
+
+
+def _chunks(source: Origin, rows: int, options: Options) -> Iterator[tuple[Converter, Cells, int]]:
+    if rows < 1:
+        raise InputError(f"a chunk needs at least one row; got rows={rows}")
+    with open_grid(source, options, whole=False) as grid:
+        converter, start = None, 0
+        for cells in batches(cases(grid), rows):
+            converter = converter or Converter(grid, _names(grid, cells), options)
+            yield converter, cells, start
+            start += len(cells)
+        if converter is None:
+            raise _no_rows(grid)
+
+
+def _names(grid: Grid, cells: Cells) -> list[str]:
+    headless = not any(grid.header)
+    has_values = [
+        headless or bool(name.strip()) or any(map(str.strip, as_text(column)))
+        for name, column in zip(grid.header, cells.columns, strict=True)
+    ]
+    return column_names(grid.name, grid.header, has_values)
+
+
+def _no_rows(grid: Grid) -> InputError:
+    return InputError(f"{grid.name} has a header but no rows; it needs at least one")

@@ -1,0 +1,125 @@
+"""Numbers as people and spreadsheets write them, read under either decimal mark."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+_CURRENCY = (
+    r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[£¥€¢₹₽₩₪₺₫₱₦₴฿]|zł|Kč|kr\.?"
+    r"|USD|EUR|GBP|CAD|AUD|NZD|CHF|JPY|CNY|INR|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
+)
+# A single letter is a unit only after a space, since 5m may be millions and 4G a name.
+_MEASURE = (
+    r"(?i:kg|mg|[µμu]g|lbs?|oz|km|cm|mm|[µμ]m|ft|mi|ml|dl|ms|secs?|mins?|hrs?|hours?|minutes?"
+    r"|seconds?|days?|weeks?|months?|years?|yrs?|mmhg|bpm|kwh?|mph|km/h|kcal|[kmg]b|pcs|m²|m2"
+    r"|(?:mg|g|mmol|[µμu]mol|ng|u)/[dm]?l|° ?[cf]?)|(?<= )[gmlLshtVW]"
+)
+UNIT = re.compile(rf"%|{_CURRENCY}|{_MEASURE}")
+_SHAPE = re.compile(
+    rf"(?P<before>[-+( ]*)(?P<prefix>{_CURRENCY})?(?P<inside>[-+( ]*)"
+    rf"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?:[eE](?P<power>[-+]?[0-9]{{1,3}}))?"
+    rf"(?P<after>[-) ]*)(?P<suffix>{UNIT.pattern})?(?P<end>[-) ]*)"
+)
+_SIGNS = {("", ""): "", ("+", ""): "", ("-", ""): "-", ("", "-"): "-", ("(", ")"): "-"}
+_GROUPED = {
+    mark: re.compile(
+        rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{other}' ])[0-9]{{3}}(?:\1[0-9]{{3}})*{lakhs})"
+        rf"(?:[{mark}][0-9]*)?"
+    )
+    for mark, other, lakhs in ((".", ",", r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"), (",", ".", ""))
+}
+_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
+    ord(char): ord(plain)
+    for chars, plain in (
+        ("\u2212\u2013\u2010\u2011", "-"),
+        ("\xa0\u202f\u2009\u3000", " "),
+        ("\u2019", "'"),
+        ("\uffe5", "¥"),
+    )
+    for char in chars
+}
+_LONGEST = 80
+
+
+class Number(NamedTuple):
+    """One cell's value if the point is the decimal mark, and if the comma is; NaN if neither."""
+
+    point: float
+    comma: float
+    unit: str = ""
+    formatted: bool = False
+
+
+_NO_NUMBER = Number(math.nan, math.nan)
+
+
+def to_ascii(text: str) -> str:
+    """Full-width digits, typographic minus signs and no-break spaces as their plain forms."""
+    return text if text.isascii() else text.translate(_TO_ASCII)
+
+
+def parse_number(text: str) -> Number:
+    """
+    >>> parse_number("($1,234.50)")
+    Number(point=-1234.5, comma=nan, unit='$', formatted=True)
+    >>> parse_number("1.234")[:2], parse_number("12,5 %")[:2]
+    ((1.234, 1234.0), (nan, 0.125))
+    """
+    found = _SHAPE.fullmatch(to_ascii(text)) if len(text) <= _LONGEST else None
+    if not found or (found["prefix"] and found["suffix"]):
+        return _NO_NUMBER
+    opening = (found["before"] + found["inside"]).replace(" ", "")
+    closing = (found["after"] + found["end"]).replace(" ", "")
+    if (sign := _SIGNS.get((opening, closing))) is None:
+        return _NO_NUMBER
+    digits, unit = found["digits"], found["prefix"] or found["suffix"] or ""
+    power = int(found["power"] or 0) - 2 * (unit == "%")
+    point, comma = (_value(sign, digits, mark, power, bool(found["power"])) for mark in ".,")
+    return Number(point, comma, unit, bool(closing) or len(re.findall("[.,]", digits)) > 1)
+
+
+def _value(sign: str, digits: str, mark: str, power: int, scientific: bool) -> float:
+    if not _GROUPED[mark].fullmatch(digits):
+        return math.nan
+    bare = re.sub(rf"[^0-9{mark}]", "", digits)
+    if scientific and bare != digits:
+        return math.nan
+    value = float(f"{sign}{bare.replace(',', '.')}e{power}")
+    return value if math.isfinite(value) else math.nan
+
+
+def is_number(text: str) -> bool:
+    number = parse_number(text)
+    return not (math.isnan(number.point) and math.isnan(number.comma))
+
+
+def plain_numbers(texts: Sequence[str], mark: str = ".") -> np.ndarray | None:
+    """The values, if all are bare finite numbers with this decimal mark. It is the fast way."""
+    joined = "\n".join(texts)
+    if not joined.isascii() or joined.encode().translate(None, f"0123456789eE+-\n{mark}".encode()):
+        return None
+    try:
+        bare = texts if mark == "." else [text.replace(",", ".") for text in texts]
+        values = np.fromiter(map(float, bare), dtype=float, count=len(texts))
+    except ValueError:
+        return None
+    return values if np.isfinite(values).all() else None
+
+
+def shows_mark(texts: Sequence[str], mark: str) -> bool:
+    """Whether one of these plain numbers has a `mark` that cannot be a thousands mark."""
+    grouped = re.compile(rf"[-+]?[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}")
+    return any(mark in text and not grouped.fullmatch(text) for text in texts)
+
+
+def are_codes(texts: Sequence[str]) -> bool:
+    """Whether digits name things, as postcodes do: some have leading zeros, or are too long."""
+    joined = "\n" + "\n".join(texts) + "\n"
+    if re.search(r"\n[-+]?[0-9]*[.,][0-9]", joined):
+        return False
+    return bool(re.search(r"\n0[0-9]+\n", joined)) or any(
+        int(text) >= 2**63 for text in re.findall(r"\n([0-9]{19,80})(?=\n)", joined)
+    )

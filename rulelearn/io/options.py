@@ -1,0 +1,105 @@
+"""The options that settle what a file leaves open, and how messages name them."""
+
+import codecs
+import shlex
+from collections.abc import Iterable, Mapping
+
+import attrs
+
+from rulelearn.errors import InputError, suggest
+from rulelearn.io.reading import KINDS, Reading
+
+FORMATS = ("csv", "excel", "parquet", "arff", "c45", "turney")
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
+
+
+def option(name: str, value: object) -> str:
+    """An option as the command line spells it, and as Python does.
+
+    >>> print(option("header_row", 3))
+    --header-row 3 (Python: header_row=3)
+    """
+    shown = ascii(value)[1:-1] if isinstance(value, str) and not value.isprintable() else value
+    python = [value] if name == "missing" else value
+    return f"--{name.replace('_', '-')} {shlex.quote(str(shown))} (Python: {name}={python!r})"
+
+
+def type_option(column: str, kind: str) -> str:
+    return f"--type {shlex.quote(f'{column}={kind}')} (Python: types={ ({column: kind})!r})"
+
+
+def _separator(text: str | None) -> str | None:
+    if text is None:
+        return None
+    mark = _SEPARATORS.get(str(text).lower(), str(text))
+    if len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0':
+        raise InputError(
+            f"the separator must be one ASCII character other than a quote or a line end, "
+            f"or comma, semicolon, tab, pipe or space; got {text!r}"
+        )
+    return mark
+
+
+def known_encoding(name: str | None) -> str | None:
+    if name is None:
+        return None
+    try:
+        "a".encode(name)
+        return codecs.lookup(name).name
+    except (LookupError, ValueError, TypeError):
+        raise InputError(f"unknown encoding {name!r}; try utf-8, utf-16 or cp1252") from None
+
+
+def _texts(items: str | Iterable[object]) -> tuple[str, ...]:
+    return (items,) if isinstance(items, str) else tuple(map(str, items))
+
+
+def _types(types: Mapping[str, str] | None) -> dict[str, str]:
+    for column, kind in (types or {}).items():
+        if kind not in KINDS:
+            raise InputError(f"unknown type {kind!r} for column {column!r}; {suggest(kind, KINDS)}")
+    return dict(types or {})
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Options:
+    """The keyword options of `read_table`, checked. None leaves a choice to the file."""
+
+    reading: Reading | None = None
+    types: dict[str, str] = attrs.field(default=None, converter=_types)
+    ignore: tuple[str, ...] = attrs.field(default=(), converter=_texts)
+    missing: tuple[str, ...] = attrs.field(default=(), converter=_texts)
+    format: str | None = None
+    separator: str | None = attrs.field(default=None, converter=_separator)
+    encoding: str | None = attrs.field(default=None, converter=known_encoding)
+    header_row: int | None = None
+    sheet: str | int | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    keep_case: bool | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise InputError(f"unknown format {self.format!r}; {suggest(self.format, FORMATS)}")
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"the decimal mark must be '.' or ','; got {self.decimal!r}")
+        row = self.header_row
+        if row is not None and (type(row) is not int or row < 0):
+            raise InputError(f"the header row counts from 1, with 0 for no header; got {row!r}")
+        if not isinstance(self.reading, Reading | None):
+            raise InputError("reading must come from reading_of(frame) or from a fitted model")
+
+    def refuse_unused(self, name: str, format: str) -> None:
+        """Refuse an option that has no meaning in this format."""
+        users = {
+            "separator": ("csv",),
+            "sheet": ("excel",),
+            "header_row": ("csv", "excel"),
+            "encoding": ("csv", "arff", "c45", "turney"),
+        }
+        for key, formats in users.items():
+            if getattr(self, key) is not None and format not in formats:
+                raise InputError(
+                    f"{name} is read as {format}, where {option(key, getattr(self, key))} "
+                    f"has no meaning; leave it out"
+                )
