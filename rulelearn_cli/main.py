@@ -10,6 +10,7 @@ import typer
 
 from rulelearn_cli.evaluate import evaluate
 from rulelearn_cli.fit import fit
+from rulelearn_cli.inspect import inspect
 from rulelearn_cli.predict import predict
 from rulelearn_cli.show import show
 
@@ -18,6 +19,7 @@ COMMANDS: list[Callable[..., None]] = [
     show,
     predict,
     evaluate,
+    inspect,
 ]
 
 app = typer.Typer(

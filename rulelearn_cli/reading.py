@@ -2,8 +2,8 @@
 
 import functools
 import inspect
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -16,24 +16,57 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Reader:
-    """Each field is a flag."""
+    """Each field is a flag. None is needed unless a message asks for it."""
 
     types: Annotated[
         list[str] | None,
         Option("--type", metavar="COL=TYPE", help="categorical, numeric, boolean or date."),
     ] = None
+    missing: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="Another marker of a gap, such as -999.")
+    ] = None
+    format: Annotated[
+        str | None, Option(metavar="NAME", help="csv, excel, parquet, arff, c45 or turney.")
+    ] = None
+    separator: Annotated[
+        str | None, Option(metavar="CHARACTER", help="Between cells, such as ';' or tab.")
+    ] = None
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1250.")] = None
+    header_row: Annotated[
+        int | None, Option(metavar="LINE", help="Where the column names are; 0 for none.")
+    ] = None
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="A workbook's sheet, by name or number.")
+    ] = None
+    decimal: Annotated[str | None, Option(metavar="MARK", help="The decimal mark: . or ,")] = None
+    day_first: Annotated[
+        bool | None, Option("--day-first/--month-first", help="How to read 01/02/2024.")
+    ] = None
+    keep_case: Annotated[
+        bool | None, Option("--keep-case/--merge-case", help="Whether a and A stay apart.")
+    ] = None
 
     def kinds(self) -> dict[str, str]:
-        return dict(pair.rpartition("=")[::2] for pair in self.types or ())
+        from rulelearn.errors import InputError
+
+        for pair in self.types or ():
+            if "=" not in pair:
+                raise InputError(f"--type takes COL=TYPE, such as zip=categorical; got {pair!r}")
+        parts = (pair.rpartition("=") for pair in self.types or ())
+        return {column.strip(): kind.strip().lower() for column, _, kind in parts}
 
     def options(self) -> dict[str, Any]:
         """The keyword arguments for `read_table` and `read_chunks`."""
-        return {"types": self.kinds()}
+        return asdict(self) | {"types": self.kinds(), "missing": self.missing or ()}
 
-    def table(self, source: str, reading: "Reading | None" = None) -> "pd.DataFrame":
+    def table(
+        self, source: str, reading: "Reading | None" = None, *, unused: Iterable[str] = ()
+    ) -> "pd.DataFrame":
+        """`unused` columns are kept as text, so that nothing in them can stop the reading."""
         from rulelearn.io import read_table
 
-        return read_table(source, reading=reading, **self.options())
+        types = dict.fromkeys(unused, "categorical") | self.kinds()
+        return read_table(source, reading=reading, **self.options() | {"types": types})
 
 
 def with_reader(command: Callable[..., None]) -> Callable[..., None]:

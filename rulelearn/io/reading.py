@@ -88,6 +88,8 @@ def reading_of(frame: object) -> Reading | None:
     if not isinstance(frame, pd.DataFrame) or _READING not in frame.attrs:
         return None
     reading = cattrs.structure(json.loads(frame.attrs[_READING]), Reading)
+    if not len(frame):  # without rows, types say nothing
+        return reading.restrict(frame.columns)
     kinds = {name: kind_of(dtype) for name, dtype in frame.dtypes.items()}
     return reading.restrict(c.name for c in reading.columns if kinds.get(c.name) == c.kind)
 

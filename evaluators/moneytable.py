@@ -1,0 +1,122 @@
+"""A small table of labels and amounts, in which every fault is named by its line."""
+
+import difflib
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import attrs
+import numpy as np
+
+from rulelearn.errors import InputError, listing, warn
+from rulelearn.io.grid import Cells, as_text
+from rulelearn.io.labels import name_key, tidy
+from rulelearn.io.numbers import UNIT, is_number, parse_number
+from rulelearn.io.options import Options
+from rulelearn.io.sources import Origin
+from rulelearn.io.table import Loaded, load
+
+
+def _bare(name: str) -> str:
+    """A column's name without a unit or a remark: `Cost ($)` and `cost_usd` are `cost`."""
+    words = name_key(re.sub(r"[(\[].*[)\]]|[?:]", "", name)).split()
+    if len(words) > 1 and UNIT.fullmatch(words[-1].upper()):
+        words = words[: -2 if words[-2] == "in" else -1]
+    return " ".join(words)
+
+
+@contextmanager
+def _remedies_in_the_file() -> Iterator[None]:
+    """The reading flags are for the data, so a message about money must not point to them."""
+    try:
+        yield
+    except InputError as error:
+        message = re.split(r",? or (?:if they already are, )?pass --", str(error))[0]
+        raise InputError(message) from error
+
+
+@attrs.frozen(eq=False)
+class MoneyTable:
+    """`roles` maps each recognised column's standard name to its position."""
+
+    table: Loaded
+    options: Options
+    roles: dict[str, int]
+    synonyms: Mapping[str, Sequence[str]]
+
+    @classmethod
+    def read(
+        cls, source: Origin, synonyms: Mapping[str, Sequence[str]], options: Mapping[str, Any]
+    ) -> "MoneyTable":
+        """Of several columns that fit a role, the one with the earliest synonym takes it."""
+        for name in options.keys() - attrs.fields_dict(Options).keys() | (
+            options.keys() & {"reading", "types", "ignore", "missing", "day_first", "keep_case"}
+        ):
+            raise InputError(f"{name!r} is not an option for a cost or price file; leave it out")
+        checked = Options(**options)
+        with _remedies_in_the_file():
+            table = load(source, checked, [name for names in synonyms.values() for name in names])
+        bare = [_bare(name) for name in table.names]
+        roles = {}
+        for role, names in synonyms.items():
+            if name := next((name for name in names if name in bare), None):
+                roles[role] = bare.index(name)
+        return cls(table, checked, roles, synonyms)
+
+    def __len__(self) -> int:
+        return len(self.table.cells)
+
+    def require(self, needed: Sequence[str], example: str) -> None:
+        """Refuse a missing or doubled column, and warn of an optional one that is misspelt."""
+        name, names = self.table.grid.name, self.table.names
+        if absent := [role for role in needed if role not in self.roles]:
+            raise InputError(
+                f"{name} has no column {listing(absent)}, only {listing(filter(None, names))}; "
+                f"start it with the header {example}"
+            )
+        taken = {_bare(names[at]): names[at] for at in self.roles.values()}
+        spare = {role.replace("_", " ") for role in self.synonyms} - {
+            role.replace("_", " ") for role in self.roles
+        }
+        for at, text in enumerate(self.table.grid.header):
+            if at in self.roles.values():
+                continue
+            if _bare(text) in taken:
+                raise InputError(f"{name} has both {taken[_bare(text)]!r} and {text!r}; keep one")
+            for close in difflib.get_close_matches(_bare(text), spare, n=1, cutoff=0.65):
+                warn(
+                    f"{name}: column {text!r} is not used; did you mean {close.replace(' ', '_')}?"
+                )
+
+    def column(self, at: int | None) -> list[str]:
+        if at is None:
+            return [""] * len(self)
+        return [tidy(cell) for cell in as_text(self.table.cells.columns[at])]
+
+    def texts(self, role: str) -> list[str]:
+        """The cells of a column, all empty if the file lacks it."""
+        return self.column(self.roles.get(role))
+
+    def error(self, row: int, message: object) -> InputError:
+        return InputError(f"{self.table.place(row)}: {message}")
+
+    def amounts(self, columns: Mapping[str, Sequence[str]]) -> list[list[float | None]]:
+        """Named columns of text as numbers, read together since they share a decimal mark."""
+        units: set[str] = set()
+        for name, cells in columns.items():
+            for row, text in enumerate(cells):
+                if text and not is_number(text):
+                    raise self.error(row, f"{text!r} in column {name!r} is not a number; fix it")
+                units |= {parse_number(text).unit} - {"", "%"}
+                if len(units) > 1:
+                    raise self.error(row, f"amounts are in {listing(sorted(units))}; use one unit")
+        typed = self.table.grid.pointed and not any("," in c for cs in columns.values() for c in cs)
+        pointed = set(range(len(columns))) if typed else set()
+        grid = attrs.evolve(self.table.grid, kinds={}, pointed=pointed)
+        arrays = [np.array(cells, dtype=object) for cells in columns.values()]
+        numbers = Loaded(grid, list(columns), Cells(self.table.cells.lines, arrays))
+        options = attrs.evolve(self.options, types=dict.fromkeys(columns, "numeric"))
+        with _remedies_in_the_file():
+            frame = numbers.typed(options).astype(float)
+        return [[None if np.isnan(v) else v for v in frame[name].tolist()] for name in columns]
