@@ -5,9 +5,12 @@ from policies.loop import Loop
 from policies.rounds import Round
 from policies.steering import HillClimb, WidenBeam
 from policies.stopping import Limits
+from policies.testcost.bayes import Bayes
+from policies.testcost.given import bayes_from_tables
 from policies.workbench import Workbench
 
 __all__ = [
+    "Bayes",
     "HillClimb",
     "Limits",
     "Loop",
@@ -15,4 +18,5 @@ __all__ = [
     "Round",
     "WidenBeam",
     "Workbench",
+    "bayes_from_tables",
 ]

@@ -4,6 +4,7 @@ from typing import Any
 
 from evaluators.protocols import Policy
 from policies.provost import HILL_CLIMB, PRUNE_ONCE, WIDEN_BEAM
+from policies.testcost.bayes import Bayes
 from rulelearn.errors import InputError, suggest
 
 POLICIES: dict[str, Policy] = {
@@ -11,6 +12,9 @@ POLICIES: dict[str, Policy] = {
     "hill-climb": HILL_CLIMB,
     "widen-beam": WIDEN_BEAM,
     "prune-once": PRUNE_ONCE,
+    "cs-bayes": Bayes(),
+    "lazy-bayes": Bayes(buy="nothing"),
+    "exacting-bayes": Bayes(buy="everything"),
 }
 
 

@@ -14,6 +14,7 @@ from evaluators.offer import Offer
 from evaluators.prices import Price
 from evaluators.protocols import Model, Probabilistic, Readable
 from policies.fitted import Fitted
+from policies.testcost.naive import NaiveBayes
 from rulelearn.cases import Cases
 from rulelearn.conditions import Condition
 from rulelearn.errors import InputError, listing
@@ -27,6 +28,7 @@ VERSION = 1
 # Each class is frozen attrs, of tuples and plain values. Its field names are part of the format.
 KINDS: dict[str, type] = {
     "rules": RuleSet,
+    "naive-bayes": NaiveBayes,
 }
 
 

@@ -1,0 +1,1 @@
+"""Policies that decide which missing values to buy."""
