@@ -20,7 +20,7 @@ _INFERRED: dict[str, Kind] = {
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal"], "numeric"),
     **dict.fromkeys(["datetime64", "datetime", "date"], "date"),
 }
-_TRUTH = {
+TRUTH = {
     **dict.fromkeys(["false", "f", "no", "n", "0"], "false"),
     **dict.fromkeys(["true", "t", "yes", "y", "1"], "true"),
 }
@@ -98,7 +98,7 @@ def _apply(attribute: Attribute, series: pd.Series) -> NDArray[Any]:
     codes, distinct = _factorize(series)
     texts = [as_text(value) for value in distinct]
     if attribute.kind == "boolean":
-        texts = [_TRUTH.get(text.strip().casefold(), text) for text in texts]
+        texts = [TRUTH.get(text.strip().casefold(), text) for text in texts]
     return _recode(attribute, codes, texts)
 
 
