@@ -7,11 +7,18 @@ from policies.steering import HillClimb, WidenBeam
 from policies.stopping import Limits
 from policies.testcost.bayes import Bayes
 from policies.testcost.given import bayes_from_tables
+from policies.testcost.icet import Icet
+from policies.testcost.trees import CostTree, CsId3, Eg2, Idx
 from policies.workbench import Workbench
 
 __all__ = [
     "Bayes",
+    "CostTree",
+    "CsId3",
+    "Eg2",
     "HillClimb",
+    "Icet",
+    "Idx",
     "Limits",
     "Loop",
     "PolicyClassifier",

@@ -5,6 +5,8 @@ from typing import Any
 from evaluators.protocols import Policy
 from policies.provost import HILL_CLIMB, PRUNE_ONCE, WIDEN_BEAM
 from policies.testcost.bayes import Bayes
+from policies.testcost.icet import Icet
+from policies.testcost.trees import CostTree, CsId3, Eg2, Idx
 from rulelearn.errors import InputError, suggest
 
 POLICIES: dict[str, Policy] = {
@@ -15,6 +17,11 @@ POLICIES: dict[str, Policy] = {
     "cs-bayes": Bayes(),
     "lazy-bayes": Bayes(buy="nothing"),
     "exacting-bayes": Bayes(buy="everything"),
+    "cs-tree": CostTree(),
+    "eg2": Eg2(),
+    "cs-id3": CsId3(),
+    "idx": Idx(),
+    "icet": Icet(),
 }
 
 

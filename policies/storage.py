@@ -15,6 +15,7 @@ from evaluators.prices import Price
 from evaluators.protocols import Model, Probabilistic, Readable
 from policies.fitted import Fitted
 from policies.testcost.naive import NaiveBayes
+from policies.testcost.tree import Tree
 from rulelearn.cases import Cases
 from rulelearn.conditions import Condition
 from rulelearn.errors import InputError, listing
@@ -28,6 +29,7 @@ VERSION = 1
 # Each class is frozen attrs, of tuples and plain values. Its field names are part of the format.
 KINDS: dict[str, type] = {
     "rules": RuleSet,
+    "tree": Tree,
     "naive-bayes": NaiveBayes,
 }
 
