@@ -69,7 +69,7 @@ def interpreter(learner: Learner, folder: Path) -> Path:
     if not (installed.exists() and python.exists()):
         print(f"installing {learner.package} in {home}", file=sys.stderr)
         venv.create(home, clear=True, with_pip=True, symlinks=True)
-        command = [python, "-m", "pip", "install", "attrs", "pandas"]
+        command = [str(python), "-m", "pip", "install", "attrs", "pandas"]
         done = subprocess.run([*command, learner.package], capture_output=True, text=True)
         if done.returncode:
             raise InputError(f"pip could not install {learner.package}:\n{done.stderr[-2000:]}")

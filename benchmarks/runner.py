@@ -72,7 +72,7 @@ class Runner:
             folder = Path(name)
             task.save(folder / "task.npz")
             (folder / "job.json").write_text(json.dumps(job))
-            command = [python, "-m", "benchmarks.learners", folder]
+            command = [str(python), "-m", "benchmarks.learners", name]
             seconds = execute(command, learner.name, limit=limit)
             rows, columns = task.X.shape
             print(f"{learner.name} on {rows:,} x {columns}: {seconds:.1f} s", file=sys.stderr)

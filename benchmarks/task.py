@@ -8,7 +8,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import attrs
 import numpy as np
@@ -92,7 +92,7 @@ class Task:
                 hidden=file.get("hidden"),
             )
 
-    def _arrays(self) -> dict[str, np.ndarray]:
+    def _arrays(self) -> dict[str, Any]:
         columns = [column for _, column in self.X.items()] + [self.y]
         header = {
             "columns": [(c.name, list(c.cat.categories) if nominal(c) else None) for c in columns],
@@ -125,6 +125,10 @@ class Fold:
         return self.y.cat.codes.to_numpy(dtype=np.int64)
 
 
+def _integers(values: Iterable[Any]) -> tuple[int, ...]:
+    return tuple(map(int, values))
+
+
 @attrs.frozen(kw_only=True)
 class Answer:
     """One learner on one fold.
@@ -134,7 +138,7 @@ class Answer:
     """
 
     seconds: float
-    predicted: tuple[int, ...] = attrs.field(default=(), converter=lambda v: tuple(map(int, v)))
+    predicted: tuple[int, ...] = attrs.field(default=(), converter=_integers)
     rules: int | None = None
     spent: float = 0.0
     peak_bytes: int = 0

@@ -1,6 +1,7 @@
 """This project, called as a user would. Every timed fit starts from the DataFrame."""
 
 import math
+from typing import Any
 
 import attrs
 
@@ -31,9 +32,9 @@ def consult(fold: Fold, *, policy: str) -> Answer:
     return _consult(model.fit(fold.X, fold.y), fold)
 
 
-def search(fold: Fold, *, depth: int, width: int) -> Answer:
-    """One beam search for the last class."""
-    bias = Bias(max_conditions=depth, beam_width=width)
+def search(fold: Fold, *, depth: int, width: int, **limits: Any) -> Answer:
+    """One beam search for the last class. `limits` are further fields of the bias."""
+    bias = Bias(max_conditions=depth, beam_width=width, **limits)
     rules, seconds = clocked(learn_rules, fold.X, fold.y, bias, classes=fold.task.labels[-1:])
     return Answer(seconds=seconds, rules=len(rules))
 

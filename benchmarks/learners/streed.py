@@ -3,19 +3,22 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from pystreed import CostSpecifier, FeatureCostSpecifier, STreeDCostSensitiveClassifier
 
 from benchmarks.learners.common import clocked, questions
-from benchmarks.task import Answer, Fold, Price, Task
+from benchmarks.task import Answer, Fold, Price, Task, nominal
 
 DEPTH = 3
 CUTS = 10
+GAP = "(missing)"
 
 
 def run(fold: Fold) -> Answer:
-    blocks = {name: questions(column, column, CUTS) for name, column in fold.X.items()}
+    columns = {name: _filled(fold.X[name], fold.unseen[name]) for name in fold.X}
+    blocks = {name: questions(train, train, CUTS) for name, (train, _) in columns.items()}
     owners = [name for name, block in blocks.items() for _ in range(block.shape[1])]
-    unseen = np.hstack([questions(fold.X[name], fold.unseen[name], CUTS) for name in blocks])
+    unseen = np.hstack([questions(train, test, CUTS) for train, test in columns.values()])
     model = STreeDCostSensitiveClassifier(max_depth=DEPTH)
     binary = np.hstack(list(blocks.values())).astype(int)
     _, seconds = clocked(model.fit, binary, fold.codes, _costs(fold.task, owners))
@@ -29,6 +32,15 @@ def run(fold: Fold) -> Answer:
         rules=model.get_n_leaves(),
         spent=spent,
     )
+
+
+def _filled(train: pd.Series, unseen: pd.Series) -> list[pd.Series]:
+    """A gap becomes the training median, or a category of its own."""
+    if not nominal(train):
+        return [column.fillna(train.median()) for column in (train, unseen)]
+    if not train.hasnans:
+        return [train, unseen]
+    return [column.cat.add_categories(GAP).fillna(GAP) for column in (train, unseen)]
 
 
 def _costs(task: Task, owners: list[str]) -> CostSpecifier:

@@ -45,9 +45,11 @@ def _classes() -> Iterator[Point]:
 
 
 def _beam_width() -> Iterator[Point]:
+    """The coverage limit is low, so that enough candidates survive to fill the widest beam."""
     task = _task(*planted(ROWS)[:2])
-    for width in (10, 100, 1000):
-        yield width, _own("`learn_rules`", "search", depth=3, width=width), task
+    for width in (100, 1000, 10_000):
+        learner = _own("`learn_rules`", "search", depth=3, width=width, min_positive=0.005)
+        yield width, learner, task
 
 
 def _rules_pruned() -> Iterator[Point]:
