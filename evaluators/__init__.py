@@ -1,6 +1,8 @@
 """Judging any model by accuracy and money. Knows no learner."""
 
+from evaluators.comparison import Comparison, compare
 from evaluators.costs import Costs, Per
+from evaluators.estimators import LeastRisk
 from evaluators.offer import Offer
 from evaluators.outcome import Outcome, measure
 from evaluators.prices import Price
@@ -9,8 +11,10 @@ from evaluators.protocols import Learned, Model, Policy
 from evaluators.scores import RiskPenalty, Tradeoff, cost_scorer
 
 __all__ = [
+    "Comparison",
     "Costs",
     "Learned",
+    "LeastRisk",
     "Model",
     "Offer",
     "Outcome",
@@ -20,6 +24,7 @@ __all__ = [
     "Problem",
     "RiskPenalty",
     "Tradeoff",
+    "compare",
     "cost_scorer",
     "measure",
 ]

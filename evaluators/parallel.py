@@ -1,0 +1,150 @@
+"""Independent tasks on one shared table: in this process, on local cores, or on a Dask cluster."""
+
+import pickle
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from numbers import Integral
+from typing import Any
+
+import attrs
+import cloudpickle
+import joblib
+import numpy as np
+
+from rulelearn import progress
+from rulelearn.errors import InputError
+
+Work = Callable[[Any, Any], Any]
+_CONNECT_SECONDS = 10
+_opened: dict[str, Any] = {}  # in a worker: the latest parcel's contents, by its token
+
+
+@attrs.frozen(eq=False)
+class Workers:
+    """Runs `work(shared, task)` for each task. Get one from `workers`."""
+
+    shared: Any
+    parcel: "_Parcel | None" = None
+    backend: Any = None
+    n_jobs: int = 1
+
+    @property
+    def serial(self) -> bool:
+        return self.parcel is None
+
+    def finished(self, work: Work, tasks: Iterable[Any]) -> Iterator[tuple[int, Any]]:
+        """Each task's position and result, as soon as it is ready."""
+        if self.parcel is None:
+            for place, task in enumerate(tasks):
+                yield place, work(self.shared, task)
+            return
+        # Tasks travel as bytes: Dask would store a large object on one worker, to be lost with it.
+        calls = [
+            joblib.delayed(_call)(self.parcel, place, _packed((work, task)))
+            for place, task in enumerate(tasks)
+        ]
+        run = joblib.Parallel(
+            self.n_jobs, backend=self.backend, batch_size=1, return_as="generator_unordered"
+        )
+        for place, result in run(calls):
+            yield place, pickle.loads(result)
+
+    def map(self, work: Work, tasks: Iterable[Any]) -> list[Any]:
+        """The results in the order of the tasks."""
+        results = dict(self.finished(work, tasks))
+        return [results[place] for place in range(len(results))]
+
+
+@contextmanager
+def workers(shared: Any, *, n_jobs: int | None = None, scheduler: Any = None) -> Iterator[Workers]:
+    """Workers that each receive `shared` once, however many tasks they run in the block.
+
+    `n_jobs` counts local processes, and -1 is one per core. `scheduler` is a Dask address or
+    client. With neither, `joblib.parallel_config` decides, and by default the work is serial.
+
+    >>> with workers(10) as pool:
+    ...     pool.map(pow, [1, 2, 3])
+    [10, 100, 1000]
+    """
+    with running_on(n_jobs, scheduler):
+        backend, configured = joblib.parallel.get_active_backend()
+        client = getattr(backend, "client", None)
+        count = configured or (1 if client is None else -1)
+        if count == 1 or (client is None and joblib.effective_n_jobs(count) == 1):
+            yield Workers(shared)
+            return
+        parcel = _Parcel(uuid.uuid4().hex, np.frombuffer(_packed(shared), dtype=np.uint8))
+        if client is not None:
+            from evaluators.cluster import holding
+
+            backend = holding(client, parcel)
+        yield Workers(shared, parcel, backend, count)
+
+
+@contextmanager
+def running_on(n_jobs: int | None = None, scheduler: Any = None) -> Iterator[None]:
+    """Make these the default for all the work in the block that names none of its own."""
+    whole = isinstance(n_jobs, Integral) and not isinstance(n_jobs, bool)
+    if n_jobs is not None and not (whole and n_jobs != 0):
+        raise InputError(f"jobs must be a whole number from 1, or -1 for all cores, not {n_jobs!r}")
+    if n_jobs is not None and scheduler is not None:
+        raise InputError("a cluster uses all its workers; give jobs or a scheduler, not both")
+    with ExitStack() as stack:
+        if scheduler is not None:
+            client = stack.enter_context(_connected(scheduler))
+            stack.enter_context(joblib.parallel_config("dask", n_jobs=-1, client=client))
+        elif n_jobs is not None:
+            stack.enter_context(joblib.parallel_config(n_jobs=n_jobs))
+        yield
+
+
+@contextmanager
+def _connected(scheduler: Any) -> Iterator[Any]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise InputError(
+            "a scheduler needs Dask: install rulelearn-policies with its extra [dask]"
+        ) from error
+    if isinstance(scheduler, Client):
+        yield scheduler
+        return
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(
+            f"cannot reach a Dask scheduler at {scheduler!r} ({error}); "
+            "give the address that it printed, such as tcp://127.0.0.1:8786"
+        ) from error
+    with client:
+        yield client
+
+
+@attrs.frozen(eq=False)
+class _Parcel:
+    """The shared object, pickled. As an array, joblib maps it from one file when it is large."""
+
+    token: str
+    data: np.ndarray = attrs.field(repr=False)
+
+    def contents(self) -> Any:
+        try:
+            return _opened[self.token]
+        except KeyError:
+            _opened.clear()
+            contents = _opened[self.token] = pickle.loads(self.data.data)
+            return contents
+
+
+def _packed(value: Any) -> bytes:
+    try:
+        return cloudpickle.dumps(value)
+    except (TypeError, pickle.PicklingError) as error:
+        raise InputError(f"this work cannot be sent to workers ({error}); use one job") from error
+
+
+def _call(parcel: _Parcel, place: int, task: bytes) -> tuple[int, bytes]:
+    work, argument = pickle.loads(task)
+    with joblib.parallel_config("sequential", n_jobs=1), progress.listening(None):
+        return place, _packed(work(parcel.contents(), argument))

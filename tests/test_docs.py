@@ -1,0 +1,96 @@
+"""Every example in the README and the docs runs: a page at a time, in an empty folder.
+
+- A `python` block is executed, in one namespace for the page.
+- In a `console` block, each line that starts with `$ rulelearn` must exit with status 0, or with
+  the one that a trailing `# exits 2` states. It may continue after a backslash, and use `< FILE`
+  and `> FILE`. Other lines are taken for output and are not checked.
+- A block with `title="NAME"` is written to that file, and is not run.
+"""
+
+import re
+import shlex
+import sys
+import textwrap
+import types
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+FENCE = re.compile(r"^( *)(`{3,})(\w*)([^\n`]*)\n(.*?)^\1\2 *$", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ rulelearn\b(.*)$", re.MULTILINE)
+
+
+def run_page(page, cli, namespace):
+    text = page.read_text(encoding="utf-8")
+    for block in FENCE.finditer(text):
+        language, body = block[3], textwrap.dedent(block[5])
+        if title := re.search(r'title="([^"]+)"', block[4]):
+            Path(title[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(title[1]).write_text(body, encoding="utf-8")
+        elif language == "python":
+            lines_before = "\n" * text.count("\n", 0, block.start(5))
+            exec(compile(lines_before + body, str(page), "exec"), namespace)
+        elif language == "console":
+            for line in COMMAND.findall(body.replace("\\\n", " ")):
+                run_command(line, cli)
+
+
+def run_command(line, cli):
+    words, files = shlex.split(line, comments=True), {}
+    assert not {"|", "&&", ";"} & set(words), f"use one command a line, or an sh block: {line}"
+    for sign in set("<>") & set(words):
+        place = words.index(sign)
+        files[sign] = Path(words[place + 1])
+        del words[place : place + 2]
+    status = re.search(r"#.*\bexits (\d+)", line)
+    print(f"$ rulelearn{line}")
+    stdin = files["<"].read_bytes() if "<" in files else None
+    result = cli(*words, status=int(status[1]) if status else 0, input=stdin)
+    if ">" in files:
+        files[">"].write_bytes(result.stdout_bytes)
+
+
+@pytest.fixture
+def run(cli, tmp_path, monkeypatch):
+    """Run a page as a script in the folder would be run: its own files can be imported."""
+    script = types.ModuleType("_page")
+    monkeypatch.setitem(sys.modules, script.__name__, script)
+    monkeypatch.syspath_prepend(tmp_path)
+    yield lambda page: run_page(page, cli, vars(script))
+    for file in tmp_path.glob("*.py"):
+        if getattr(sys.modules.get(file.stem), "__file__", None) == str(file):
+            del sys.modules[file.stem]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_the_examples_run(page, run):
+    run(page)
+
+
+def test_files_code_and_commands_work_together(run, tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text(
+        '```csv title="t.csv"\nx,y\na,ok\nb,bad\n```\n'
+        "```python\nname = 'out.txt'\n```\n"
+        "```text\nraise\n```\n"
+        "```console\n$ rulelearn fit - --target y \\\n  < t.csv > out.txt\nnot checked\n"
+        "$ rulelearn show absent.json  # exits 2\n```\n"
+        "- item\n  ```python\n  import os\n  os.rename(name, 'seen.txt')\n  ```\n"
+    )
+    run(page)
+    assert "ELSE" in (tmp_path / "seen.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("```python\n1 / 0\n```\n", ZeroDivisionError),
+        ("```console\n$ rulelearn show absent.json\n```\n", AssertionError),
+    ],
+)
+def test_a_broken_example_fails(text, error, run, tmp_path):
+    (tmp_path / "page.md").write_text(text)
+    with pytest.raises(error):
+        run(tmp_path / "page.md")
