@@ -8,7 +8,7 @@ from evaluators.costs import Entry, Per
 from evaluators.moneytable import MoneyTable
 from evaluators.prices import Price
 from rulelearn.errors import InputError
-from rulelearn.io.labels import fold, merge
+from rulelearn.io.labels import fold, merge, name_key
 from rulelearn.io.sources import Origin
 
 _TRUE = ("true", "actual", "truth", "real", "observed")
@@ -41,6 +41,8 @@ _DELAYED = {
 }
 _BLANKS = ("", "-", "?", "n/a", "na", "nan", "null", "none", "\u2013", "\u2014")
 
+_REMARKS = ("note", "notes", "remark", "remarks", "comment", "comments")
+
 Numbered = Iterator[tuple[int, Entry]]
 
 
@@ -58,8 +60,11 @@ def read_errors(source: Origin, *, truth: str | None = None, **options: Any) -> 
     if is_list and truth:
         raise InputError(f"{table.table.grid.name} is a list, not a grid; leave truth out")
     entries: dict[tuple[object, object], Entry] = {}
-    for row, entry in _listed(table) if is_list else _gridded(table, truth):
-        true, predicted, _ = entry
+    found = list(_listed(table) if is_list else _gridded(table, truth))
+    labels = [str(label) for _, entry in found for label in entry[:2]]
+    merged = iter(merge(labels, [1] * len(labels), (), keep_case=True))  # the data settles case
+    for row, (_, _, cost) in found:
+        true, predicted, _ = entry = next(merged), next(merged), cost
         if not true or not predicted:
             raise table.error(row, "a label is empty; name it, or write * for any label")
         if entries.setdefault((true, predicted), entry) is not entry:
@@ -113,7 +118,9 @@ def _axis(corner: str) -> str | None:
 
 def _gridded(table: MoneyTable, truth: str | None) -> Numbered:
     name, header = table.table.grid.name, table.table.grid.header
-    first, *others = (at for at, text in enumerate(table.table.names) if text)
+    named = [at for at, text in enumerate(table.table.names) if text]
+    first = next((at for at in named if "\\" in header[at] and _axis(header[at])), named[0])
+    others = [at for at in named if at != first and name_key(header[at]) not in _REMARKS]
     said = _axis(header[first])
     if not others or not (said or truth):
         raise InputError(
@@ -139,8 +146,8 @@ def read_prices(source: Origin, **options: Any) -> list[Price]:
     """Test prices, from attribute,cost and any of discounted_cost, group and delayed."""
     table = MoneyTable.read(source, _PRICE_COLUMNS, options)
     table.require(["attribute", "cost"], "attribute,cost")
-    discounts = _optional(table.texts("discounted_cost"))
-    costs, lower = table.amounts({"cost": table.texts("cost"), "discounted_cost": discounts})
+    written, discounts = table.texts("cost"), _optional(table.texts("discounted_cost"))
+    costs, lower = table.amounts({"cost": written, "discounted_cost": discounts})
     groups = _optional(table.texts("group"))
     groups = merge(groups, [1] * len(groups), (), keep_case=False)
     delays = _optional(table.texts("delayed"))
@@ -148,6 +155,8 @@ def read_prices(source: Origin, **options: Any) -> list[Price]:
     for row, name in enumerate(table.texts("attribute")):
         if not name or (cost := costs[row]) is None:
             raise table.error(row, "an attribute and its cost are needed; or delete the row")
+        if "%" in written[row] + discounts[row]:
+            raise table.error(row, "a price cannot be a percentage; give the amount")
         if name in prices:
             raise table.error(row, f"the price of {name!r} is repeated; keep one")
         if (delayed := _DELAYED.get(fold(delays[row] or "no"))) is None:

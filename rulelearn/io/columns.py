@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rulelearn.io.dates import is_date, parse_date
-from rulelearn.io.labels import tidy
+from rulelearn.io.labels import merge, tidy
 from rulelearn.io.numbers import is_number, parse_number, plain_numbers, shows_mark
 
 SHEET_ERRORS = frozenset(
@@ -25,6 +25,7 @@ _DECLARED_TRUTH = {
     **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero"], 1.0),
     **dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"], 0.0),
 }
+MAX_SPELLINGS = 5_000  # recorded for a column, commonest first
 _MANY = 10  # more distinct numbers than this are a measurement rather than a set of grades
 
 
@@ -190,3 +191,20 @@ def typed_array(column: Distinct, kind: str, values: np.ndarray) -> object:
         except (ValueError, OverflowError):
             pass
     return numeric_array(cells)
+
+
+def text_array(
+    column: Distinct, known: Sequence[str], *, keep_case: bool
+) -> tuple[pd.Categorical, tuple[str, ...]]:
+    """The rows with their spellings merged, and the spellings to record, `known` ones first."""
+    merged = merge(column.texts, column.counts.tolist(), known, keep_case=keep_case)
+    moved, spellings = pd.factorize(np.array(merged, dtype=object))
+    categories = pd.Index(spellings, dtype=str)
+    common = order = categories.argsort()
+    if len(order) > MAX_SPELLINGS:
+        totals = np.bincount(moved, weights=column.counts)
+        repeated = order[totals[order] > 1]
+        common = repeated[np.argsort(-totals[repeated], kind="stable")[:MAX_SPELLINGS]]
+    codes = np.append(np.argsort(order)[moved], -1)[column.codes]
+    recorded = tuple(dict.fromkeys([*known, *spellings[common]]))[:MAX_SPELLINGS]
+    return pd.Categorical.from_codes(codes, categories[order]), recorded

@@ -14,8 +14,6 @@ from rulelearn.io.numbers import are_codes, is_number, parse_number
 from rulelearn.io.options import Options, option, type_option
 from rulelearn.io.reading import ColumnReading, Reading, attach
 
-MAX_SPELLINGS = 5_000  # kept for a column, commonest first
-
 Read = tuple[object, ColumnReading | None]
 
 
@@ -159,6 +157,7 @@ class Converter:
         markers = self._markers(name)
         if parsed.kind == "numeric":
             self._check_unit(draft, values)
+            self._check_serials(draft, values)
             marked = [parse_number(marker)[convention == ","] for marker in markers]
             values = np.where(np.isin(values, marked), np.nan, values)  # -999 is also -999.0
         reading = ColumnReading(
@@ -201,29 +200,26 @@ class Converter:
                 f"{earlier or 'plain numbers'} before; its numbers were read as {now}",
             )
 
+    def _check_serials(self, draft: Draft, values: np.ndarray) -> None:
+        name = draft.name
+        if draft.before or name in self.types or "date" not in labels.name_key(name).split():
+            return
+        if len(values) and ((values > 10_000) & (values < 80_000)).all():
+            self._warn_once(
+                name,
+                "serials",
+                f"{draft.quote(values > 0)} was read as a number; if it is a spreadsheet's serial "
+                f"date, pass {type_option(name, 'date')}",
+            )
+
     def _text(self, name: str, column: Distinct) -> Read:
-        before, counts = self.before.get(name), column.counts.tolist()
-        known = before.spellings if before else ()
+        known = self.before[name].spellings if name in self.before else ()
         keep_case = self._keeps_case(name, column)
-        merged = labels.merge(column.texts, counts, known, keep_case=keep_case)
-        moved, spellings = pd.factorize(np.array(merged, dtype=object))
-        categories = pd.Index(spellings, dtype=str)
-        order = categories.argsort()
-        codes = np.append(np.argsort(order)[moved], -1)[column.codes]
-        totals = np.bincount(moved, weights=column.counts, minlength=len(spellings))
-        if len(order) > MAX_SPELLINGS:
-            repeated = order[totals[order] > 1]
-            common = repeated[np.argsort(-totals[repeated], kind="stable")[:MAX_SPELLINGS]]
-        else:
-            common = order
-        reading = ColumnReading(
-            name,
-            "categorical",
-            spellings=tuple(dict.fromkeys([*known, *spellings[common]]))[:MAX_SPELLINGS],
-            keep_case=keep_case,
-            gaps=tuple(sorted({*self._markers(name), *column.gaps})),
+        values, spellings = columns.text_array(column, known, keep_case=keep_case)
+        gaps = tuple(sorted({*self._markers(name), *column.gaps}))
+        return values, ColumnReading(
+            name, "categorical", spellings=spellings, keep_case=keep_case, gaps=gaps
         )
-        return pd.Categorical.from_codes(codes, categories[order]), reading
 
     def _keeps_case(self, name: str, column: Distinct) -> bool:
         if self.options.keep_case is not None:

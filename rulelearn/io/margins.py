@@ -51,11 +51,15 @@ def _is_unit(cell: str) -> bool:
 
 
 def _without_units(grid: Grid, cells: Cells) -> Cells:
-    first, second = cells.row(0), cells.row(1)
+    first = cells.row(0)
     if all(_RULE.fullmatch(cell) for cell in first if cell):
         return cells.take(slice(1, None))
-    over_numbers = [cell for cell, below in zip(first, second, strict=True) if is_number(below)]
-    if any(map(is_number, first)) or not any(map(_is_unit, over_numbers)):
+    if any(map(is_number, first)) or not any(map(_is_unit, first)):
+        return cells
+    below = zip(*map(cells.row, range(1, min(len(cells), _TAIL))), strict=True)
+    pairs = [(cell, column) for cell, column in zip(first, below, strict=True) if cell]
+    over_numbers = any(_is_unit(c) and 2 * sum(map(is_number, v)) > len(v) for c, v in pairs)
+    if not over_numbers or any(cell in column for cell, column in pairs):
         return cells
     _pass_over(grid, cells, 0, "units")
     return cells.take(slice(1, None))

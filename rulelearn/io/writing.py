@@ -27,6 +27,8 @@ def write_csv(frame: pd.DataFrame, file: BinaryIO, *, header: bool = True) -> No
 
 
 def _fields(column: pd.Series) -> list[str]:
+    if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
+        column = column.map(str, na_action="ignore")  # 1 and True would count as one value
     codes, values = pd.factorize(column)
     texts = values.astype(str).tolist()
     if not pd.api.types.is_numeric_dtype(values.dtype):
