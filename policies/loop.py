@@ -13,7 +13,7 @@ from evaluators.scores import Score, Tradeoff, beats
 from evaluators.splits import hold_out
 from policies import defaults
 from policies.pruning import PRUNINGS
-from policies.rounds import Round, Steering, Stopping, held
+from policies.rounds import Preference, Round, Steering, Stopping, held
 from policies.steering import HillClimb
 from policies.stopping import Limits
 from policies.workbench import Revision, Workbench
@@ -50,7 +50,8 @@ class Loop:
     The `default` is chosen before pruning. A bias's own `default`, `pruning` and `evidence`
     override the loop's. `holdout` is the part of the training rows kept for criticism: a share,
     row positions or a mask, or 0 to use all rows for both. None takes a third of 300 rows or more.
-    `start` gives rules to begin from.
+    `start` gives rules to begin from. Without `merge`, each bias learns from `start` afresh. A tie
+    in score keeps the held rules, unless `prefer` ranks the new round higher.
     """
 
     steer: Steering = attrs.field(factory=HillClimb, validator=checks.function())
@@ -68,6 +69,8 @@ class Loop:
         default=None, converter=_holdout, validator=_valid_holdout
     )
     start: tuple[Rule, ...] = attrs.field(default=(), converter=given_rules)
+    merge: bool = attrs.field(default=True, validator=checks.flag)
+    prefer: Preference | None = attrs.field(default=None, validator=checks.function(optional=True))
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         began = time.monotonic()
@@ -79,11 +82,11 @@ class Loop:
             step, first = step + 1, len(history)
             for round_ in self._attempts(biases, step, rules, coverage, bench):
                 history.append(attrs.evolve(round_, seconds=time.monotonic() - began))
-                _adopt_last(history, first)
+                _adopt_last(history, first, self.prefer)
                 progress.report(_status(history))
                 if reason := self.stop(tuple(history)):
                     break
-            rules = held(history).rules.rules
+            rules = held(history).rules.rules if self.merge else rules
             if not reason:
                 biases, reason = _proposals(self.steer(tuple(history)))
         records = [{"round": n, **r.record(), "stopped": ""} for n, r in enumerate(history, 1)]
@@ -145,11 +148,17 @@ class Loop:
         )
 
 
-def _adopt_last(history: list[Round], first: int) -> None:
+def _adopt_last(history: list[Round], first: int, prefer: Preference | None) -> None:
     """Mark the last round if it is the best yet, in place of any rival from `first` on."""
-    if len(history) == 1 or beats(history[-1].score, held(history).score):
+    if len(history) == 1 or _wins(history[-1], held(history), prefer):
         for place in range(first, len(history)):
             history[place] = attrs.evolve(history[place], improved=place == len(history) - 1)
+
+
+def _wins(new: Round, old: Round, prefer: Preference | None) -> bool:
+    if prefer is None or beats(new.score, old.score) or beats(old.score, new.score):
+        return beats(new.score, old.score)
+    return bool(prefer(new) > prefer(old))
 
 
 def _proposals(proposed: Iterable[Bias] | Bias | None) -> tuple[list[Bias], str | None]:

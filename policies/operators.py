@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import attrs
 
+from rulelearn import checks
 from rulelearn.bias import Bias
 from rulelearn.values import Label
 
@@ -54,6 +55,22 @@ def drop_condition(bias: Bias) -> Bias:
 
 def add_condition(bias: Bias) -> Bias:
     return attrs.evolve(bias, max_conditions=bias.max_conditions + 1)
+
+
+def keep_every_rule(bias: Bias) -> Bias:
+    """Keep each minimal rule, whether or not it covers a new case."""
+    return attrs.evolve(bias, min_new=0)
+
+
+@attrs.frozen
+class ScaleCoverage:
+    """Multiply the share of one class that each of its rules must cover."""
+
+    label: Label
+    factor: float = attrs.field(validator=checks.number(0))
+
+    def __call__(self, bias: Bias) -> Bias:
+        return bias.adjusted("min_positive", lambda share: share * self.factor, self.label)
 
 
 def switch_pruning(bias: Bias) -> Bias:

@@ -1,21 +1,33 @@
 """Provost's greedy pruning: try rules from the least certain up, remove the first that may go."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from evaluators.scores import beats
 from policies.ledger import Ledger
 from policies.workbench import Revision, Workbench
 from rulelearn.rules import RuleSet
+from rulelearn.values import Label
 
 
 def redundant(rules: RuleSet, bench: Workbench) -> RuleSet:
     """Remove a rule only when that raises the score, so rules with no effect here stay."""
-    return _prune(rules, bench, on_tie=False)
+    return _prune(rules, bench, go_on_tie=())
 
 
 def non_redundant(rules: RuleSet, bench: Workbench) -> RuleSet:
     """Remove a rule whenever that does not lower the score."""
-    return _prune(rules, bench, on_tie=True)
+    return _prune(rules, bench, go_on_tie=rules.actions)
+
+
+def cautious(rules: RuleSet, bench: Workbench) -> RuleSet:
+    """Redundant for the safest action's rules and non-redundant for the others.
+
+    A few rows cannot show a rare risk, so a warning stays unless it does harm there, and a risky
+    rule goes unless it does good.
+    """
+    return _prune(rules, bench, go_on_tie=rules.caution[1:])
 
 
 def unpruned(rules: RuleSet, bench: Workbench) -> RuleSet:
@@ -25,11 +37,12 @@ def unpruned(rules: RuleSet, bench: Workbench) -> RuleSet:
 PRUNINGS: dict[str, Revision] = {
     "redundant": redundant,
     "non-redundant": non_redundant,
+    "cautious": cautious,
     "none": unpruned,
 }
 
 
-def _prune(rules: RuleSet, bench: Workbench, *, on_tie: bool) -> RuleSet:
+def _prune(rules: RuleSet, bench: Workbench, *, go_on_tie: Collection[Label]) -> RuleSet:
     """After each removal the search starts again from the bottom, skipping the rules for which
     nothing has changed since they were last tried. Of equally certain rules, the later goes first.
     """
@@ -44,6 +57,7 @@ def _prune(rules: RuleSet, bench: Workbench, *, on_tie: bool) -> RuleSet:
             ledger.touched[rule] = False
             matters = ledger.matters(rule)
             after = bench.judge(ledger.without(rule)) if matters else score
+            on_tie = rules.rules[rule].action in go_on_tie
             if not beats(score, after) if on_tie else beats(after, score):
                 ledger.remove(rule)
                 score = after

@@ -47,6 +47,14 @@ class Round:
 
 Steering = Callable[[Sequence[Round]], Iterable[Bias]]
 Stopping = Callable[[Sequence[Round]], str | None]
+Preference = Callable[[Round], Any]  # of two rounds with equal scores, the greater value wins
+
+
+def more_evidence(round_: Round) -> tuple[float, int]:
+    """Prefer a bias that demands more coverage of risky rules, then more rules that warn."""
+    safest, *risky = round_.rules.caution
+    demand = min((round_.bias.limit("min_positive", action) for action in risky), default=0.0)
+    return demand, sum(rule.action == safest for rule in round_.rules.rules)
 
 
 def held(history: Sequence[Round]) -> Round:

@@ -13,7 +13,7 @@ from rulelearn.values import Label, find_label
 from rulelearn.vocabulary import Vocabulary
 
 Limit = float | tuple[tuple[Label, float], ...]
-PRUNINGS = ("redundant", "non-redundant", "none")
+PRUNINGS = ("redundant", "non-redundant", "cautious", "none")
 OTHERS = "*"
 
 
