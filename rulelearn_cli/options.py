@@ -31,3 +31,30 @@ Settings = Annotated[
 Seed = Annotated[int, Option(metavar="N", min=0, help="The seed of every random choice.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, with rates as fractions.")]
 Output = Annotated[Path | None, Option("-o", "--output", metavar="FILE", help="Write to a file.")]
+Budget = Annotated[
+    float | None, Option(metavar="AMOUNT", help="The most to spend on tests for one case.")
+]
+Batch = Annotated[bool, Option("--batch", help="Order all of a case's tests at once.")]
+Start = Annotated[
+    Path | None, Option(metavar="FILE", help="Rules to begin from; LOCKED ones are kept.")
+]
+Hierarchies = Annotated[
+    Path | None, Option(metavar="FILE", help="Groups of values: attribute,value,parent.")
+]
+Rules = Annotated[
+    Path | None, Option(metavar="FILE", help="Edited rules to measure beside the model's own.")
+]
+SavedRules = Annotated[
+    Path | None, Option("-o", "--output", metavar="MODEL", help="Save --rules as a model.")
+]
+Report = Annotated[
+    Path | None, Option(metavar="OUT.html", help="Also write a report, as one HTML file.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", help="Local processes; -1 is one per core.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+MinAccuracy = Annotated[
+    float | None, Option(metavar="SHARE", help="Aim at this accuracy or more, from 0 to 1.")
+]
+MaxCost = Annotated[
+    float | None, Option(metavar="AMOUNT", help="Aim at this cost per case or less.")
+]

@@ -52,7 +52,7 @@ MIXED_PRICES = [
     Price("flag", 0.5),
     Price("day", 2),
 ]
-MIXED_COSTS = Costs({("*", "*"): 100, ("*", "refer"): 30}, tests=MIXED_PRICES)
+MIXED_COSTS = Costs({("*", "*"): 100, ("*", "refer"): 45}, tests=MIXED_PRICES)
 
 # Errors cost 100. With no test, 8 bad cases are missed: 800.
 WORKED = counted(
@@ -200,7 +200,7 @@ def test_tree_rules_and_file_agree_on_gaps_and_unseen_values(policy, tmp_path):
 @every_tree
 def test_the_currency_does_not_change_the_tree(policy):
     def shape(rate):
-        errors = {("*", "*"): 100 * rate, ("*", "refer"): 30 * rate}
+        errors = {("*", "*"): 100 * rate, ("*", "refer"): 45 * rate}
         prices = {price.attribute: price.cost * rate for price in MIXED_PRICES}
         return outline(policy, mixed(2), Costs(errors, tests=prices))
 
