@@ -1,12 +1,16 @@
-"""The bundled data sets, with their credits and stated costs."""
+"""The bundled and simulated data sets, with their credits and stated costs."""
 
 from importlib import resources
+from pathlib import Path
 
 import attrs
 import pandas as pd
 
+from domains import dispatch, insurance
 from evaluators.costs import Costs
-from rulelearn.errors import InputError, suggest
+from rulelearn.errors import InputError, suggest, warn
+from rulelearn.files import StrPath
+from rulelearn.io import read_table
 
 _OPEN = "UCI Machine Learning Repository; CC BY 4.0, as third parties state"
 _TERMS = "UCI Machine Learning Repository, whose terms apply"
@@ -24,10 +28,23 @@ CREDITS = {
     "car": f"Marko Bohanec and Blaz Zupan. {_OPEN}",
     "vote": f"Congressional Quarterly Almanac 1984; donor Jeff Schlimmer. {_TERMS}",
 }
-_ALIASES = {"breast-cancer": "breast-cancer-ljubljana"}
+_TWO_CLASS = {"ecoli-two-class": "ecoli", "car-two-class": "car"}
+_SIMULATORS = {
+    "simulated-dispatch": dispatch.simulate_dispatch,
+    "simulated-insurance": insurance.simulate_insurance,
+}
+_SIMULATED = "Simulated by this package; it describes no real customer or line"
+_ALIASES = {
+    "breast-cancer": "breast-cancer-ljubljana",
+    "dispatch": "simulated-dispatch",
+    "insurance": "simulated-insurance",
+}
+NAMES = (*CREDITS, *_TWO_CLASS, *_SIMULATORS)
 
-# Provost says which error is the worse but gives no figures, so these are our own.
 _COSTS = {
+    "simulated-dispatch": dispatch.COSTS,
+    "simulated-insurance": insurance.COSTS,
+    # Provost says which error is the worse but gives no figures, so these are our own.
     "mushroom": Costs({("poisonous", "edible"): 100, ("edible", "poisonous"): 1}),
     "breast-cancer-ljubljana": Costs(
         {
@@ -49,16 +66,47 @@ class Domain:
     credit: str
 
 
-def load(name: str) -> Domain:
-    """A bundled data set. Where no costs are stated for it, every error costs 1.
+def load(name: str, *, data_dir: StrPath | None = None) -> Domain:
+    """A bundled or simulated data set. Where no costs are stated for it, every error costs 1.
+
+    A file NAME.csv in `data_dir`, or in a folder just below it, is read in place of our copy.
 
     >>> load("breast-cancer").X.shape
     (286, 9)
     """
     name = _ALIASES.get(name, name)
-    if name not in CREDITS:
-        raise InputError(f"there is no domain {name!r}; {suggest(name, [*CREDITS, *_ALIASES])}")
+    if name not in NAMES:
+        raise InputError(f"there is no domain {name!r}; {suggest(name, [*NAMES, *_ALIASES])}")
+    if name in _TWO_CLASS:
+        return _largest_against_rest(name, load(_TWO_CLASS[name], data_dir=data_dir))
+    costs = _COSTS.get(name, Costs())
+    if data_dir is not None and (path := _find(name, Path(data_dir))):
+        return Domain(str(path), *_split(read_table(path), path), costs, "")
+    if name in _SIMULATORS:
+        return Domain(name, *_SIMULATORS[name](), costs, _SIMULATED)
     with (resources.files("domains") / "data" / f"{name}.csv.gz").open("rb") as file:
         table = pd.read_csv(file, compression="gzip", keep_default_na=False, na_values=[""])
-    costs = _COSTS.get(name, Costs())
-    return Domain(name, table.drop(columns="class"), table["class"], costs, CREDITS[name])
+    return Domain(name, *_split(table, name), costs, CREDITS[name])
+
+
+def _split(table: pd.DataFrame, source: StrPath) -> tuple[pd.DataFrame, pd.Series]:
+    if "class" not in table:
+        raise InputError(f"{source} has no column 'class'; give that name to its labels")
+    return table.drop(columns="class"), table["class"]
+
+
+def _find(name: str, folder: Path) -> Path | None:
+    if not folder.is_dir():
+        raise InputError(f"there is no folder {folder}; give one that holds the data as CSV files")
+    stem = name.removeprefix("simulated-")
+    for path in [folder / f"{stem}.csv", *sorted(folder.glob(f"*/{stem}.csv"))]:
+        if path.is_file():
+            return path
+    warn(f"{folder} has no {stem}.csv, so the built-in {name} is used")
+    return None
+
+
+def _largest_against_rest(name: str, whole: Domain) -> Domain:
+    largest = whole.y.value_counts().idxmax()
+    labels = whole.y.astype(str).where(whole.y == largest, "other")
+    return attrs.evolve(whole, name=name, y=labels)
