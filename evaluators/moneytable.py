@@ -17,6 +17,8 @@ from rulelearn.io.options import Options
 from rulelearn.io.sources import Origin
 from rulelearn.io.table import Loaded, load
 
+_OPTIONS = ("format", "separator", "encoding", "header_row", "sheet", "decimal")
+
 
 def _bare(name: str) -> str:
     """A column's name without a unit or a remark: `Cost ($)` and `cost_usd` are `cost`."""
@@ -50,18 +52,18 @@ class MoneyTable:
         cls, source: Origin, synonyms: Mapping[str, Sequence[str]], options: Mapping[str, Any]
     ) -> "MoneyTable":
         """Of several columns that fit a role, the one with the earliest synonym takes it."""
-        for name in options.keys() - attrs.fields_dict(Options).keys() | (
-            options.keys() & {"reading", "types", "ignore", "missing", "day_first", "keep_case"}
-        ):
-            raise InputError(f"{name!r} is not an option for a cost or price file; leave it out")
+        if unknown := sorted(options.keys() - set(_OPTIONS)):
+            raise InputError(
+                f"a cost file has no option {listing(unknown)}, only {listing(_OPTIONS)}"
+            )
         checked = Options(**options)
         with _remedies_in_the_file():
             table = load(source, checked, [name for names in synonyms.values() for name in names])
         bare = [_bare(name) for name in table.names]
         roles = {}
         for role, names in synonyms.items():
-            if name := next((name for name in names if name in bare), None):
-                roles[role] = bare.index(name)
+            if found := next((name for name in names if name in bare), None):
+                roles[role] = bare.index(found)
         return cls(table, checked, roles, synonyms)
 
     def __len__(self) -> int:

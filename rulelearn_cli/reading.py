@@ -65,8 +65,9 @@ class Reader:
         """`unused` columns are kept as text, so that nothing in them can stop the reading."""
         from rulelearn.io import read_table
 
-        types = dict.fromkeys(unused, "categorical") | self.kinds()
-        return read_table(source, reading=reading, **self.options() | {"types": types})
+        options = self.options()
+        options["types"] = dict.fromkeys(unused, "categorical") | self.kinds()
+        return read_table(source, reading=reading, **options)
 
 
 def with_reader(command: Callable[..., None]) -> Callable[..., None]:

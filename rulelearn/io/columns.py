@@ -1,6 +1,5 @@
 """What one column holds, judged on its distinct values rather than cell by cell."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,9 +7,9 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from rulelearn.io.dates import is_date, parse_date
+from rulelearn.io.dates import is_date, parse_dates
 from rulelearn.io.labels import merge, tidy
-from rulelearn.io.numbers import is_number, parse_number, plain_numbers, shows_mark
+from rulelearn.io.numbers import is_number, parse_numbers, plain_numbers, shows_mark
 
 SHEET_ERRORS = frozenset(
     ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"]
@@ -92,8 +91,7 @@ def parse(column: Distinct, kind: str, *, declared: bool) -> Parsed:
     if kind == "numeric":
         return _numbers(column)
     if kind == "date":
-        pairs = [parse_date(text, declared=declared) for text in column.texts]
-        moments = np.array(pairs, dtype="datetime64[us]").reshape(-1, 2)
+        moments = parse_dates(column.texts, declared=declared)
         return Parsed(kind, {"day": moments[:, 0], "month": moments[:, 1]})
     truth = _DECLARED_TRUTH if declared else _TRUTH
     return Parsed(kind, {"": np.array([truth.get(text.lower(), np.nan) for text in column.texts])})
@@ -107,15 +105,10 @@ def _numbers(column: Distinct) -> Parsed:
         marked = np.array([mark in text for text in texts], dtype=bool)
         if not marked.any() or shows_mark(texts, mark):
             return Parsed("numeric", {mark: values, other: np.where(marked, np.nan, values)})
-    numbers = [parse_number(text) for text in texts]
-    pairs = np.array([number[:2] for number in numbers], dtype=float).reshape(-1, 2)
-    units = [_singular(number.unit) for number in numbers]
+    pairs, written, formatted = parse_numbers(texts)
+    units = list(map(_singular, written))
     unit, foreign = _common_unit(units, column.counts, zero=(pairs == 0).any(axis=1))
     pairs[foreign] = np.nan
-    formatted = any(number.formatted for number in numbers) or any(
-        re.search(r"[0-9][^0-9eE+-][0-9]{3}\b", text) and number.point >= 1000
-        for text, number in zip(texts, numbers, strict=True)
-    )
     return Parsed("numeric", {".": pairs[:, 0], ",": pairs[:, 1]}, unit, formatted)
 
 

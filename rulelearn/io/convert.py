@@ -10,7 +10,7 @@ from rulelearn.io import columns, labels
 from rulelearn.io.columns import Distinct
 from rulelearn.io.conventions import NOUNS, Draft, file_convention, settle
 from rulelearn.io.grid import Cells, Grid, as_text
-from rulelearn.io.numbers import are_codes, is_number, parse_number
+from rulelearn.io.numbers import are_codes, is_number, parse_number, plain_decimals, shows_mark
 from rulelearn.io.options import Options, option, type_option
 from rulelearn.io.reading import ColumnReading, Reading, attach
 
@@ -30,6 +30,8 @@ class Converter:
         self.types = {name: options.types[key] for key, name in self._find(options.types).items()}
         for name in self._find(options.ignore).values():
             del self.positions[name]
+        if not self.positions:
+            raise InputError(f"{grid.name} has no column left to read; keep at least one")
         self.locked: dict[str, str] = {}
         self.warned: set[tuple[str, str]] = set()
 
@@ -102,6 +104,8 @@ class Converter:
 
     def _ready(self, name: str, cells: np.ndarray, kind: str | None) -> Read | None:
         """A column that came as numbers or dates, if that is what is wanted."""
+        if cells.dtype == object and kind == "numeric":
+            cells = self._decimals(name, cells)
         if cells.dtype.kind == "M" and kind in (None, "date"):
             return cells, ColumnReading(name, "date")
         if cells.dtype.kind not in "if" or kind not in (None, "numeric") or np.isinf(cells).any():
@@ -111,6 +115,17 @@ class Converter:
         values = columns.numeric_array(np.where(gaps, np.nan, cells) if gaps.any() else cells)
         decimal = None if self.positions[name] in self.grid.pointed else "."
         return values, ColumnReading(name, "numeric", decimal, gaps=markers)
+
+    def _decimals(self, name: str, cells: np.ndarray) -> np.ndarray:
+        """Plain decimals as floats, since nearly all are distinct; any other cells unchanged."""
+        if "," in (self.options.decimal, self.locked.get(name)):
+            return cells
+        if (name in self.before and self.before[name].unit) or not shows_mark(cells[:99], "."):
+            return cells
+        if (values := plain_decimals(cells)) is None:
+            return cells
+        self.locked[name] = "."
+        return values
 
     def _without_errors(self, name: str, column: Distinct, lines: np.ndarray) -> Distinct:
         cleared = column.without(columns.SHEET_ERRORS)

@@ -1,7 +1,11 @@
 """Dates and times as people and spreadsheets write them, read with the day or the month first."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+
+import numpy as np
 
 from rulelearn.io.numbers import to_ascii
 
@@ -30,6 +34,7 @@ _SHAPES = [
     )
 ]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:|$)", re.ASCII)
+_PLAIN_ISO = re.compile(r"[12]\d{3}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?", re.ASCII)
 _SERIAL_ZERO = datetime(1899, 12, 30)
 
 Pair = tuple[datetime | None, datetime | None]
@@ -62,6 +67,15 @@ def parse_date(text: str, *, declared: bool = False) -> Pair:
             return same, same
     bare = _bare_date(text) if declared else None
     return bare, bare
+
+
+def parse_dates(texts: Sequence[str], *, declared: bool) -> np.ndarray:
+    """As `parse_date` for many: a row of two moments for each text, with NaT for None."""
+    if all(map(_PLAIN_ISO.fullmatch, texts)):
+        with suppress(ValueError):
+            return np.array(texts, dtype="datetime64[us]").repeat(2).reshape(-1, 2)
+    pairs = [parse_date(text, declared=declared) for text in texts]
+    return np.array(pairs, dtype="datetime64[us]").reshape(-1, 2)
 
 
 def is_date(text: str) -> bool:

@@ -19,7 +19,7 @@ from rulelearn.io.grid import Cells, Grid, check_width
 from rulelearn.io.header import SAMPLE_ROWS, find_header, title_note
 from rulelearn.io.labels import match_names, tidy
 from rulelearn.io.margins import is_footnote_text
-from rulelearn.io.numbers import plain_numbers, shows_mark
+from rulelearn.io.numbers import plain_decimals, plain_numbers, shows_mark
 from rulelearn.io.options import Options, option
 from rulelearn.io.separators import declared_separator, find_separator
 from rulelearn.io.sources import Source
@@ -61,17 +61,12 @@ def read_delimited(source: Source, options: Options, known: Collection[str], who
     grid.notes = title_note("line", starts, rows, at)
 
     def parts() -> Iterator[Cells]:
-        if whole:
-            yield from parser.whole(list(body), _may_be_floats(header, options))
-        else:
-            yield from map(parser.cells, body)
-
-    def noting_encoding() -> Iterator[Cells]:
-        for part in parts():
+        floats = _may_be_floats(header, options)
+        for part in parser.whole(list(body), floats) if whole else map(parser.cells, body):
             grid.encoding = decoder.legacy
             yield part
 
-    grid.parts = noting_encoding()
+    grid.parts = parts()
     return grid
 
 
@@ -148,10 +143,8 @@ class _Parser:
             return cells
         cells = self._regular(block, ()) or self._irregular(block)
         for at in floats:
-            filled = ~np.isin(cells.columns[at], _GAPS)
-            if (values := plain_numbers(cells.columns[at][filled].tolist())) is not None:
-                cells.columns[at] = np.full(len(cells), np.nan)
-                cells.columns[at][filled] = values
+            if (values := plain_decimals(cells.columns[at])) is not None:
+                cells.columns[at] = values
         return cells
 
     def _regular(self, block: _Block, floats: Collection[int]) -> Cells | None:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from rulelearn.errors import InputError, warn
+from rulelearn.io.columns import GAP_WORDS, SHEET_ERRORS
 from rulelearn.io.dates import is_date
 from rulelearn.io.labels import name_key, tidy
 from rulelearn.io.numbers import is_number
@@ -13,6 +14,8 @@ from rulelearn.io.options import option
 SAMPLE_ROWS = 100
 _MOST_TITLES = 40
 _MOST_COLUMNS = 200  # enough to judge a row by
+
+_GAPS = GAP_WORDS | SHEET_ERRORS | {"?"}
 
 Row = Sequence[str]
 
@@ -36,7 +39,8 @@ def find_header(
     table = _used_columns([rows[at] for at in filled])
     breaks = [at for at in range(1, len(filled)) if filled[at] > filled[at - 1] + 1]
     best = _by_shape(table, breaks)
-    if _is_data(table[best], table[best + 1 :]):
+    under_title = best > 0 and all(map(_is_value, table[best]))  # or one column of 1,5 and 2,5
+    if under_title or _is_data(table[best], table[best + 1 :]):
         line = lines[filled[best]]
         raise InputError(
             f"{place} {line}: this looks like data, not column names; add a header, or pass "
@@ -98,7 +102,7 @@ def _is_complete(row: Row) -> bool:
 def _are_names(row: Row, below: Sequence[Row]) -> bool:
     below = [other for other in below if other != row]
     return bool(below) and not any(
-        _is_value(cell) or any(other[at] == cell for other in below)
+        _is_value(cell) or cell.lower() in _GAPS or any(other[at] == cell for other in below)
         for at, cell in enumerate(row)
         if cell
     )

@@ -56,7 +56,8 @@ def meaningful_case(texts: Sequence[str], counts: Sequence[int]) -> list[str]:
     That is so when only codes of one or two letters clash, they are not all short words such as
     y and n, and a second spelling is too common (twice, and a fifth of its group) to be a slip.
     """
-    if sum(len(text) <= 4 for text in texts) < 2:
+    short = [text for text in texts if len(text) <= 4]
+    if len(set(map(fold, short))) == len(short):
         return []
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for text, count in zip(texts, counts, strict=True):

@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 _CURRENCY = (
     r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[£¥€¢₹₽₩₪₺₫₱₦₴฿]|zł|Kč|kr\.?"
@@ -42,6 +43,8 @@ _TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     for char in chars
 }
 _LONGEST = 80
+_TO_SHAPE = str.maketrans("23456789", "11111111")
+_NOT_DIGITS = re.compile("[^0-9]+")
 
 
 class Number(NamedTuple):
@@ -91,6 +94,52 @@ def _value(sign: str, digits: str, mark: str, power: int, scientific: bool) -> f
     return value if math.isfinite(value) else math.nan
 
 
+def parse_numbers(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, bool]:
+    """As `parse_number` for many: the pairs of values, the units, and whether any is formatted.
+
+    Each shape, such as $1,111.11, is parsed once and tells its texts' sign and power of ten.
+    """
+    plain = [to_ascii(text).translate(_TO_SHAPE) for text in texts]
+    codes, shapes = pd.factorize(np.array(plain, dtype=object))
+    numbers = [parse_number(shape) for shape in shapes]
+    divisors = np.array([_divisors(*pair) for pair in zip(shapes, numbers, strict=True)])
+    digits = [float(_NOT_DIGITS.sub("", to_ascii(text))[:20] or 0) for text in texts]
+    pairs = np.array(digits).reshape(-1, 1) / divisors.reshape(-1, 2)[codes]
+    units = np.array([number.unit for number in numbers], dtype=object)[codes]
+    unusual = [bool(re.search(r"[\d.][eE]|m1", s)) or len(s) > 15 for s in shapes]
+    for at in np.flatnonzero(np.array(unusual, dtype=bool)[codes]):
+        *pairs[at], units[at], _ = parse_number(texts[at])
+    grouped = re.compile(r"1[01]*[, '][01]{3}\b(?!,)")
+    formatted = any(
+        number.formatted or (abs(number.point) >= 1000 and grouped.search(shape))
+        for shape, number in zip(shapes, numbers, strict=True)
+    )
+    return pairs, units, bool(formatted)
+
+
+def _divisors(shape: str, number: Number) -> list[float]:
+    """What a text's digits are divided by. The quotient of two exact floats is rounded once."""
+    digits = float(_NOT_DIGITS.sub("", shape)[:20] or 0)
+    return [
+        math.copysign(
+            float(10 ** min(round(math.log10(digits) - math.log10(abs(value))), 99)), value
+        )
+        if digits and abs(value) > 0
+        else value + 1
+        for value in number[:2]
+    ]
+
+
+def plain_decimals(cells: np.ndarray) -> np.ndarray | None:
+    """The values of cells that are all plain numbers or empty, with NaN for the latter."""
+    filled = (cells != "") & (cells != "?")
+    if (values := plain_numbers(cells[filled].tolist())) is None:
+        return None
+    column = np.full(len(cells), np.nan)
+    column[filled] = values
+    return column
+
+
 def is_number(text: str) -> bool:
     number = parse_number(text)
     return not (math.isnan(number.point) and math.isnan(number.comma))
@@ -109,7 +158,7 @@ def plain_numbers(texts: Sequence[str], mark: str = ".") -> np.ndarray | None:
     return values if np.isfinite(values).all() else None
 
 
-def shows_mark(texts: Sequence[str], mark: str) -> bool:
+def shows_mark(texts: Iterable[str], mark: str) -> bool:
     """Whether one of these plain numbers has a `mark` that cannot be a thousands mark."""
     grouped = re.compile(rf"[-+]?[1-9][0-9]{{0,2}}[{mark}][0-9]{{3}}")
     return any(mark in text and not grouped.fullmatch(text) for text in texts)

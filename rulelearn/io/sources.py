@@ -55,7 +55,7 @@ class Source:
     def suffix(self) -> str:
         return Path(self.inner).suffix.lower()
 
-    def read(self, size: int) -> bytes:
+    def read(self, size: int = _HEAD, /) -> bytes:
         return self._ahead.read(size) or self._pull(size)
 
     def _pull(self, size: int) -> bytes:

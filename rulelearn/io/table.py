@@ -108,9 +108,10 @@ def read_written_chunks(
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
     """As `read_chunks`, with each frame paired with its header and cells as they were written.
 
-    The second frame is all text, and has the ignored columns too.
+    The second frame is all text, and has the ignored columns too. A header without rows gives one
+    pair of empty frames.
     """
-    for converter, cells, start in _chunks(source, rows, Options(**options)):
+    for converter, cells, start in _chunks(source, rows, Options(**options), empty=True):
         frame = converter.convert(cells, start)
         kept = [at for at, name in enumerate(converter.names) if name]
         columns = {at: as_text(cells.columns[at]) for at in kept}
@@ -118,7 +119,9 @@ def read_written_chunks(
         yield frame, written.set_axis([converter.grid.header[at] for at in kept], axis=1)
 
 
-def _chunks(source: Origin, rows: int, options: Options) -> Iterator[tuple[Converter, Cells, int]]:
+def _chunks(
+    source: Origin, rows: int, options: Options, *, empty: bool = False
+) -> Iterator[tuple[Converter, Cells, int]]:
     if rows < 1:
         raise InputError(f"a chunk needs at least one row; got rows={rows}")
     with open_grid(source, options, whole=False) as grid:
@@ -127,7 +130,10 @@ def _chunks(source: Origin, rows: int, options: Options) -> Iterator[tuple[Conve
             converter = converter or Converter(grid, _names(grid, cells), options)
             yield converter, cells, start
             start += len(cells)
-        if converter is None:
+        if converter is None and empty:
+            cells = Cells.of_rows([], [], len(grid.header))
+            yield Converter(grid, _names(grid, cells), options), cells, 0
+        elif converter is None:
             raise _no_rows(grid)
 
 

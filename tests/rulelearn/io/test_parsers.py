@@ -5,6 +5,7 @@ import io
 import warnings
 from contextlib import contextmanager, suppress
 
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,7 +13,7 @@ from evaluators import Costs
 from rulelearn.errors import InputError, InputWarning
 from rulelearn.io import read_chunks, read_hierarchies, read_table, reading_of
 from rulelearn.io.dates import parse_date
-from rulelearn.io.numbers import parse_number
+from rulelearn.io.numbers import parse_number, parse_numbers
 
 WORDS = [
     *("", " ", "a", "A", "b", "?", "NA", "true", "Total", "kg", "#N/A", "é", "*", "%", "\0", "²"),
@@ -114,6 +115,13 @@ def test_costs_prices_and_hierarchies(text):
 @given(noise)
 def test_one_cell(text):
     assert len(parse_date(text, declared=True)) == len(parse_number(text)[:2]) == 2
+
+
+@many
+@given(st.lists(cell | st.text("0123456789.,-%$e", max_size=9) | st.floats().map(repr)))
+def test_numbers_by_shape_equal_numbers_one_by_one(texts):
+    expected = np.array([parse_number(text)[:2] for text in texts]).reshape(-1, 2)
+    assert np.array_equal(parse_numbers(texts)[0], expected, equal_nan=True)
 
 
 @given(st.integers(-(10**12), 10**12))
