@@ -3,6 +3,7 @@
 from evaluators.comparison import Comparison, compare
 from evaluators.costs import Costs, Per
 from evaluators.estimators import LeastRisk
+from evaluators.frontier import Frontier, tradeoff
 from evaluators.offer import Offer
 from evaluators.outcome import Outcome, measure
 from evaluators.prices import Price
@@ -13,6 +14,7 @@ from evaluators.scores import RiskPenalty, Tradeoff, cost_scorer
 __all__ = [
     "Comparison",
     "Costs",
+    "Frontier",
     "Learned",
     "LeastRisk",
     "Model",
@@ -27,4 +29,5 @@ __all__ = [
     "compare",
     "cost_scorer",
     "measure",
+    "tradeoff",
 ]

@@ -75,6 +75,11 @@ class Comparison:
     def baseline_cost(self) -> float:
         return float(np.mean([self._baseline_cost(n) for n in range(len(self.splits))]))
 
+    @property
+    def baseline_accuracy(self) -> float:
+        labels = self._trial.labels
+        return float(np.mean([np.mean(labels[test] == self._baseline) for _, test in self.splits]))
+
     def _baseline_cost(self, split: int) -> float:
         return float(self._constants[split].constants[self._baseline]) / len(self.splits[split][1])
 
@@ -194,6 +199,11 @@ def check_metric(metric: str) -> str:
     return metric
 
 
+def check_confidence(confidence: float) -> None:
+    if not (checks.is_number(confidence) and 0 < confidence < 1):
+        raise InputError(f"confidence must be between 0 and 1, as 0.95, not {confidence!r}")
+
+
 def compare(
     policies: Any,
     X: Any,
@@ -221,9 +231,9 @@ def compare(
 
     The splits are 5 stratified `folds` with 2 `repeats`; or, given a `train_size` or `test_size`
     in rows or as a share, 10 stratified samples; or those of `cv`, a scikit-learn splitter.
-    `hide` turns that share of the test values into gaps, which policies may buy back at the test
-    prices, within a `budget` per case, one by one or in a `batch`. Runs found in the `checkpoint`
-    file are not repeated. The result does not depend on `n_jobs` or on a Dask `scheduler`.
+    `hide` turns that share of the test rows' priced values into gaps, which policies may buy back
+    within a `budget` per case, one by one or in a `batch`. Runs found in the `checkpoint` file
+    are not repeated. The result does not depend on `n_jobs` or on a Dask `scheduler`.
 
     >>> X, y = pd.DataFrame({"x": list("ab") * 10}), ["ok", "bad"] * 10
     >>> compare(["prune-once"], X, y).summary[["policy", "cost", "baseline_cost"]]
@@ -231,8 +241,7 @@ def compare(
     0  prune-once   0.0            0.5
     """
     entrants = contenders(policies)
-    if not (checks.is_number(confidence) and 0 < confidence < 1):
-        raise InputError(f"confidence must be between 0 and 1, as 0.95, not {confidence!r}")
+    check_confidence(confidence)
     resampling = Resampling(
         folds=folds,
         repeats=repeats,

@@ -7,7 +7,7 @@ entry point group `evaluators.adapters`: a function from a candidate to a `Conte
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from importlib.metadata import entry_points
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import attrs
 import pandas as pd
@@ -60,6 +60,12 @@ class Contender(Protocol):
 
     def decide(self, model: Any, known: pd.DataFrame, lab: pd.DataFrame, terms: Terms) -> Decisions:
         """Decide the `known` cases. A value that they lack may be taken from `lab` at its price."""
+
+
+@runtime_checkable
+class Weighable(Contender, Protocol):
+    def weighing(self, weight: float) -> Contender:
+        """Itself, but maximising weight x accuracy - cost."""
 
 
 def contenders(given: Any) -> dict[str, Contender]:

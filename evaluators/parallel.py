@@ -4,6 +4,7 @@ import pickle
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -25,27 +26,40 @@ class Workers:
     """Runs `work(shared, task)` for each task. Get one from `workers`."""
 
     shared: Any
-    parcel: "_Parcel | None" = None
     backend: Any = None
     n_jobs: int = 1
 
     @property
     def serial(self) -> bool:
-        return self.parcel is None
+        return self.backend is None
+
+    @cached_property
+    def _parcel(self) -> "_Parcel":
+        return _Parcel(uuid.uuid4().hex, np.frombuffer(_packed(self.shared), dtype=np.uint8))
+
+    @cached_property
+    def _holders(self) -> Any:
+        if not hasattr(self.backend, "client"):
+            return self.backend
+        from evaluators.cluster import holding
+
+        return holding(self.backend.client, self._parcel)
 
     def finished(self, work: Work, tasks: Iterable[Any]) -> Iterator[tuple[int, Any]]:
         """Each task's position and result, as soon as it is ready."""
-        if self.parcel is None:
+        if self.serial:
             for place, task in enumerate(tasks):
                 yield place, work(self.shared, task)
             return
         # Tasks travel as bytes: Dask would store a large object on one worker, to be lost with it.
         calls = [
-            joblib.delayed(_call)(self.parcel, place, _packed((work, task)))
+            joblib.delayed(_call)(self._parcel, place, _packed((work, task)))
             for place, task in enumerate(tasks)
         ]
+        if not calls:
+            return
         run = joblib.Parallel(
-            self.n_jobs, backend=self.backend, batch_size=1, return_as="generator_unordered"
+            self.n_jobs, backend=self._holders, batch_size=1, return_as="generator_unordered"
         )
         for place, result in run(calls):
             yield place, pickle.loads(result)
@@ -69,25 +83,16 @@ def workers(shared: Any, *, n_jobs: int | None = None, scheduler: Any = None) ->
     """
     with running_on(n_jobs, scheduler):
         backend, configured = joblib.parallel.get_active_backend()
-        client = getattr(backend, "client", None)
-        count = configured or (1 if client is None else -1)
-        if count == 1 or (client is None and joblib.effective_n_jobs(count) == 1):
-            yield Workers(shared)
-            return
-        parcel = _Parcel(uuid.uuid4().hex, np.frombuffer(_packed(shared), dtype=np.uint8))
-        if client is not None:
-            from evaluators.cluster import holding
-
-            backend = holding(client, parcel)
-        yield Workers(shared, parcel, backend, count)
+        clustered = hasattr(backend, "client")
+        count = configured or (-1 if clustered else 1)
+        serial = count == 1 or (not clustered and joblib.effective_n_jobs(count) == 1)
+        yield Workers(shared) if serial else Workers(shared, backend, count)
 
 
 @contextmanager
 def running_on(n_jobs: int | None = None, scheduler: Any = None) -> Iterator[None]:
     """Make these the default for all the work in the block that names none of its own."""
-    whole = isinstance(n_jobs, Integral) and not isinstance(n_jobs, bool)
-    if n_jobs is not None and not (whole and n_jobs != 0):
-        raise InputError(f"jobs must be a whole number from 1, or -1 for all cores, not {n_jobs!r}")
+    check_jobs(n_jobs)
     if n_jobs is not None and scheduler is not None:
         raise InputError("a cluster uses all its workers; give jobs or a scheduler, not both")
     with ExitStack() as stack:
@@ -97,6 +102,12 @@ def running_on(n_jobs: int | None = None, scheduler: Any = None) -> Iterator[Non
         elif n_jobs is not None:
             stack.enter_context(joblib.parallel_config(n_jobs=n_jobs))
         yield
+
+
+def check_jobs(n_jobs: Any) -> None:
+    whole = isinstance(n_jobs, Integral) and not isinstance(n_jobs, bool)
+    if n_jobs is not None and not (whole and n_jobs != 0):
+        raise InputError(f"jobs must be a whole number from 1, or -1 for all cores, not {n_jobs!r}")
 
 
 @contextmanager

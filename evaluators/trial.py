@@ -16,8 +16,9 @@ from evaluators.notices import collecting
 from evaluators.outcome import Outcome, encode_labels
 from evaluators.problem import Problem
 from evaluators.resampling import Resampling, Split
+from evaluators.weighting import stakes
 from rulelearn import progress
-from rulelearn.arrays import Codes, Floats
+from rulelearn.arrays import Codes, Floats, Mask
 from rulelearn.errors import InputError, warn
 from rulelearn.frames import as_frame
 
@@ -41,13 +42,18 @@ class Run:
 
 @attrs.frozen(eq=False)
 class Trial:
-    """Everything but the contenders. `scheme` says in words what the `splits` are."""
+    """Everything but the contenders. `scheme` says in words what the `splits` are.
+
+    The `hideable` columns are those with a price; or all of them, if none has.
+    """
 
     X: pd.DataFrame
     y: pd.Series
     labels: Codes
     matrix: CostMatrix
     amounts: Floats
+    hideable: Mask
+    stakes: Floats
     terms: Terms
     splits: tuple[Split, ...]
     scheme: str
@@ -82,8 +88,18 @@ class Trial:
             name=getattr(y, "name", None),
         )
         splits, scheme = resampling.draw(frame, target, problem.labels)
+        priced = np.array(problem.schema.names, dtype=object)[problem.tariff.for_sale]
         return cls(
-            frame, target, problem.labels, problem.costs, problem.amounts, terms, splits, scheme
+            X=frame,
+            y=target,
+            labels=problem.labels,
+            matrix=problem.costs,
+            amounts=problem.amounts,
+            hideable=frame.columns.isin(priced if len(priced) else frame.columns),
+            stakes=stakes(problem),
+            terms=terms,
+            splits=splits,
+            scheme=scheme,
         )
 
     def known(self, split: int) -> pd.DataFrame:
@@ -92,7 +108,7 @@ class Trial:
         if not self.terms.hide:
             return rows
         rng = np.random.default_rng([self.terms.seed, split, 1])
-        return rows.mask(hidden_mask(rows.shape, self.terms.hide, rng))
+        return rows.mask(hidden_mask(rows.shape, self.terms.hide, rng) & self.hideable)
 
     def run(self, contender: Contender, split: int) -> Run:
         began = time.perf_counter()
@@ -138,7 +154,8 @@ class Trial:
             f"{terms.seed}, the same for all."
         )
         if terms.hide is not None:
-            text += f" The same {terms.hide * 100:g}% of test values were hidden from each"
+            kind = "priced" if terms.costs.tests else "test"
+            text += f" The same {terms.hide * 100:g}% of {kind} values were hidden from each"
             if terms.costs.tests:
                 text += ", to be bought " + ("in one batch" if terms.batch else "one by one")
             text += "." if terms.budget is None else f" for at most {terms.budget:g} a case."

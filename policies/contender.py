@@ -9,6 +9,7 @@ from sklearn.base import clone
 from evaluators.consult import consult
 from evaluators.contenders import Decisions, Terms
 from evaluators.protocols import Policy, Readable
+from evaluators.weighting import weighted
 from policies.estimator import PolicyClassifier
 from policies.inputs import as_labels
 from policies.registry import resolve
@@ -32,6 +33,10 @@ class PolicyContender:
         if isinstance(policy, str):
             return policy
         return steering if steering.isidentifier() else type(policy).__name__
+
+    def weighing(self, weight: float) -> "PolicyContender":
+        policy = weighted(resolve(self.classifier.policy), weight)
+        return attrs.evolve(self, classifier=clone(self.classifier).set_params(policy=policy))
 
     def fit(self, X: pd.DataFrame, y: pd.Series, terms: Terms) -> PolicyClassifier:
         model = clone(self.classifier)

@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import attrs
 import numpy as np
 
+from evaluators.parallel import Workers, check_jobs, workers
 from evaluators.problem import Problem
 from evaluators.protocols import Learned
 from evaluators.scores import Score, Tradeoff, beats
 from evaluators.splits import hold_out
 from policies import defaults
+from policies.attempts import attempts
 from policies.pruning import PRUNINGS
 from policies.rounds import Preference, Round, Steering, Stopping, held
 from policies.steering import HillClimb
@@ -51,7 +54,8 @@ class Loop:
     override the loop's. `holdout` is the part of the training rows kept for criticism: a share,
     row positions or a mask, or 0 to use all rows for both. None takes a third of 300 rows or more.
     `start` gives rules to begin from. Without `merge`, each bias learns from `start` afresh. A tie
-    in score keeps the held rules, unless `prefer` ranks the new round higher.
+    in score keeps the held rules, unless `prefer` ranks the new round higher. `n_jobs` processes
+    try the biases of a step side by side, with the same result.
     """
 
     steer: Steering = attrs.field(factory=HillClimb, validator=checks.function())
@@ -71,16 +75,24 @@ class Loop:
     start: tuple[Rule, ...] = attrs.field(default=(), converter=given_rules)
     merge: bool = attrs.field(default=True, validator=checks.flag)
     prefer: Preference | None = attrs.field(default=None, validator=checks.function(optional=True))
+    n_jobs: int | None = attrs.field(
+        default=None, validator=lambda _, __, value: check_jobs(value), eq=False, repr=False
+    )
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         began = time.monotonic()
         coverage, bench = self._split(problem, rng)
+        attempt = partial(self._attempt, coverage=coverage, bench=bench)
+        with workers(attempt, n_jobs=self.n_jobs) as pool:
+            return self._steered(problem, pool, began)
+
+    def _steered(self, problem: Problem, pool: Workers, began: float) -> Learned:
         rules = RuleSet(self.start, problem.actions[0], problem.actions).rules
         history: list[Round] = []
         biases, step, reason = [self.bias], 0, None
         while not reason:
             step, first = step + 1, len(history)
-            for round_ in self._attempts(biases, step, rules, coverage, bench):
+            for round_ in attempts(pool, list(map(self._completed, biases)), step, rules):
                 history.append(attrs.evolve(round_, seconds=time.monotonic() - began))
                 _adopt_last(history, first, self.prefer)
                 progress.report(_status(history))
@@ -112,15 +124,14 @@ class Loop:
             )
         return critic
 
-    def _attempts(
-        self,
-        biases: Sequence[Bias],
-        step: int,
-        rules: Sequence[Rule],
-        coverage: Coverage,
-        bench: Workbench,
-    ) -> Iterable[Round]:
-        return (self._attempt(bias, step, rules, coverage, bench) for bias in biases)
+    def _completed(self, bias: Bias) -> Bias:
+        """With the loop's own choices wherever the bias leaves them open."""
+        return attrs.evolve(
+            bias,
+            default=self.default if bias.default is None else bias.default,
+            pruning=bias.pruning or self.pruning,
+            evidence=bias.evidence or self.evidence,
+        )
 
     def _attempt(
         self, bias: Bias, step: int, rules: Sequence[Rule], coverage: Coverage, bench: Workbench
@@ -128,12 +139,6 @@ class Loop:
         problem = bench.problem
         if bias.vocabulary.missing and problem.tariff.for_sale.any():
             raise InputError("`is missing` conditions cannot be used when gaps are for sale")
-        bias = attrs.evolve(
-            bias,
-            default=self.default if bias.default is None else bias.default,
-            pruning=bias.pruning or self.pruning,
-            evidence=bias.evidence or self.evidence,
-        )
         found = search(coverage, bias, held=rules)
         union = by_certainty([*rules, *found], problem.actions)
         merged = RuleSet(

@@ -7,6 +7,8 @@ from typing import Any
 import attrs
 
 from rulelearn.errors import InputError, listing, suggest
+from rulelearn.rules import Rule
+from rulelearn.taxonomy import Taxonomy
 
 
 def _fields(value: Any) -> list[str]:
@@ -63,6 +65,8 @@ def describe(value: Any) -> Any:
     """A setting as a plain value, with defaults left out and no memory addresses."""
     if isinstance(value, str | int | float | bool | None):
         return value
+    if isinstance(value, Rule | Taxonomy):
+        return value.attribute if isinstance(value, Taxonomy) else str(value)
     if isinstance(value, tuple | list):
         shown = ", ".join(str(describe(item)) for item in value[:8])
         return f"({shown}{', ...' if len(value) > 8 else ''})"
@@ -70,7 +74,7 @@ def describe(value: Any) -> Any:
         parts = [
             f"{field.name}={describe(getattr(value, field.name))}"
             for field in attrs.fields(type(value))
-            if field.init and not _is_default(field, getattr(value, field.name))
+            if field.init and field.repr and not _is_default(field, getattr(value, field.name))
         ]
         return f"{type(value).__name__}({', '.join(parts)})"
     return getattr(value, "__name__", type(value).__name__)

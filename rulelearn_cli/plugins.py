@@ -11,6 +11,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import cloudpickle
+
 from evaluators import Policy
 from policies import Loop
 from policies.parameters import configure
@@ -24,25 +26,27 @@ def load_policy(spec: str, settings: Sequence[str] | None = None) -> str | Polic
     """A built-in name, or FILE.py:NAME for a policy, its class or a steering function."""
     policy: Any = spec
     if ".py:" in spec:
-        policy = _from_file(spec)
-        if isinstance(policy, type):
-            policy = _built(policy, spec)
-        if callable(policy) and not isinstance(policy, Policy):
-            policy = Loop(steer=policy)
+        policy = as_policy(instance(spec))
     elif spec.endswith(".py"):
         raise InputError(f"say what to use from {spec}: --policy {spec}:NAME")
     resolved = resolve(policy)
-    return configure(resolved, dict(map(_setting, settings))) if settings else policy
+    return configure(resolved, dict(map(setting, settings))) if settings else policy
 
 
-def _built(kind: type, spec: str) -> Any:
+def as_policy(named: Any) -> Any:
+    return Loop(steer=named) if callable(named) and not isinstance(named, Policy) else named
+
+
+def instance(spec: str) -> Any:
+    """What FILE.py:NAME names; for a class, an instance of it."""
+    named = _from_file(spec)
     try:
-        return kind()
+        return named() if isinstance(named, type) else named
     except TypeError as error:
         raise InputError(f"{spec} needs arguments; name an instance of it ({error})") from error
 
 
-def _setting(text: str) -> tuple[str, Any]:
+def setting(text: str) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
         raise InputError(f"--set takes KEY=VALUE, not {text!r}")
@@ -68,14 +72,19 @@ def _from_file(spec: str) -> Any:
 
 
 def _module(path: Path) -> ModuleType:
-    """Run a user's file under a private name, so that even `policies.py` shadows nothing."""
+    """Run a user's file under a private name, so that even `policies.py` shadows nothing.
+
+    Workers cannot import that name, so they are sent its code. Cached bytecode is passed over,
+    as it misses an edit made within the same second.
+    """
     name = f"_rulelearn_user_{zlib.crc32(bytes(path.resolve())):08x}"
     spec = importlib.util.spec_from_file_location(name, path)
     if not path.is_file() or spec is None or spec.loader is None:
         raise InputError(f"there is no file {path}")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    cloudpickle.register_pickle_by_value(module)
     try:
-        spec.loader.exec_module(module)
+        exec(compile(path.read_bytes(), str(spec.origin), "exec"), vars(module))
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f", line {frame.lineno}" for frame in frames if frame.filename == spec.origin]
