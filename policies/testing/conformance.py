@@ -1,0 +1,60 @@
+"""Running the named checks on a policy."""
+
+import warnings
+from collections.abc import Callable, Collection, Mapping
+from types import MappingProxyType
+
+from evaluators.protocols import Policy
+from policies.registry import resolve
+from policies.testing import learning, models
+from policies.testing.subject import Subject
+from rulelearn.errors import InputError, InputWarning, suggest
+
+CHECKS: Mapping[str, Callable[[Subject], None]] = MappingProxyType(
+    {check.__name__: check for check in (*models.CHECKS, *learning.CHECKS)}
+)
+
+
+class PolicyCheckError(AssertionError):
+    """`failures` says what went wrong, by the name of the check."""
+
+    def __init__(self, failures: Mapping[str, str]) -> None:
+        super().__init__(failures)
+        self.failures = dict(failures)
+
+    def __str__(self) -> str:
+        lines = [f"  {name}: {reason}" for name, reason in self.failures.items()]
+        return "\n".join([f"the policy fails {len(lines)} of the checks", *lines])
+
+
+def check_policy(policy: str | Policy, *, skip: Collection[str] = ()) -> list[str]:
+    """Run the `CHECKS` on small tables, and return their names; or raise `PolicyCheckError`.
+
+    `skip` names those that the policy is not meant to pass. A policy that cannot learn at all is
+    not checked further.
+
+    >>> "honours_costs" in check_policy("cs-bayes")
+    True
+    """
+    skipped = [skip] if isinstance(skip, str) else list(skip)
+    for name in skipped:
+        if name not in CHECKS:
+            raise InputError(f"there is no check {name!r}; {suggest(name, CHECKS)}")
+    subject, names = Subject(resolve(policy)), [name for name in CHECKS if name not in skipped]
+    errors: dict[str, Exception] = {}
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        for name in names:
+            try:
+                CHECKS[name](subject)
+            except Exception as error:
+                errors[name] = error
+                if CHECKS[name] in models.ESSENTIAL:
+                    break
+    if errors:
+        failures = {name: _reason(error) for name, error in errors.items()}
+        raise PolicyCheckError(failures) from next(iter(errors.values()))
+    return names
+
+
+def _reason(error: Exception) -> str:
+    return str(error) if type(error) is AssertionError else f"{type(error).__name__}: {error}"

@@ -1,0 +1,138 @@
+"""Checks of how a policy learns. Their right answers can be worked by hand."""
+
+import random
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evaluators.costs import Costs, Per
+from evaluators.fingerprint import fingerprint
+from evaluators.problem import Problem
+from evaluators.scores import Tradeoff, beats
+from policies.fitted import as_record
+from policies.testing.subject import ERRORS, Subject, blind, expect, mixed
+from rulelearn.errors import InputError
+
+
+def repeats_itself(subject: Subject) -> None:
+    """The same seed gives the same model and history, whatever was learned in between."""
+
+    def result(learned: Any) -> tuple[Any, ...]:
+        decided = [
+            learned.model.predict(c).tolist() for c in (subject.problem.cases, subject.gappy)
+        ]
+        return decided, list(map(as_record, learned.history))
+
+    first = result(subject.learned)
+    with suppress(Exception):  # other checks report that
+        subject.learn(blind(2, 8, ERRORS))
+    before = _global_randomness()
+    again = result(subject.learn(mixed(priced=True)))
+    expect(before == _global_randomness(), "it draws on global randomness; use only rng")
+    expect(first == again, "the same seed gave another result; use only rng, and keep no state")
+
+
+def _global_randomness() -> str:
+    return fingerprint((random.getstate(), np.random.get_state()))  # noqa: NPY002
+
+
+def leaves_the_problem_alone(subject: Subject) -> None:
+    def contents() -> str:
+        arrays = problem.cases.columns, problem.labels, problem.matrix, problem.totals
+        return fingerprint((arrays, problem.costs.fixed, problem.tariff.full))
+
+    problem = mixed(priced=True)
+    before = contents()
+    subject.learn(problem).model.predict(problem.cases)
+    expect(contents() == before, "it wrote to the problem's arrays; copy them first")
+
+
+def learns_a_plain_rule(subject: Subject) -> None:
+    y = ["ok"] * 10 + ["bad"] * 10
+    problem = Problem.of(pd.DataFrame({"x": ["a"] * 10 + ["b"] * 10}), y, Costs(ERRORS))
+    expect(subject.decisions(problem) == y, "it missed that x = a is ok and x = b is bad")
+
+
+def takes_tiny_tables(subject: Subject) -> None:
+    for rows in (1, 5):
+        decided = subject.decisions(blind(rows, 0, ERRORS))
+        expect(set(decided) == {"ok"}, f"given only {rows} ok, it chose {decided[0]}")
+
+
+def honours_costs(subject: Subject) -> None:
+    """Passing a bad case costs 10, so 2 of them outweigh 8 good ones; at 2, they do not."""
+    _expect_best_constant(subject, blind(8, 2, ERRORS))
+    _expect_best_constant(subject, blind(8, 2, {**ERRORS, ("bad", "ok"): 2}))
+
+
+def honours_benefits(subject: Subject) -> None:
+    cells = {("ok", "ok"): 0, ("bad", "bad"): 0, **ERRORS}
+    with suppress(InputError):
+        _expect_best_constant(subject, blind(8, 2, {pair: c - 5 for pair, c in cells.items()}))
+
+
+def honours_other_actions(subject: Subject) -> None:
+    errors = {("ok", "bad"): 99, ("bad", "ok"): 100, ("*", "refer"): 5}
+    with suppress(InputError):
+        _expect_best_constant(subject, blind(5, 5, errors))
+
+
+def honours_weights(subject: Subject) -> None:
+    with suppress(InputError):
+        _expect_best_constant(subject, blind(8, 2, ERRORS, sample_weight=[10] * 8 + [1] * 2))
+
+
+def honours_row_costs(subject: Subject) -> None:
+    """The bad cases are the small ones. At the average amount, passing them would look dear."""
+    X = pd.DataFrame({"x": ["same"] * 20, "amount": [100.0] * 12 + [0.1] * 8})
+    costs = Costs({("bad", "ok"): Per("amount"), ("ok", "bad"): 1})
+    problem = Problem.of(X, ["ok"] * 12 + ["bad"] * 8, costs, ignore=["amount"])
+    with suppress(InputError):
+        _expect_best_constant(subject, problem)
+
+
+def _expect_best_constant(subject: Subject, problem: Problem) -> None:
+    """By the policy's own score. To refuse with an InputError is honest too, where allowed."""
+    chosen = subject.learn(problem).model.predict(problem.cases)
+    score = subject.score(problem.outcome(chosen))
+    for code, action in enumerate(problem.actions):
+        rival = subject.score(problem.outcome(np.full(len(problem), code)))
+        expect(
+            not beats(rival, score),
+            f"it chose {problem.actions[chosen[0]]}, which scores {score:g}, "
+            f"where always {action} scores {rival:g}",
+        )
+
+
+def ignores_label_names(subject: Subject) -> None:
+    names: dict[str, Any] = {"ok": "a", "bad": "z", "odd": "m"}
+    expected = [names[str(label)] for label in subject.decisions(mixed())]
+    with suppress(InputError):  # its settings may name a class
+        same = subject.decisions(mixed(names=names)) == expected
+        expect(same, "renaming the classes changed its decisions")
+
+
+def ignores_the_currency(subject: Subject) -> None:
+    """Only for a policy that minimises cost alone."""
+    if isinstance(subject.score, Tradeoff) and not subject.score.accuracy:
+        expected = subject.decisions(mixed())
+        for scale in (1000, 0.001):
+            same = subject.decisions(mixed(scale=scale)) == expected
+            expect(same, f"multiplying every cost by {scale} changed its decisions")
+
+
+CHECKS = (
+    repeats_itself,
+    leaves_the_problem_alone,
+    learns_a_plain_rule,
+    takes_tiny_tables,
+    honours_costs,
+    honours_benefits,
+    honours_other_actions,
+    honours_weights,
+    honours_row_costs,
+    ignores_label_names,
+    ignores_the_currency,
+)
