@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from evaluators.buying import Buying, measure_buying
 from evaluators.consult import consult
 from evaluators.costs import Costs
 from evaluators.outcome import Outcome
 from evaluators.problem import Problem
 from evaluators.protocols import Model, Policy, Probabilistic, Readable
-from policies import storage, training
+from policies import editing, export, storage, training
+from policies.consultation import Consultation
 from policies.fitted import Fitted, rule_table
 from policies.inputs import aligned, as_labels, lab_cases, labelled
 from policies.parameters import configure, settings
@@ -164,6 +166,29 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         }
         return pd.DataFrame(columns, index=frame.index)
 
+    def consultation(
+        self, known: Any = (), *, budget: float | None = None, batch: bool = False
+    ) -> Consultation:
+        """Start on one case, from the {attribute: value} in hand. Its `advice` says what next."""
+        return Consultation(self.fitted_, budget, batch).with_known(known)
+
+    def evaluate_buying(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        hide: float = 1.0,
+        budget: float | None = None,
+        batch: bool = False,
+        costs: Costs | None = None,
+        random_state: Any = 0,
+    ) -> Buying:
+        """Hide a share of the priced values, and measure the model as it buys them back."""
+        problem, rng = labelled(self.fitted_, X, y, costs=costs), training.generator(random_state)
+        return measure_buying(
+            self.fitted_.model, problem, rng, hide=hide, budget=budget, rounds=1 if batch else None
+        )
+
     def evaluate(
         self, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None
     ) -> Outcome:
@@ -177,6 +202,23 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         if not isinstance(model, RuleSet):
             raise InputError("only a rule set has a default to swap")
         return self._with_model(model.with_default(default), X, y)
+
+    def with_rules(
+        self, rules: RuleSet | StrPath, X: Any = None, y: Any = None
+    ) -> "PolicyClassifier":
+        """A copy with other rules: text as `to_text` gives, a `Path` of it, or a RuleSet.
+
+        Labelled rows renew its figures and probabilities; without them it has none.
+        """
+        return self._with_model(editing.edited_rules(self.fitted_, rules), X, y)
+
+    def to_text(self) -> str:
+        """The rules, or a tree's paths, as text to edit and give to `with_rules`."""
+        return export.as_text(self.fitted_)
+
+    def to_sql(self, *, dialect: str = "sqlite", table: str = "cases") -> str:
+        """A SELECT that adds `prediction` and `rule`, for "sqlite", "duckdb" or "postgres"."""
+        return export.as_sql(self.fitted_, dialect=dialect, table=table)
 
     def _with_model(self, model: Model, X: Any, y: Any) -> "PolicyClassifier":
         problem = None if X is None else labelled(self.fitted_, X, y)

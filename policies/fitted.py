@@ -65,6 +65,7 @@ class Fitted:
     training: Summary | None
     history: tuple[Record, ...]
     reason: str
+    was_edited: bool = False  # so `training` is of the rows given with the edit
 
     def matrix(self, costs: Costs | None = None) -> CostMatrix:
         return CostMatrix.of(costs or self.costs, self.classes, self.actions)
@@ -83,7 +84,7 @@ class Fitted:
         training = None
         if problem is not None:
             model, training = summarise(model, problem)
-        return attrs.evolve(self, model=model, training=training)
+        return attrs.evolve(self, model=model, training=training, was_edited=True)
 
 
 def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:

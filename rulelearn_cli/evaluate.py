@@ -1,5 +1,9 @@
 """rulelearn evaluate"""
 
+from typing import Annotated, Any
+
+from typer import Option
+
 from rulelearn_cli import options
 from rulelearn_cli.reading import Reader, with_reader
 
@@ -10,20 +14,65 @@ def evaluate(
     data: options.Data,
     target: options.Target = None,
     costs: options.ErrorCosts = None,
+    hide: Annotated[
+        str | None,
+        Option(
+            metavar="RATE",
+            help="Hide this share of the priced values, as 0.4 or 40%, for the model to buy. "
+            "The other flags about tests imply 100%.",
+        ),
+    ] = None,
+    budget: options.Budget = None,
+    batch: options.Batch = False,
+    test_costs: options.TestCosts = None,
+    delays: options.Delays = False,
+    seed: options.Seed = 0,
+    rules: options.Rules = None,
+    output: options.SavedRules = None,
     as_json: options.Json = False,
     *,
     reader: Reader,
 ) -> None:
     """Measure a model on labelled rows, beside the best constant action."""
+    from evaluators import Outcome
     from policies import PolicyClassifier
+    from policies.inputs import labelled
     from rulelearn_cli import inputs, views
-    from rulelearn_cli.output import say, say_json
+    from rulelearn_cli.advice import buying_lines
+    from rulelearn_cli.output import note, say, say_json
+    from rulelearn_cli.revision import Revision, check_output
+    from rulelearn_cli.shares import share
 
+    check_output(rules, output, model, data, costs, test_costs)
     classifier = PolicyClassifier.load(model)
     fitted = classifier.fitted_
     X, y = inputs.split_target(reader.table(data, fitted.reading), target or fitted.target, data)
-    outcome = classifier.evaluate(X, y, costs=inputs.merged_costs(fitted.costs, costs, None, False))
+    in_force = inputs.merged_costs(fitted.costs, costs, test_costs, delays)
+
+    def measured(subject: PolicyClassifier) -> tuple[Outcome, dict[str, Any], list[str]]:
+        """The outcome, its figures, and what to say first about the buying."""
+        if hide is None and budget is None and not (batch or test_costs or delays):
+            outcome = subject.evaluate(X, y, costs=in_force)
+            return outcome, outcome.as_dict(), []
+        rate = 1.0 if hide is None else share(hide, "--hide")
+        buying = subject.evaluate_buying(
+            X, y, hide=rate, budget=budget, batch=batch, costs=in_force, random_state=seed
+        )
+        figures = {"hide": rate, "budget": budget, "batch": batch, "seed": seed, **buying.as_dict()}
+        return buying.model, figures, [*buying_lines(buying, rate, budget, batch), ""]
+
+    subject = classifier.with_rules(rules, X, y) if rules else classifier
+    outcome, figures, bought = measured(subject)
+    lines = [*bought, *views.outcome_lines(outcome, data)]
+    if rules:
+        problem = labelled(fitted, X, y, costs=in_force)
+        edit = Revision.of(classifier, subject, problem, measured(classifier)[0], outcome)
+        figures, lines = figures | edit.as_dict(), edit.around(lines)
+    if output:
+        subject.save(output)
     if as_json:
-        say_json(outcome.as_dict())
+        say_json(figures)
     else:
-        say(*views.outcome_lines(outcome, data))
+        say(*lines)
+    if output:
+        note(f"saved {output}")

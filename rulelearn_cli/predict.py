@@ -1,13 +1,21 @@
 """rulelearn predict"""
 
 import sys
+import warnings
 from contextlib import nullcontext
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from rulelearn_cli import options
 from rulelearn_cli.reading import Reader, with_reader
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from policies import PolicyClassifier
+
+_CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
 
 
 @with_reader
@@ -20,22 +28,44 @@ def predict(
     reader: Reader,
 ) -> None:
     """Write the table as CSV with a prediction for each row, and the rule that decided it."""
-    from evaluators.protocols import Readable
+    import pandas as pd
+
     from policies import PolicyClassifier
     from rulelearn.files import replacing
-    from rulelearn.io import read_chunks, write_csv
+    from rulelearn.io import read_written_chunks, write_csv
     from rulelearn_cli.inputs import keep_inputs
 
     keep_inputs(output, data, model)
     classifier = PolicyClassifier.load(model)
-    chunks = read_chunks(data, reading=classifier.fitted_.reading, **reader.options())
+    fitted = classifier.fitted_
+    rows = max(_CELLS // max(len(fitted.columns), 10), 100)
+    chunks = read_written_chunks(data, rows=rows, reading=fitted.reading, **reader.options())
+    warned: set[str] = set()
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
-        for number, chunk in enumerate(chunks):
-            added = {"prediction": classifier.predict(chunk)}
-            if isinstance(classifier.model_, Readable):
-                added["rule"] = classifier.apply(chunk)
-            if proba:
-                shares = zip(classifier.classes_, classifier.predict_proba(chunk).T, strict=True)
-                added |= {f"p({label})": share for label, share in shares}
-            kept = chunk.rename(columns={name: f"{name} (input)" for name in added})
-            write_csv(kept.assign(**added), file, header=number == 0)
+        for number, (chunk, written) in enumerate(chunks):
+            with warnings.catch_warnings(record=True) as caught:
+                added = pd.DataFrame(_answers(classifier, chunk, proba), index=chunk.index)
+            _warn_once(caught, warned)
+            kept = written.rename(columns={name: f"{name} (input)" for name in added})
+            write_csv(pd.concat([kept, added], axis=1), file, header=number == 0)
+
+
+def _answers(classifier: "PolicyClassifier", chunk: "pd.DataFrame", proba: bool) -> dict[str, Any]:
+    from evaluators.protocols import Readable
+
+    answers = {"prediction": classifier.predict(chunk)}
+    if isinstance(classifier.model_, Readable):
+        answers["rule"] = classifier.apply(chunk)
+    if proba:
+        shares = zip(classifier.classes_, classifier.predict_proba(chunk).T, strict=True)
+        answers |= {f"p({label})": share for label, share in shares}
+    return answers
+
+
+def _warn_once(caught: list[warnings.WarningMessage], warned: set[str]) -> None:
+    """Each chunk may have new values in the same column. Those of the first stand for all."""
+    for warning in caught:
+        topic = str(warning.message).partition(": '")[0]
+        if topic not in warned:
+            warned.add(topic)
+            warnings.warn(warning.message, stacklevel=1)

@@ -9,14 +9,9 @@ from evaluators import Outcome
 from evaluators.protocols import Readable
 from policies.fitted import Fitted, Summary, rule_table
 from rulelearn.rules import RuleSet
+from rulelearn.text import EVIDENCE_IN_WORDS
 from rulelearn.values import quoted
 from rulelearn_cli.output import figure, table
-
-_EVIDENCE = {
-    "first-match": "The first rule that fits a case decides it.",
-    "veto": "The safest action among the rules that fit wins, so they stand in that order.",
-    "vote": "Every rule that fits a case votes with its certainty.",
-}
 
 
 def model_lines(fitted: Fitted) -> list[str]:
@@ -30,7 +25,13 @@ def model_lines(fitted: Fitted) -> list[str]:
     summary = fitted.training
     if summary is None:
         return [*lines, "", "The model was edited after fitting; run evaluate for its figures."]
-    return [*lines, "", *_headline(f"its {figure(summary.cases)} training cases", summary)]
+    return [*lines, "", *_headline(measured_rows(fitted, summary), summary)]
+
+
+def measured_rows(fitted: Fitted, summary: Summary) -> str:
+    if fitted.was_edited:
+        return f"the {figure(summary.cases)} cases given when it was edited"
+    return f"its {figure(summary.cases)} training cases"
 
 
 def model_data(fitted: Fitted) -> dict[str, Any]:
@@ -69,12 +70,14 @@ def rule_lines(rules: RuleSet, summary: Summary | None) -> list[str]:
     texts = str(rules).split("\n")
     if rules.evidence == "vote":
         texts[:-1] = [f"{rule} ({rule.votes / 1000:g})" for rule in rules.rules]
+    for place, rule in enumerate(rules.rules):
+        texts[place] += " LOCKED" * rule.locked
     rows = [
         [str(number), *map(figure, row), text]
         for number, (row, text) in enumerate(zip(figures, texts, strict=True), 1)
     ]
     return [
-        _EVIDENCE[rules.evidence],
+        EVIDENCE_IN_WORDS[rules.evidence],
         *table(["#", "cases", "errors", "cost", "rule"], rows, ">>>><"),
     ]
 
