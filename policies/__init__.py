@@ -1,6 +1,10 @@
 """Ways to learn, and the scikit-learn estimator that runs them."""
 
+from policies.auto.policy import Auto
+from policies.editing import read_rules
+from policies.cap import Capped
 from policies.estimator import PolicyClassifier
+from policies.goal import Goal
 from policies.loop import Loop
 from policies.rounds import Round
 from policies.steering import HillClimb, WidenBeam
@@ -12,10 +16,13 @@ from policies.testcost.trees import CostTree, CsId3, Eg2, Idx
 from policies.workbench import Workbench
 
 __all__ = [
+    "Auto",
     "Bayes",
+    "Capped",
     "CostTree",
     "CsId3",
     "Eg2",
+    "Goal",
     "HillClimb",
     "Icet",
     "Idx",
@@ -26,4 +33,5 @@ __all__ = [
     "WidenBeam",
     "Workbench",
     "bayes_from_tables",
+    "read_rules",
 ]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from evaluators.protocols import Policy
+from policies.auto.policy import Auto
 from policies.provost import HILL_CLIMB, PRUNE_ONCE, WIDEN_BEAM
 from policies.testcost.bayes import Bayes
 from policies.testcost.icet import Icet
@@ -10,7 +11,7 @@ from policies.testcost.trees import CostTree, CsId3, Eg2, Idx
 from rulelearn.errors import InputError, suggest
 
 POLICIES: dict[str, Policy] = {
-    "auto": HILL_CLIMB,
+    "auto": Auto(),
     "hill-climb": HILL_CLIMB,
     "widen-beam": WIDEN_BEAM,
     "prune-once": PRUNE_ONCE,

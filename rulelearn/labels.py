@@ -97,6 +97,8 @@ def _check_classes(classes: list[Any]) -> None:
         for label in classes
         if not isinstance(label, Label) or (isinstance(label, float) and not label.is_integer())
     ]
+    if any(isinstance(label, complex) for label in odd):
+        raise InputError("Complex data not supported: the target holds complex numbers")
     if odd:
         raise InputError(
             f"Unknown label type: the target holds {listing(odd, 3)}. Classes must be text, whole "

@@ -13,7 +13,7 @@ from rulelearn.arrays import Codes, Floats, Mask
 from rulelearn.cases import Cases
 from rulelearn.conditions import Condition
 from rulelearn.errors import InputError
-from rulelearn.schema import Attribute
+from rulelearn.schema import Attribute, Schema
 from rulelearn.taxonomy import Taxonomy, taxonomies
 from rulelearn.thresholds import distinct, in_units, quantile_cuts, sample_rows
 
@@ -40,18 +40,31 @@ class Vocabulary:
     cuts: int = attrs.field(default=24, validator=checks.whole(1))
     hierarchies: tuple[Taxonomy, ...] = attrs.field(default=(), converter=taxonomies)
 
+    def check(self, schema: Schema) -> None:
+        for name in self.attributes or ():
+            schema.index(name)
+        for taxonomy in self.hierarchies:
+            if schema[taxonomy.attribute].ordered:
+                raise InputError(f"{taxonomy.attribute!r} is not categorical, so has no hierarchy")
+
+    def allows(self, name: str) -> bool:
+        return self.attributes is None or name in self.attributes
+
+    def groups(self, attribute: Attribute) -> Iterator[Condition]:
+        """A condition for each inner node of an attribute's hierarchy."""
+        for taxonomy in self.hierarchies:
+            if taxonomy.attribute == attribute.name:
+                for node, members in taxonomy.groups(attribute.values).items():
+                    yield Condition(attribute.name, "in", members, node)
+
     def terms(self, cases: Cases, rows: Codes, weights: Floats | None = None) -> "Terms":
         """The conditions that it allows, judging by the given rows alone."""
-        for name in self.attributes or ():
-            cases.schema.index(name)
-        for taxonomy in self.hierarchies:
-            if cases.schema[taxonomy.attribute].ordered:
-                raise InputError(f"{taxonomy.attribute!r} is not categorical, so has no hierarchy")
+        self.check(cases.schema)
         rows = sample_rows(rows)
         weights = None if weights is None else weights[rows]
         conditions: list[Condition] = []
         for attribute, column in zip(cases.schema, cases.columns, strict=True):
-            if self.attributes is None or attribute.name in self.attributes:
+            if self.allows(attribute.name):
                 conditions += self._conditions(attribute, column[rows], weights)
         return Terms(tuple(conditions), self.hierarchies)
 
@@ -83,10 +96,7 @@ class Vocabulary:
         yield from (Condition(attribute.name, "=", value) for value in values)
         if self.negation and len(values) > 2:
             yield from (Condition(attribute.name, "!=", value) for value in values)
-        for taxonomy in self.hierarchies:
-            if taxonomy.attribute == attribute.name:
-                for node, members in taxonomy.groups(attribute.values).items():
-                    yield Condition(attribute.name, "in", members, node)
+        yield from self.groups(attribute)
 
 
 def may_be_codes(attribute: Attribute, values: Floats) -> bool:
