@@ -15,6 +15,7 @@ SAMPLE_ROWS = 100
 _MOST_TITLES = 40
 _MOST_COLUMNS = 200  # enough to judge a row by
 
+_TARGETS = ("class", "label", "target", "y")
 _GAPS = GAP_WORDS | SHEET_ERRORS | {"?"}
 
 Row = Sequence[str]
@@ -67,9 +68,8 @@ def _used_columns(rows: Sequence[Row]) -> list[list[str]]:
 
 def _by_shape(table: list[list[str]], breaks: Sequence[int]) -> int:
     """The first row that spans the table, unless a later one is clearly the header."""
-    width = len(table[0])
     top = range(min(len(table), _MOST_TITLES))
-    start = next((at for at in top if 2 * sum(map(bool, table[at])) > width), 0)
+    start = next((at for at in top if _spans(table[at])), 0)
     if start and start not in breaks and _is_data(table[start], table[start + 1 :]):
         above = table[start - 1]
         if any(above[1:]) and not any(map(_is_value, above)):
@@ -87,6 +87,11 @@ def _by_shape(table: list[list[str]], breaks: Sequence[int]) -> int:
                 continue
             break
     return start
+
+
+def _spans(row: Row) -> bool:
+    """More than half full; or of two columns, only the index lacks a name."""
+    return 2 * sum(map(bool, row)) > len(row) or (len(row) == 2 and bool(row[1]))
 
 
 def _is_value(cell: str) -> bool:
@@ -120,6 +125,8 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     cells = [(at, cell) for at, cell in enumerate(row) if cell]
     values = [c for at, c in cells if _is_value(c) and any(_is_value(r[at]) for r in below[:5])]
     words = [c for at, c in cells if not _is_value(c) and any(r[at] == c for r in below)]
+    if any(cell.lower() in _TARGETS and cell not in words for _, cell in cells):
+        return False
     if not words and all(value.isdecimal() for value in values):
         whole = [int(value) for value in values]
         if whole == sorted(set(whole)) and (len(whole) > 1 or whole == [0]):

@@ -107,7 +107,7 @@ def parse_numbers(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, bool]:
     pairs = np.array(digits).reshape(-1, 1) / divisors.reshape(-1, 2)[codes]
     units = np.array([number.unit for number in numbers], dtype=object)[codes]
     unusual = [bool(re.search(r"[\d.][eE]|m1", s)) or len(s) > 15 for s in shapes]
-    for at in np.flatnonzero(np.array(unusual, dtype=bool)[codes]):
+    for at in np.flatnonzero(np.array(unusual, dtype=bool)[codes]).tolist():
         *pairs[at], units[at], _ = parse_number(texts[at])
     grouped = re.compile(r"1[01]*[, '][01]{3}\b(?!,)")
     formatted = any(
