@@ -37,38 +37,20 @@ def _common(result: Comparison) -> dict[str, Any]:
 
 
 def comparison_lines(result: Comparison) -> list[str]:
-    columns = {"policy": list(result.summary["policy"]), **_figures(result.summary, result)}
-    lines = [*_table(columns, left=1), _baseline(result), *_failures(result)]
-    tests = result.tests.dropna(subset="difference")
-    if len(tests):
-        columns = {
-            "policy": list(tests["policy"]),
-            "against": list(tests["against"]),
-            "cost difference": list(map(figure, tests["difference"])),
-            "relative": [
-                "-" if math.isnan(share) else f"{share:+.1%}" for share in tests["relative"]
-            ],
-            _interval(result): list(map(_span, tests["low"], tests["high"])),
-            "won-tied-lost": [f"{row.wins}-{row.ties}-{row.losses}" for row in tests.itertuples()],
-            "p (Holm)": list(map(_probability, tests["p_holm"])),
-        }
+    columns = {"policy": list(result.summary["policy"]), **figure_columns(result.summary, result)}
+    lines = [*_table(columns, left=1), _baseline(result), *failures(result)]
+    if columns := paired_columns(result):
         lines += ["", *_table(columns, left=2)]
     return [*lines, "", *textwrap.wrap(result.method, 100)]
 
 
 def frontier_lines(result: Frontier) -> list[str]:
-    points, found = result.summary, result.comparison
-    columns = {
-        "point": list(map(str, points["point"])),
-        "weight": [f"{weight:g}" for weight in points["weight"]],
-        **_figures(points, found),
-        "frontier": ["yes" if on else "" for on in points["frontier"]],
-    }
+    columns, found = point_columns(result), result.comparison
     return [
         "Each point maximises weight x accuracy - cost: 0 is cost alone, and inf accuracy alone.",
         *_table(columns, left=0),
         _baseline(found),
-        *_failures(found),
+        *failures(found),
         "",
         *textwrap.wrap(result.method, 100),
     ]
@@ -78,7 +60,32 @@ def point_lines(point: int | None, model: PolicyClassifier) -> list[str]:
     return ["", f"Point {point}, fitted on all the rows:", *views.model_lines(model.fitted_)]
 
 
-def _figures(rows: pd.DataFrame, result: Comparison) -> dict[str, list[str]]:
+def paired_columns(result: Comparison) -> dict[str, list[str]]:
+    tests = result.tests.dropna(subset="difference")
+    if tests.empty:
+        return {}
+    return {
+        "policy": list(tests["policy"]),
+        "against": list(tests["against"]),
+        "cost difference": list(map(figure, tests["difference"])),
+        "relative": ["-" if math.isnan(share) else f"{share:+.1%}" for share in tests["relative"]],
+        _interval(result): list(map(_span, tests["low"], tests["high"])),
+        "won-tied-lost": [f"{row.wins}-{row.ties}-{row.losses}" for row in tests.itertuples()],
+        "p (Holm)": list(map(_probability, tests["p_holm"])),
+    }
+
+
+def point_columns(result: Frontier) -> dict[str, list[str]]:
+    points, found = result.summary, result.comparison
+    return {
+        "point": list(map(str, points["point"])),
+        "weight": [f"{weight:g}" for weight in points["weight"]],
+        **figure_columns(points, found),
+        "frontier": ["yes" if on else "" for on in points["frontier"]],
+    }
+
+
+def figure_columns(rows: pd.DataFrame, result: Comparison) -> dict[str, list[str]]:
     """Columns of text by heading, leaving out those that would say nothing."""
     columns = {
         "cost": list(map(figure, rows["cost"])),
@@ -120,7 +127,7 @@ def _baseline(result: Comparison) -> str:
     )
 
 
-def _failures(result: Comparison) -> list[str]:
+def failures(result: Comparison) -> list[str]:
     failed = result.runs[result.runs["status"] == "failed"].drop_duplicates("policy")
     return [
         f"{run.policy} failed on split {run.split}: {run.error.splitlines()[0]}"

@@ -38,6 +38,7 @@ def compare(
     output: Annotated[
         Path | None, Option("-o", "--output", metavar="FILE", help="Write every run as CSV.")
     ] = None,
+    report: options.Report = None,
     as_json: options.Json = False,
     *,
     reader: Reader,
@@ -46,10 +47,10 @@ def compare(
     import evaluators
     from rulelearn.files import replacing
     from rulelearn.io import write_csv
-    from rulelearn_cli import bench, bench_views, inputs
+    from rulelearn_cli import bench, bench_views, inputs, reports
     from rulelearn_cli.output import note, say, say_json, showing_progress
 
-    bench.check_outputs(plot, [output, checkpoint], [data, costs, test_costs], policy or ())
+    bench.check_outputs(plot, [output, checkpoint, report], [data, costs, test_costs], policy or ())
     entrants = bench.entrants(policy or (), settings or ())
     table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays)
     with showing_progress("comparing"):
@@ -80,5 +81,7 @@ def compare(
             write_csv(result.runs, file)
         note(f"saved {output}")
     bench.draw(result, plot)
+    if report:
+        reports.comparison(report, result, reports.named(table.name, reader))
     if not result.outcomes:
         raise Exit(1)

@@ -1,5 +1,6 @@
 """rulelearn evaluate"""
 
+import functools
 from typing import Annotated, Any
 
 from typer import Option
@@ -29,6 +30,7 @@ def evaluate(
     seed: options.Seed = 0,
     rules: options.Rules = None,
     output: options.SavedRules = None,
+    report: options.Report = None,
     as_json: options.Json = False,
     *,
     reader: Reader,
@@ -37,13 +39,14 @@ def evaluate(
     from evaluators import Outcome
     from policies import PolicyClassifier
     from policies.inputs import labelled
-    from rulelearn_cli import inputs, views
+    from rulelearn_cli import inputs, reports, views
     from rulelearn_cli.advice import buying_lines
     from rulelearn_cli.output import note, say, say_json
     from rulelearn_cli.revision import Revision, check_output
     from rulelearn_cli.shares import share
 
     check_output(rules, output, model, data, costs, test_costs)
+    reports.check(report, output, model, data, costs, test_costs, rules)
     classifier = PolicyClassifier.load(model)
     fitted = classifier.fitted_
     X, y = inputs.split_target(reader.table(data, fitted.reading), target or fitted.target, data)
@@ -64,9 +67,9 @@ def evaluate(
     subject = classifier.with_rules(rules, X, y) if rules else classifier
     outcome, figures, bought = measured(subject)
     lines = [*bought, *views.outcome_lines(outcome, data)]
+    edit, problem = None, functools.cache(lambda: labelled(fitted, X, y, costs=in_force))
     if rules:
-        problem = labelled(fitted, X, y, costs=in_force)
-        edit = Revision.of(classifier, subject, problem, measured(classifier)[0], outcome)
+        edit = Revision.of(classifier, subject, problem(), measured(classifier)[0], outcome)
         figures, lines = figures | edit.as_dict(), edit.around(lines)
     if output:
         subject.save(output)
@@ -76,3 +79,6 @@ def evaluate(
         say(*lines)
     if output:
         note(f"saved {output}")
+    if report:
+        source = reports.named(data, reader)
+        reports.evaluation(report, subject.fitted_, problem(), source, outcome, bought, edit)

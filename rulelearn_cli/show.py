@@ -10,16 +10,20 @@ from rulelearn_cli import options
 def show(
     model: options.Model,
     history: Annotated[bool, Option("--history", help="Also list what was tried.")] = False,
+    report: options.Report = None,
     as_json: options.Json = False,
 ) -> None:
     """Print a model, with the cases that each rule decides, their errors and their cost."""
     import pandas as pd
 
     from policies import storage
-    from rulelearn_cli import views
+    from rulelearn_cli import reports, views
     from rulelearn_cli.output import say, say_json
 
+    reports.check(report, None, model)
     fitted = storage.load(model)
+    if report:
+        reports.stored(report, fitted)
     if as_json:
         return say_json(views.model_data(fitted))
     say(*views.model_lines(fitted))

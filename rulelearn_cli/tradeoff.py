@@ -42,6 +42,7 @@ def tradeoff(
     output: Annotated[
         Path | None, Option("-o", "--output", metavar="FILE", help="Save the chosen model.")
     ] = None,
+    report: options.Report = None,
     as_json: options.Json = False,
     *,
     reader: Reader,
@@ -49,11 +50,11 @@ def tradeoff(
     """Show what accuracy costs, and fit the model at a chosen point."""
     import evaluators
     from rulelearn.errors import InputError
-    from rulelearn_cli import bench, bench_views, inputs
+    from rulelearn_cli import bench, bench_views, inputs, reports
     from rulelearn_cli.output import note, say, say_json, showing_progress
     from rulelearn_cli.plugins import load_policy
 
-    bench.check_outputs(plot, [output, checkpoint], [data, costs, test_costs], [policy])
+    bench.check_outputs(plot, [output, checkpoint, report], [data, costs, test_costs], [policy])
     choose = bench.chooser(point, min_accuracy, max_cost, weight, needed=output is not None)
     chosen = load_policy(policy, settings)
     table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays)
@@ -85,6 +86,8 @@ def tradeoff(
     except InputError:  # the sweep is still worth having
         if as_json:
             say_json(bench_views.frontier_data(result))
+        if report:
+            reports.frontier(report, result, reports.named(table.name, reader))
         raise
     with showing_progress("fitting"):
         model = None if point is None else result.model(point)
@@ -95,5 +98,7 @@ def tradeoff(
     if output and model is not None:
         model.save(output)
         note(f"saved {output}")
+    if report:
+        reports.frontier(report, result, reports.named(table.name, reader), point, model)
     if not result.comparison.outcomes:
         raise Exit(1)

@@ -20,8 +20,7 @@ def model_lines(fitted: Fitted) -> list[str]:
     if isinstance(fitted.model, Readable):
         lines += rule_lines(fitted.rules(), fitted.training)
     else:
-        describe = getattr(fitted.model, "describe", None)
-        lines += describe(fitted.schema, fitted.classes) if describe else [repr(fitted.model)]
+        lines += fitted.description()
     summary = fitted.training
     if summary is None:
         return [*lines, "", "The model was edited after fitting; run evaluate for its figures."]

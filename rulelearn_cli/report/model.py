@@ -1,0 +1,111 @@
+"""The report on one model: for `fit`, `show` and `evaluate`."""
+
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from evaluators.protocols import Readable
+from policies.fitted import Fitted
+from rulelearn.values import as_text, quoted
+from rulelearn_cli import views
+from rulelearn_cli.output import figure
+from rulelearn_cli.report import money
+from rulelearn_cli.report.measured import Measured
+from rulelearn_cli.report.page import (
+    Block,
+    Card,
+    Listing,
+    Page,
+    Section,
+    Table,
+    saving,
+)
+from rulelearn_cli.report.rules import model_section
+from rulelearn_cli.revision import HEADER, Revision
+
+_SEEN = (
+    "These are the cases that the model learned from, so the figures flatter it. "
+    "Measure it on other cases before relying on them."
+)
+
+
+def fit_page(fitted: Fitted, measured: Measured, source: str | None = None) -> Page:
+    """On the rows that the model was fitted on, or last measured on."""
+    if measured.summary is None:
+        caveat = "The model was edited after fitting, and has not been measured since."
+        return _page(fitted, measured, "", caveat)
+    rows = views.measured_rows(fitted, measured.summary)
+    rows += f" in {source}" if source else ""
+    return _page(fitted, measured, rows, "" if fitted.was_edited else _SEEN)
+
+
+def evaluation_page(
+    fitted: Fitted, measured: Measured, source: str, buying: Sequence[str], edit: Revision | None
+) -> Page:
+    """`buying` has the lines about hidden values, if any were hidden."""
+    cases = measured.summary.cases if measured.summary else 0
+    rows = f"the {figure(cases)} cases of {source}"
+    extra = [Section("Buying tests", [Listing(buying)])] if buying else []
+    if edit:
+        blocks: list[Block] = [edit.verdict(), Table(HEADER, edit.rows(), "<>>>"), *edit.remarks()]
+        extra.append(Section("What the edit changed", blocks))
+    page = _page(fitted, measured, rows, "", extra, bought=bool(buying))
+    # The model file keeps no rows, so equal figures are the only sign that these are the same.
+    seen = measured.summary == fitted.training and not fitted.was_edited
+    return attrs.evolve(page, caveat=_SEEN) if seen else page
+
+
+def _page(
+    fitted: Fitted,
+    measured: Measured,
+    rows: str,
+    caveat: str,
+    extra: Sequence[Section] = (),
+    *,
+    bought: bool = False,
+) -> Page:
+    sections = [
+        model_section(fitted, measured.summary),
+        *extra,
+        Section("Where the money goes", list(money.spending(measured))),
+        Section("Against deciding every case alike", list(money.baselines(measured))),
+        Section("The costs assumed", list(money.assumed(measured.prices))),
+        Section("How this was measured", list(_method(fitted, rows, bought))),
+    ]
+    kind = "rules" if isinstance(fitted.model, Readable) else "model"
+    title = f"Decision {kind}" + (f" for \u201c{fitted.target}\u201d" if fitted.target else "")
+    if (result := measured.result) is None:
+        return Page(title, "", [], sections, caveat)
+    action = as_text(result.baseline_action)
+    lead = (
+        f"On {rows}, following the model costs {money.total(result.cost, result.cases)} in all. "
+        f"The best that can be done without one, always choosing {action}, costs "
+        f"{money.total(result.baseline_cost, result.cases)}."
+    )
+    cards = [
+        saving(result.cost, result.baseline_cost, action),
+        Card(figure(result.cost), "cost per case with the model"),
+        Card(figure(result.baseline_cost), "cost per case without it"),
+        Card(f"{result.accuracy:.2%}", "of cases given their true class"),
+    ]
+    return Page(title, lead, cards, sections, caveat)
+
+
+def _method(fitted: Fitted, rows: str, bought: bool) -> Iterator[Block]:
+    edited = ", and then edited by hand" if fitted.was_edited else ""
+    yield f"The model was learned by the policy {fitted.policy}{edited}."
+    if rows:
+        yield (
+            f"Every figure is a count or a sum over {rows}, at the costs above. The model decided "
+            "each case, and its decision was compared with the recorded class. The figures "
+            "hold for new cases only as far as those are like these. Any that the model learned "
+            "from make it look better than it is."
+        )
+        for action in fitted.actions[len(fitted.classes) :]:
+            yield f"Choosing {as_text(action)} counts as neither an error nor the true class."
+    if bought:
+        yield "Each rule's own figures are with every value known; the rest include the buying."
+    elif rows and fitted.costs.tests:
+        yield "Every value in the table was taken as known, so no test was charged for."
+    if fitted.schema.ignored:
+        yield f"Columns left out: {', '.join(map(quoted, fitted.schema.ignored))}."

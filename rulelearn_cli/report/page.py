@@ -1,0 +1,129 @@
+"""The parts of a report, and how they become a file. Every string in them is plain text."""
+
+import base64
+import io
+from collections.abc import Iterable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import attrs
+import jinja2
+
+from rulelearn.files import write_text
+from rulelearn.values import printable
+from rulelearn_cli.output import figure, note
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@attrs.frozen
+class Card:
+    value: str
+    label: str
+
+
+@attrs.frozen
+class Bar:
+    """An amount in a table, drawn to the scale of the table's largest."""
+
+    amount: float
+    text: str
+    muted: bool = False
+
+    @classmethod
+    def of(cls, amount: float, *, muted: bool = False) -> "Bar":
+        return cls(amount, figure(round(amount, 9)), muted)
+
+
+@attrs.frozen
+class Clauses:
+    """A rule's conditions in a table, so that the AND between them can be set apart."""
+
+    conditions: Sequence[str]
+
+
+@attrs.frozen
+class Table:
+    """`align` has "<" or ">" for each column."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str | Bar | Clauses]]
+    align: str
+
+    @property
+    def scale(self) -> float:
+        sizes = [abs(cell.amount) for row in self.rows for cell in row if isinstance(cell, Bar)]
+        return max([size for size in sizes if size > 0], default=1)
+
+
+@attrs.frozen
+class Listing:
+    """Lines whose layout matters."""
+
+    lines: Sequence[str]
+
+
+@attrs.frozen
+class Picture:
+    caption: str
+    png: str
+
+    @classmethod
+    def of(cls, caption: str, plot: "Figure") -> "Picture":
+        image = io.BytesIO()
+        plot.savefig(image, format="png", dpi=150, metadata={"Software": None})
+        return cls(caption, base64.b64encode(image.getvalue()).decode())
+
+
+Block = str | Table | Listing | Picture
+
+
+@attrs.frozen
+class Section:
+    heading: str
+    blocks: Sequence[Block]
+
+
+@attrs.frozen
+class Page:
+    """`lead` is the finding in a sentence, and `caveat` what must be read beside it."""
+
+    title: str
+    lead: str
+    cards: Sequence[Card]
+    sections: Iterable[Section]
+    caveat: str = ""
+
+    def html(self) -> str:
+        environment = jinja2.Environment(
+            loader=jinja2.PackageLoader("rulelearn_cli.report"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            finalize=lambda value: printable(value) if type(value) is str else value,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        return environment.get_template("report.html").render(
+            page=self, kind=lambda part: type(part).__name__, version=version("rulelearn-policies")
+        )
+
+    def write(self, path: Path) -> None:
+        write_text(path, self.html())
+        note(f"saved {path}")
+
+
+def saving(cost: float, baseline: float, action: str) -> Card:
+    """A share of the baseline's cost. A baseline that costs nothing, or gains, has no share."""
+    gap = round(baseline - cost, 9)
+    if not gap:
+        return Card("The same", f"cost as always choosing {action}")
+    word = "less" if gap >= 0 else "more"
+    if baseline > 0 and cost >= 0:
+        share = abs(gap) / baseline
+        shown = (
+            f"{share * 1000 // 1 / 10:g}%" if 0.99 < share < 1 or share < 0.01 else f"{share:.0%}"
+        )
+        return Card(f"{shown} {word}", f"cost than always choosing {action}")
+    return Card(f"{figure(abs(gap))} {word}", f"per case than always choosing {action}")

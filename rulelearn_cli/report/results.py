@@ -1,0 +1,109 @@
+"""The reports on resampled runs: for `compare` and `tradeoff`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from evaluators import Comparison, Frontier
+from policies import PolicyClassifier
+from rulelearn.values import as_text
+from rulelearn_cli import bench_views
+from rulelearn_cli.output import figure
+from rulelearn_cli.report.page import Bar, Block, Card, Page, Picture, Section, Table, saving
+from rulelearn_cli.report.rules import model_section
+
+
+def comparison_page(result: Comparison, source: str) -> Page:
+    rows = result.summary
+    columns = {"policy": list(rows["policy"]), **bench_views.figure_columns(rows, result)}
+    blocks: list[Block] = [_table(columns, left=1), *bench_views.failures(result)]
+    if result.outcomes:
+        blocks.append(Picture.of("Each policy's cost per case on each split", result.plot()))
+    sections = [
+        Section("Cost per case", blocks),
+        Section("Are the differences real?", list(_differences(result))),
+        Section("Where the money goes", list(_spending(result, rows["policy"], rows))),
+        Section("How this was measured", [result.method]),
+    ]
+    title, best = f"Policies compared on {source}", rows.iloc[0]
+    if best["failed"]:
+        return Page(title, "No policy finished all its runs.", [], sections)
+    lead = f"On cases that it had not learned from, no policy cost less than {best['policy']}."
+    return Page(title, lead, _cards(result, best, best["policy"]), sections, _doubt(result))
+
+
+def frontier_page(
+    result: Frontier, source: str, point: int | None = None, model: PolicyClassifier | None = None
+) -> Page:
+    """`model` is that of the chosen `point`. Without one, the cards are of the cheapest point."""
+    rows, found = result.summary, result.comparison
+    blocks: list[Block] = [
+        "Each point gives accuracy another weight against cost: 0 is cost alone, and inf is "
+        "accuracy alone. A point is on the frontier if no other beats it on both.",
+        _table(bench_views.point_columns(result), left=0),
+        *bench_views.failures(found),
+    ]
+    if found.outcomes:
+        blocks.insert(0, Picture.of("Accuracy against cost per case", result.plot()))
+    sections = [Section("Accuracy against cost", blocks)]
+    if model is not None:
+        heading = f"Point {point}, fitted and counted on all the rows"
+        sections.append(model_section(model.fitted_, model.fitted_.training, heading))
+    names = [f"point {number}" for number in rows["point"]]
+    sections.append(Section("Where the money goes", list(_spending(found, names, rows))))
+    sections.append(Section("How this was measured", [result.method]))
+    title, done = f"What accuracy costs on {source}", rows.dropna(subset="cost")
+    if done.empty:
+        return Page(title, "No point finished its runs.", [], sections)
+    cheapest, surest = (done.loc[at] for at in (done["cost"].idxmin(), done["accuracy"].idxmax()))
+    lead = f"Point {cheapest['point']} is the cheapest, and no other is more accurate."
+    if surest["accuracy"] > cheapest["accuracy"]:
+        lead = (
+            f"Point {cheapest['point']} is the cheapest. Raising accuracy from its "
+            f"{cheapest['accuracy']:.2%} to the {surest['accuracy']:.2%} of point "
+            f"{surest['point']} costs {figure(surest['cost'] - cheapest['cost'])} more per case."
+        )
+    shown = cheapest if point is None else rows[rows["point"] == point].iloc[0]
+    return Page(title, lead, _cards(found, shown, f"point {shown['point']}"), sections)
+
+
+def _cards(result: Comparison, row: pd.Series, name: str) -> list[Card]:
+    action = as_text(result.baseline_action)
+    return [
+        saving(row["cost"], result.baseline_cost, action),
+        Card(figure(row["cost"]), f"cost per case with {name}"),
+        Card(figure(result.baseline_cost), f"cost per case, always choosing {action}"),
+        Card(f"{row['accuracy']:.2%}", "of cases given their true class"),
+    ]
+
+
+def _table(columns: Mapping[str, Sequence[str]], left: int) -> Table:
+    header = [name[:1].upper() + name[1:] if name[:2] != "p " else name for name in columns]
+    rows = list(zip(*columns.values(), strict=True))
+    return Table(header, rows, "<" * left + ">" * (len(columns) - left))
+
+
+def _doubt(result: Comparison) -> str:
+    tests = result.tests
+    unclear = ~(tests["p_holm"] < 1 - result.confidence) & tests["difference"].notna()
+    rivals = tests[(tests["policy"] == result.summary["policy"].iloc[0]) & unclear]["against"]
+    return f"Any lead over {' or '.join(rivals)} could be chance." if len(rivals) else ""
+
+
+def _differences(result: Comparison) -> Iterator[Block]:
+    if columns := bench_views.paired_columns(result):
+        yield (
+            "Each pair was measured on the same cases. A negative difference favours the first. "
+            f"Where p is above {1 - result.confidence:.2g}, the difference could be chance."
+        )
+        yield _table(columns, left=2)
+
+
+def _spending(result: Comparison, names: Sequence[str], rows: pd.DataFrame) -> Iterator[Block]:
+    baseline = f"Always {as_text(result.baseline_action)}", figure(result.baseline_cost), "0"
+    table: list[list[str | Bar]] = [
+        [name, figure(row.error_cost), figure(row.test_cost), Bar.of(row.cost)]
+        for name, row in zip(names, rows.itertuples(), strict=True)
+    ]
+    table.append([*baseline, Bar.of(result.baseline_cost, muted=True)])
+    yield Table(["Per case", "On decisions", "On tests", "Together"], table, "<>><")
