@@ -6,6 +6,7 @@ from typing import Any, Protocol, runtime_checkable
 import attrs
 import numpy as np
 
+from evaluators.bounds import Certificate
 from evaluators.offer import Offer
 from evaluators.problem import Problem
 from rulelearn.arrays import Codes, Floats, Mask
@@ -48,6 +49,7 @@ class Learned:
     model: Model
     history: Sequence[Mapping[str, Any]] = ()
     reason: str = ""
+    certificate: Certificate | None = None  # from a policy that caps errors
 
 
 @runtime_checkable

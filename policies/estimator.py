@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
+from evaluators.bounds import Certificate
 from evaluators.buying import Buying, measure_buying
 from evaluators.consult import consult
 from evaluators.costs import Costs
 from evaluators.outcome import Outcome
 from evaluators.problem import Problem
 from evaluators.protocols import Model, Policy, Probabilistic, Readable
-from policies import editing, export, storage, training
+from policies import display, editing, export, storage, training
+from policies.cap import with_caps
 from policies.consultation import Consultation
 from policies.fitted import Fitted, rule_table
 from policies.inputs import aligned, as_labels, lab_cases, labelled
@@ -35,6 +37,8 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
 
     Without `costs`, every error costs 1. `types` sets a column's kind, and `ignore` leaves
     columns out. A policy's own settings are nested parameters: `policy__bias__beam_width`.
+    `max_rate` caps errors, {(true, predicted): rate}, at a `confidence`; a rate is a share of the
+    true "class" or of "all" cases, as `rate_of` says. `certificate_` tells whether that was met.
 
     >>> X, y = pd.DataFrame({"x": list("ab") * 10}), ["ok", "bad"] * 10
     >>> PolicyClassifier("hill-climb").fit(X, y).predict(X[:2]).tolist()
@@ -48,18 +52,34 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         *,
         types: Mapping[str, str] | None = None,
         ignore: Collection[str] = (),
+        max_rate: Mapping[tuple[Label, Label], float] | None = None,
+        confidence: float = 0.95,
+        rate_of: str = "class",
         random_state: Any = 0,
     ) -> None:
         self.policy = policy
         self.costs = costs
         self.types = types
         self.ignore = ignore
+        self.max_rate = max_rate
+        self.confidence = confidence
+        self.rate_of = rate_of
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+    def _repr_html_inner(self) -> str:
+        """Once fitted, a notebook shows the model in place of scikit-learn's diagram."""
+        fitted = getattr(self, "_fitted", None)
+        return display.notebook_html(fitted) if fitted else super()._repr_html_inner()
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        if not hasattr(self, "_repr_html_"):  # set_config(display="text")
+            return super()._repr_mimebundle_(**options)
+        return {"text/plain": repr(self), "text/html": self._repr_html_inner()}
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         params = super().get_params(deep=False)
@@ -84,7 +104,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Whole `sample_weight`s count as repeated cases; others are relative importance."""
-        policy = resolve(self.policy)
+        policy = with_caps(resolve(self.policy), self.max_rate, self.confidence, self.rate_of)
         if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
             y = column_or_1d(y, warn=True)
         problem = Problem.of(
@@ -126,6 +146,11 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
     @property
     def stop_reason_(self) -> str:
         return self.fitted_.reason
+
+    @property
+    def certificate_(self) -> Certificate | None:
+        """The outcome of `max_rate`; None without a cap, and once the model is edited."""
+        return self.fitted_.certificate
 
     def _cases(self, X: Any) -> Cases:
         return encode(aligned(self.fitted_, X), self.fitted_.schema)
@@ -233,4 +258,8 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
     def load(cls, path: StrPath) -> Self:
         """Read a model file. It can be fitted again only if its policy was given by name."""
         fitted = storage.load(path)
-        return cls(fitted.policy, fitted.costs)._adopt(fitted)
+        model = cls(fitted.policy, fitted.costs)
+        if caps := fitted.certificate:
+            model.max_rate, model.confidence = caps.max_rate, caps.confidence
+            model.rate_of = caps.rate_of
+        return model._adopt(fitted)

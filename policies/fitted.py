@@ -7,13 +7,14 @@ import attrs
 import numpy as np
 import pandas as pd
 
+from evaluators.bounds import Certificate
 from evaluators.costs import Costs
 from evaluators.matrix import CostMatrix
 from evaluators.prices import Tariff
 from evaluators.problem import Problem
 from evaluators.protocols import Model, Readable
 from policies.parameters import describe
-from rulelearn.errors import InputError
+from rulelearn.errors import InputError, warn
 from rulelearn.io import Reading
 from rulelearn.rules import RuleSet
 from rulelearn.schema import Schema
@@ -66,6 +67,12 @@ class Fitted:
     history: tuple[Record, ...]
     reason: str
     was_edited: bool = False  # so `training` is of the rows given with the edit
+    certificate: Certificate | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.certificate and not self.certificate.covers(self.model):
+            warn("the rules were changed after their error cap was tested; the certificate is void")
+            object.__setattr__(self, "certificate", None)
 
     def matrix(self, costs: Costs | None = None) -> CostMatrix:
         return CostMatrix.of(costs or self.costs, self.classes, self.actions)
@@ -79,12 +86,17 @@ class Fitted:
             raise InputError(f"a {self.policy} model is not made of rules, nor is it a tree")
         return self.model.as_rules()
 
+    def description(self) -> list[str]:
+        """A model that is not made of rules, in its own words."""
+        words = getattr(self.model, "describe", None)
+        return words(self.schema, self.classes) if words else [repr(self.model)]
+
     def edited(self, model: Model, problem: Problem | None = None) -> "Fitted":
         """With another model. Whatever was measured on the old one is redone or dropped."""
         training = None
         if problem is not None:
             model, training = summarise(model, problem)
-        return attrs.evolve(self, model=model, training=training, was_edited=True)
+        return attrs.evolve(self, model=model, training=training, was_edited=True, certificate=None)
 
 
 def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:

@@ -61,6 +61,7 @@ def package(
         training=training,
         history=tuple(as_record(row) for row in learned.history),
         reason=learned.reason,
+        certificate=learned.certificate,
     )
 
 

@@ -19,20 +19,44 @@ def fit(
     policy: Annotated[str, Option(metavar="NAME|FILE.py:NAME", help="How to learn.")] = "auto",
     settings: options.Settings = None,
     ignore: Annotated[list[str] | None, Option(metavar="COL", help="Leave a column out.")] = None,
+    start: options.Start = None,
+    hierarchies: options.Hierarchies = None,
+    min_accuracy: options.MinAccuracy = None,
+    max_cost: options.MaxCost = None,
+    max_rate: Annotated[
+        list[str] | None,
+        Option(metavar="TRUE:PREDICTED=RATE", help="Certify a cap on an error, as fraud:pay=1%."),
+    ] = None,
+    confidence: Annotated[
+        str | None, Option(metavar="LEVEL", help="Of the caps; 0.95 unless given.")
+    ] = None,
+    rate_of: Annotated[
+        str | None,
+        Option(
+            metavar="class|all", help="Cap a share of the true class (default) or of all cases."
+        ),
+    ] = None,
     seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     output: options.Output = None,
+    report: options.Report = None,
     as_json: options.Json = False,
     *,
     reader: Reader,
 ) -> None:
     """Learn a model from a table, print it, and save it with -o."""
     from policies import PolicyClassifier
-    from rulelearn_cli import inputs, views
+    from rulelearn_cli import inputs, reports, views
+    from rulelearn_cli.aims import aimed, spreading
+    from rulelearn_cli.caps import cap_parameters
     from rulelearn_cli.output import note, say, say_json, showing_progress
     from rulelearn_cli.plugins import load_policy
+    from rulelearn_cli.starting import fit_from
 
-    inputs.keep_inputs(output, data, costs, test_costs)
-    chosen = load_policy(policy, settings)
+    inputs.keep_inputs(output, data, costs, test_costs, start, hierarchies)
+    reports.check(report, output, data, costs, test_costs, start, hierarchies)
+    chosen = aimed(load_policy(policy, settings), min_accuracy, max_cost)
     table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays)
     model = PolicyClassifier(
         chosen,
@@ -40,9 +64,10 @@ def fit(
         types={name: kind for name, kind in reader.kinds().items() if name in table.X.columns},
         ignore=[inputs.column(table.X, name, table.name) for name in ignore or ()],
         random_state=seed,
+        **cap_parameters(table, max_rate, confidence, rate_of),
     )
-    with showing_progress("fitting"):
-        model.fit(table.X, table.y)
+    with spreading(chosen, jobs, scheduler), showing_progress("fitting"):
+        fit_from(model, table, start, hierarchies)
     if output:
         model.save(output)
     if as_json:
@@ -51,3 +76,5 @@ def fit(
         say(*views.model_lines(model.fitted_))
     if output:
         note(f"saved {output}")
+    if report:
+        reports.fit(report, model.fitted_, table, reports.named(table.name, reader))

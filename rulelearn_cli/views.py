@@ -21,6 +21,8 @@ def model_lines(fitted: Fitted) -> list[str]:
         lines += rule_lines(fitted.rules(), fitted.training)
     else:
         lines += fitted.description()
+    if fitted.certificate:
+        lines += ["", *str(fitted.certificate).split("\n")]
     summary = fitted.training
     if summary is None:
         return [*lines, "", "The model was edited after fitting; run evaluate for its figures."]
@@ -40,6 +42,7 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
         "target": fitted.target,
         "classes": fitted.classes,
         "actions": fitted.actions,
+        "certificate": fitted.certificate and fitted.certificate.as_dict(),
         "training": fitted.training
         and attrs.asdict(fitted.training, filter=attrs.filters.exclude("rules")),
     }

@@ -1,0 +1,160 @@
+"""Rule lists from safe to cheap, made and put in order without a look at the held-out rows."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from evaluators.outcome import cheapest
+from evaluators.problem import Problem
+from evaluators.protocols import Policy, Readable
+from rulelearn import progress
+from rulelearn.arrays import Codes, Floats
+from rulelearn.errors import InputError
+from rulelearn.rules import RuleSet
+
+# A surcharge of 1 makes errors at the capped rate cost as much as giving up on rules would.
+_LEARNED_SURCHARGES = (2.0, 1 / 32)
+_RELABELLED_SURCHARGES = (0.0, *np.geomspace(2.0**-9, 2.0**9, 37))
+_UNSEEN_ERRORS = 0.5  # expected of each condition, beyond those on the rows that it was fitted to
+_WORTH_A_TEST = 0.005  # the least saving, as a share of what is at stake: any test can end the run
+
+
+@attrs.frozen(eq=False)
+class Caps:
+    """Caps in a problem's codes: each one's true class, action and rate."""
+
+    true: Codes
+    predicted: Codes
+    rates: Floats
+    of_all: bool
+
+    def cases(self, problem: Problem) -> Floats:
+        """Each cap's denominator."""
+        return np.full(len(self.true), len(problem)) if self.of_all else problem.totals[self.true]
+
+    def safe_action(self, problem: Problem) -> int | None:
+        """The cheapest constant action that no cap names."""
+        free = np.setdiff1d(np.arange(len(problem.actions)), self.predicted)
+        constants = problem.costs.losses(problem.labels, problem.amounts).sum(axis=0)
+        return int(free[cheapest(constants[free])]) if len(free) else None
+
+
+@attrs.frozen(eq=False)
+class Candidate:
+    """Rules, with their regret and their load on the rows that they were learned from.
+
+    The load is the worst cap's guessed error rate, as a multiple of that cap.
+    """
+
+    rules: RuleSet
+    regret: float
+    load: float
+
+
+@attrs.frozen(eq=False)
+class Workshop:
+    """The rows that candidates are made from."""
+
+    problem: Problem
+    caps: Caps
+
+    @cached_property
+    def _regrets(self) -> Floats:
+        """Rows by actions: the cost beyond each row's best action."""
+        losses = self.problem.costs.losses(self.problem.labels, self.problem.amounts)
+        return losses - losses.min(axis=1, keepdims=True)
+
+    @cached_property
+    def _stake(self) -> float:
+        """What rules could save over the safe constant, or without one, over the worst."""
+        constants, safe = self._regrets.sum(axis=0), self.caps.safe_action(self.problem)
+        return float((0 if safe is None else constants[safe]) or constants.max() or 1)
+
+    @cached_property
+    def _allowed(self) -> Floats:
+        """Each cap as a number of errors."""
+        return self.caps.rates * np.maximum(self.caps.cases(self.problem), 1)
+
+    @cached_property
+    def _surcharge(self) -> Floats:
+        charges = np.zeros(self.problem.matrix.shape)
+        charges[self.caps.true, self.caps.predicted] = self._stake / self._allowed
+        return charges
+
+    def sequence(self, policy: Policy, steps: int, rng: np.random.Generator) -> list[Candidate]:
+        """Candidates by rising load, each clearly cheaper than all before it."""
+        found = [one for rules in self._lists(policy, steps, rng) for one in self._variants(rules)]
+        found.sort(key=lambda one: (round(one.load, 9), round(one.regret / self._stake, 9)))
+        safe = self.caps.safe_action(self.problem)
+        to_beat = np.inf if safe is None else self._regrets[:, safe].sum()
+        kept = []
+        for candidate in found:
+            if candidate.regret < to_beat - _WORTH_A_TEST * min(to_beat, self._stake):
+                kept.append(candidate)
+                to_beat = candidate.regret
+        return kept
+
+    def _lists(self, policy: Policy, steps: int, rng: np.random.Generator) -> Iterator[RuleSet]:
+        """The policy's own list, then lists under falling surcharges until one breaks a cap."""
+        seed = rng.integers(2**63)
+        for step, level in enumerate([0.0, *np.geomspace(*_LEARNED_SURCHARGES, steps)]):
+            progress.report(f"candidate rule list {step + 1} of at most {steps + 1}")
+            fixed = self.problem.costs.fixed + level * self._surcharge
+            problem = attrs.evolve(
+                self.problem, costs=attrs.evolve(self.problem.costs, fixed=fixed)
+            )
+            with progress.listening(None):
+                rules = learned_rules(policy, problem, np.random.default_rng(seed))
+            yield rules
+            confusion = problem.outcome(rules.predict(problem.cases)).confusion
+            over = confusion[self.caps.true, self.caps.predicted] > self._allowed
+            if step and over.all():
+                return
+
+    def _variants(self, rules: RuleSet) -> Iterator[Candidate]:
+        """A list as it is, and with each rule's action chosen anew under each surcharge."""
+        deciders, size = rules.decide(self.problem.cases), len(rules.verdicts)
+        counts = self.problem.tally(deciders, size)
+        regrets = np.column_stack([np.bincount(deciders, r, size) for r in self._regrets.T])
+        prior = self.problem.totals / len(self.problem)
+        charges = (counts + prior) @ self._surcharge
+        fixed = np.array([*(rule.locked for rule in rules.rules), False])
+        labellings = {tuple(rules.verdicts): None}
+        for level in () if rules.evidence == "vote" else _RELABELLED_SURCHARGES:
+            best = cheapest(regrets + self._regrets.mean(axis=0) + level * charges)
+            labellings[tuple(np.where(fixed, rules.verdicts, best))] = None
+        conditions = sum(len(rule.conditions) for rule in rules.rules)
+        for labelling in labellings:
+            actions = np.array(labelling)
+            exposed = actions == self.caps.predicted[:, None]
+            errors = (exposed * counts.T[self.caps.true]).sum(axis=1)
+            share = exposed @ counts.sum(axis=1) / len(self.problem)
+            load = (errors + _UNSEEN_ERRORS * (conditions + 1) * share) / self._allowed
+            regret = regrets[np.arange(size), actions].sum()
+            yield Candidate(self._relabelled(rules, actions, deciders), regret, load.max())
+
+    def _relabelled(self, rules: RuleSet, actions: Codes, deciders: Codes) -> RuleSet:
+        """A changed rule's certainty is the share of its rows for which the new action is best."""
+        if (actions == rules.verdicts).all():
+            return rules
+        listed = list(rules.rules)
+        for place in np.flatnonzero(actions[:-1] != rules.verdicts[:-1]):
+            best = self._regrets[deciders == place, actions[place]] == 0
+            action, certainty = rules.actions[actions[place]], best.sum() / max(len(best), 1)
+            listed[place] = attrs.evolve(listed[place], action=action, certainty=certainty)
+        default = rules.actions[actions[-1]]
+        while listed and listed[-1].action == default and not listed[-1].locked:
+            listed.pop()
+        return RuleSet(listed, default, rules.actions)
+
+
+def learned_rules(policy: Policy, problem: Problem, rng: np.random.Generator) -> RuleSet:
+    model = policy.learn(problem, rng).model
+    if not isinstance(model, Readable):
+        raise InputError(
+            f"an error cap certifies a rule list, and this policy gives a {type(model).__name__}; "
+            "use a policy that gives rules or a tree, such as auto"
+        )
+    return model.as_rules()
