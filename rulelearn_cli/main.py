@@ -8,18 +8,28 @@ from typing import Annotated, Any
 
 import typer
 
+from rulelearn_cli.compare import compare
+from rulelearn_cli.consult import consult
 from rulelearn_cli.evaluate import evaluate
+from rulelearn_cli.export import export
 from rulelearn_cli.fit import fit
 from rulelearn_cli.inspect import inspect
 from rulelearn_cli.predict import predict
 from rulelearn_cli.show import show
+from rulelearn_cli.study import study
+from rulelearn_cli.tradeoff import tradeoff
 
 COMMANDS: list[Callable[..., None]] = [
     fit,
     show,
     predict,
     evaluate,
+    consult,
+    compare,
+    tradeoff,
+    study,
     inspect,
+    export,
 ]
 
 app = typer.Typer(

@@ -1,5 +1,6 @@
-"""Both papers' experiments. Each module is a script with a `run` function that gives a `Study`."""
+"""Both papers' experiments. Each study is a script whose `run` function gives a `Study`."""
 
+from domains.studies.catalogue import run_study
 from domains.studies.result import Claim, Study, means
 
-__all__ = ["Claim", "Study", "means"]
+__all__ = ["Claim", "Study", "means", "run_study"]

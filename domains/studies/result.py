@@ -12,7 +12,7 @@ from rulelearn import InputError, checks
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_RATES = ("accuracy", "risky_rate", "missing", "gain")
+_RATES = ("accuracy", "risky_rate", "missing")
 _FIGURES = ["accuracy", "risky_rate", "cost", "error_cost", "test_cost", "rules"]
 
 
@@ -71,6 +71,8 @@ def _texts(name: str, column: pd.Series) -> pd.Series:
     figure = name.removeprefix("paper_").removesuffix("_se")
     if figure in _RATES:
         form = {"risky_rate": "{:.3%}", "missing": "{:.0%}"}.get(figure, "{:.1%}")
+    elif figure in ("rules", "candidates"):
+        form = "{:,.0f}"
     elif pd.api.types.is_float_dtype(column):
         size = column.abs().max()
         form = "{:,.0f}" if size >= 1000 else "{:.1f}" if size >= 2 else "{:.3g}"
