@@ -1,14 +1,15 @@
 """Ways to learn, and the scikit-learn estimator that runs them."""
 
 from policies.auto.policy import Auto
-from policies.editing import read_rules
 from policies.cap import Capped
+from policies.editing import read_rules
 from policies.estimator import PolicyClassifier
 from policies.goal import Goal
 from policies.loop import Loop
 from policies.rounds import Round
 from policies.steering import HillClimb, WidenBeam
 from policies.stopping import Limits
+from policies.testcost.adaptive import Adaptive
 from policies.testcost.bayes import Bayes
 from policies.testcost.given import bayes_from_tables
 from policies.testcost.icet import Icet
@@ -16,6 +17,7 @@ from policies.testcost.trees import CostTree, CsId3, Eg2, Idx
 from policies.workbench import Workbench
 
 __all__ = [
+    "Adaptive",
     "Auto",
     "Bayes",
     "Capped",

@@ -5,6 +5,7 @@ from typing import Any
 from evaluators.protocols import Policy
 from policies.auto.policy import Auto
 from policies.provost import HILL_CLIMB, PRUNE_ONCE, WIDEN_BEAM
+from policies.testcost.adaptive import Adaptive
 from policies.testcost.bayes import Bayes
 from policies.testcost.icet import Icet
 from policies.testcost.trees import CostTree, CsId3, Eg2, Idx
@@ -18,6 +19,7 @@ POLICIES: dict[str, Policy] = {
     "cs-bayes": Bayes(),
     "lazy-bayes": Bayes(buy="nothing"),
     "exacting-bayes": Bayes(buy="everything"),
+    "adaptive": Adaptive(),
     "cs-tree": CostTree(),
     "eg2": Eg2(),
     "cs-id3": CsId3(),

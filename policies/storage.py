@@ -14,6 +14,7 @@ from evaluators.offer import Offer
 from evaluators.prices import Price
 from evaluators.protocols import Model, Probabilistic, Readable
 from policies.fitted import Fitted
+from policies.testcost.mixture import Mixture
 from policies.testcost.naive import NaiveBayes
 from policies.testcost.tree import Tree
 from rulelearn.cases import Cases
@@ -31,6 +32,7 @@ KINDS: dict[str, type] = {
     "rules": RuleSet,
     "tree": Tree,
     "naive-bayes": NaiveBayes,
+    "mixture": Mixture,
 }
 
 

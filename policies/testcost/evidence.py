@@ -60,6 +60,11 @@ def check_cuts(cuts: Cuts) -> None:
         raise InputError("cuts must be finite numbers in rising order")
 
 
+def check_chances(chances: Floats) -> None:
+    if (chances < 0).any() or not np.allclose(chances.sum(axis=0), 1):
+        raise InputError("a model's chances must not be negative, and must add up to 1")
+
+
 def logarithms(table: Floats) -> Floats:
     """A bins-by-states table in logs, with a last row of zeros that `UNKNOWN` indexes.
 

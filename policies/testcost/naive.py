@@ -45,8 +45,7 @@ class NaiveBayes:
         if len(self.matrix) != classes or any(t.shape[1:] != (classes,) for t in self._tables):
             raise InputError("the likelihoods and costs must have an entry for every class")
         for chances in (np.array(self.priors), *self._tables):
-            if (chances < 0).any() or not np.allclose(chances.sum(axis=0), 1):
-                raise InputError("priors and likelihoods must be probabilities that add up to 1")
+            evidence.check_chances(chances)
 
     @cached_property
     def _tables(self) -> list[Floats]:
