@@ -23,7 +23,7 @@ def notebook_html(fitted: Fitted) -> str:
         shown = table.to_html(index=False, max_rows=60, na_rep="", float_format=_number, border=0)
         parts += [f"<p>{EVIDENCE_IN_WORDS[rules.evidence]}</p>", shown]
     else:
-        parts.append("<pre>" + "\n".join(map(_safe, fitted.description())) + "</pre>")
+        parts.append(_lines(fitted.description()))
     if summary := fitted.training:
         rows = "cases given with the edit" if fitted.was_edited else "training cases"
         parts.append(
@@ -31,7 +31,13 @@ def notebook_html(fitted: Fitted) -> str:
             f"{_number(summary.cost)} per case. Always {_safe(as_text(summary.baseline_action))} "
             f"costs {_number(summary.baseline_cost)}.</p>"
         )
+    if fitted.certificate:
+        parts.append(_lines(str(fitted.certificate).split("\n")))
     return "\n".join([_OPENING, *parts, "</div>"])
+
+
+def _lines(lines: list[str]) -> str:
+    return "<pre>" + "\n".join(map(_safe, lines)) + "</pre>"
 
 
 def _safe(text: str) -> str:

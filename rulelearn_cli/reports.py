@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from domains import Domain
 from evaluators import Comparison, Frontier, Outcome, Problem
@@ -11,6 +12,9 @@ from policies.inputs import labelled
 from rulelearn_cli.bench import check_outputs
 from rulelearn_cli.reading import Reader
 from rulelearn_cli.revision import Revision
+
+if TYPE_CHECKING:
+    from domains.studies import Study
 
 
 def check(report: Path | None, output: Path | None, *inputs: str | Path | None) -> None:
@@ -66,6 +70,12 @@ def frontier(
     from rulelearn_cli.report.results import frontier_page
 
     frontier_page(result, source, point, model).write(path)
+
+
+def study(path: Path, result: "Study") -> None:
+    from rulelearn_cli.report.study import study_page
+
+    study_page(result).write(path)
 
 
 def named(source: str, reader: Reader) -> str:

@@ -41,6 +41,7 @@ def study(
     script: Annotated[
         bool, Option("--script", help="Print the study's Python source instead of running it.")
     ] = False,
+    report: options.Report = None,
     as_json: options.Json = False,
     *,
     reader: Reader,
@@ -49,11 +50,12 @@ def study(
     from domains.studies import catalogue, run_study
     from evaluators.parallel import running_on
     from rulelearn.errors import InputError
+    from rulelearn_cli import reports
     from rulelearn_cli.output import say, say_json, showing_progress
 
     own = any([data, target, costs, test_costs, ignore, reader != Reader()])
     if name is None or script:
-        if any([own, repeats, seed, data_dir, jobs, scheduler, plots, script and as_json]):
+        if any([own, repeats, seed, data_dir, jobs, scheduler, plots, report, script and as_json]):
             raise InputError("those options are for a run: give a study's NAME, without --script")
         return _show_source(name) if script else _list(as_json)
     given: dict[str, Any] = {"seed": seed, "data_dir": data_dir}
@@ -68,6 +70,7 @@ def study(
     if own:
         given["table"] = _table(name, data, target, costs, test_costs, ignore, reader)
     _make_folder(plots)
+    reports.check(report, None, data, costs, test_costs)
     with running_on(jobs, scheduler), showing_progress(name):
         result = run_study(name, **given)
     if as_json:
@@ -76,6 +79,8 @@ def study(
         say(*_lines(result))
     if plots:
         _save(result, name, plots)
+    if report:
+        reports.study(report, result)
 
 
 def _list(as_json: bool) -> None:

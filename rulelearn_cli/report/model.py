@@ -1,8 +1,7 @@
 """The report on one model: for `fit`, `show` and `evaluate`."""
 
+import re
 from collections.abc import Iterator, Sequence
-
-import attrs
 
 from evaluators.protocols import Readable
 from policies.fitted import Fitted
@@ -49,10 +48,9 @@ def evaluation_page(
     if edit:
         blocks: list[Block] = [edit.verdict(), Table(HEADER, edit.rows(), "<>>>"), *edit.remarks()]
         extra.append(Section("What the edit changed", blocks))
-    page = _page(fitted, measured, rows, "", extra, bought=bool(buying))
     # The model file keeps no rows, so equal figures are the only sign that these are the same.
     seen = measured.summary == fitted.training and not fitted.was_edited
-    return attrs.evolve(page, caveat=_SEEN) if seen else page
+    return _page(fitted, measured, rows, _SEEN if seen else "", extra, bought=bool(buying))
 
 
 def _page(
@@ -66,12 +64,15 @@ def _page(
 ) -> Page:
     sections = [
         model_section(fitted, measured.summary),
+        Section("The cap on errors", _certificate(fitted)),
         *extra,
         Section("Where the money goes", list(money.spending(measured))),
         Section("Against deciding every case alike", list(money.baselines(measured))),
         Section("The costs assumed", list(money.assumed(measured.prices))),
         Section("How this was measured", list(_method(fitted, rows, bought))),
     ]
+    if fitted.certificate and not fitted.certificate.met:
+        caveat = f"The cap on errors is not certified: {fitted.certificate.status}. {caveat}"
     kind = "rules" if isinstance(fitted.model, Readable) else "model"
     title = f"Decision {kind}" + (f" for \u201c{fitted.target}\u201d" if fitted.target else "")
     if (result := measured.result) is None:
@@ -89,6 +90,14 @@ def _page(
         Card(f"{result.accuracy:.2%}", "of cases given their true class"),
     ]
     return Page(title, lead, cards, sections, caveat)
+
+
+def _certificate(fitted: Fitted) -> list[str]:
+    if fitted.certificate is None:
+        return []
+    paragraphs = re.split(r"\n(?!    )", str(fitted.certificate))
+    origin = "This was settled when the model was fitted, and no other figure here bears on it."
+    return [*(" ".join(text.split()) for text in paragraphs), origin]
 
 
 def _method(fitted: Fitted, rows: str, bought: bool) -> Iterator[Block]:

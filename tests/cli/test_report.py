@@ -117,6 +117,25 @@ def test_resampled_runs(report, command):
     assert "img" in dict(page.tags)
 
 
+def test_a_certificate_is_shown_until_the_rules_are_edited(cli, report):
+    page = report(*FIT, "--max-rate", "bad:ok=1%", "-o", "m.json")
+    assert "not certified: too few cases" in page.text
+    assert "capped at 1% of all true bad cases" in page.text
+    assert "capped at 1%" in PolicyClassifier.load("m.json")._repr_html_()
+    Path("r.txt").write_text("ELSE ok")
+    assert "capped" not in report("evaluate", "m.json", "t.csv", "--rules", "r.txt").text
+
+
+def test_a_study(report):
+    page = report("study", "breast-cancer", "--repeats", "1", "--json")
+    figures = json.loads(page.said)
+    assert figures["method"] in page.text
+    assert {row["setting"] for row in figures["rows"]} <= {row[0] for row in page.rows}
+    for claim in figures["claims"]:
+        assert ["Yes" if claim["holds"] else "No", claim["evidence"]] in [r[1:] for r in page.rows]
+    assert "img" in dict(page.tags)
+
+
 @pytest.mark.parametrize("path", ["t.csv", "m.json", "none/r.html", "."])
 def test_a_report_that_would_do_harm_is_refused_before_fitting(cli, report, path):
     cli(*FIT, "-o", "m.json", "--report", path, status=2)
