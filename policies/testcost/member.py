@@ -17,7 +17,7 @@ from rulelearn.errors import InputError
 
 @attrs.frozen
 class Binning:
-    """For each attribute: its `cuts`, and the bin of each interval or value, since rare ones share."""
+    """For each attribute: its `cuts`, and the bin of each interval or value. Rare values share."""
 
     cuts: Cuts = attrs.field(converter=evidence.as_table)
     groups: tuple[tuple[int, ...], ...] = attrs.field(converter=checks.as_tuple)
