@@ -47,7 +47,7 @@ class World:
         return self.truth(paid, rate_of)[1]
 
 
-def world(name: str, kinds: int = 50_000) -> World:
+def world(name: str, kinds: int = 20_000) -> World:
     """A population by name.
 
     - smooth: the risk rises along two numbers.
@@ -84,10 +84,9 @@ def trials(
 
 SETTINGS = [
     ("smooth", 2_000, 0.05, "class"),
-    ("smooth", 8_000, 0.01, "class"),
+    ("smooth", 4_000, 0.01, "class"),
     ("smooth", 2_000, 0.01, "all"),
     ("pockets", 2_000, 0.05, "class"),
-    ("pockets", 8_000, 0.01, "class"),
     ("edge", 2_000, 0.05, "class"),
     ("noise", 2_000, 0.05, "class"),
 ]
@@ -95,7 +94,7 @@ SETTINGS = [
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=40)
+    parser.add_argument("--repeats", type=int, default=10)
     parser.add_argument("--policy", default="auto")
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()

@@ -139,7 +139,7 @@ class Certificate:
         if bound.bound is None:
             return ["No rule list was found that costs less than never predicting it."]
         lines = [
-            f"{'These rules' if self.met else 'The candidate that came next'} erred on "
+            f"{'These rules' if self.met else 'The candidate that failed'} erred on "
             f"{bound.errors:,} of {bound.cases:,} held-out {cases}: upper bound {bound.bound:.3%}."
         ]
         if not bound.holds:

@@ -26,13 +26,17 @@ Rates = tuple[tuple[tuple[Label, Label], float], ...]
 _LEAST_RATE = 1e-12  # below this, the cases needed cannot even be counted
 
 
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, tuple) and len(value) == 2
+
+
 def _rates(given: Mapping[Any, Any] | Rates) -> Rates:
     items = list(given.items()) if isinstance(given, Mapping) else given
     shape = f"max_rate takes {{(true, predicted): rate}}, not {given!r}"
     if not isinstance(items, list | tuple) or not items:
         raise InputError(shape)
     for item in items:
-        if not all(isinstance(part, tuple) and len(part) == 2 for part in (item, item[0])):
+        if not (_is_pair(item) and _is_pair(item[0])):
             raise InputError(shape)
         (true, predicted), rate = item
         if not (checks.is_number(rate) and _LEAST_RATE <= rate < 1):
@@ -69,7 +73,7 @@ class Capped:
     held_out: float = attrs.field(
         default=0.5, kw_only=True, validator=checks.number(0.1, bounds.MOST_HELD_OUT)
     )
-    steps: int = attrs.field(default=6, kw_only=True, validator=checks.whole(0))
+    steps: int = attrs.field(default=4, kw_only=True, validator=checks.whole(0))
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         _refuse_unsound(self.policy, problem)

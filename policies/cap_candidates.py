@@ -9,15 +9,18 @@ import numpy as np
 from evaluators.outcome import cheapest
 from evaluators.problem import Problem
 from evaluators.protocols import Policy, Readable
+from policies.cap_margins import Margins
 from rulelearn import progress
 from rulelearn.arrays import Codes, Floats
 from rulelearn.errors import InputError
 from rulelearn.rules import RuleSet
 
 # A surcharge of 1 makes errors at the capped rate cost as much as giving up on rules would.
-_LEARNED_SURCHARGES = (2.0, 1 / 32)
+_LEARNED_SURCHARGES = (0.75, 0.03)
 _RELABELLED_SURCHARGES = (0.0, *np.geomspace(2.0**-9, 2.0**9, 37))
-_UNSEEN_ERRORS = 0.5  # expected of each condition, beyond those on the rows that it was fitted to
+_MARGINS = (0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3)
+_UNSEEN_ERRORS = 0.3  # expected of each condition, beyond those on the rows that it was fitted to
+_UNSEEN_IF_RELABELLED = 1.5  # more, as relabelling keeps the rules that were luckiest on them
 _WORTH_A_TEST = 0.005  # the least saving, as a share of what is at stake: any test can end the run
 
 
@@ -67,6 +70,10 @@ class Workshop:
         return losses - losses.min(axis=1, keepdims=True)
 
     @cached_property
+    def _margins(self) -> Margins:
+        return Margins(self.problem.cases)
+
+    @cached_property
     def _stake(self) -> float:
         """What rules could save over the safe constant, or without one, over the worst."""
         constants, safe = self._regrets.sum(axis=0), self.caps.safe_action(self.problem)
@@ -114,31 +121,44 @@ class Workshop:
                 return
 
     def _variants(self, rules: RuleSet) -> Iterator[Candidate]:
-        """A list as it is, and with each rule's action chosen anew under each surcharge."""
+        """A list as it is, with safety margins, and with its rules' actions chosen anew."""
+        conditions = 1 + sum(len(rule.conditions) for rule in rules.rules)
+        yield self._measured(rules, _UNSEEN_ERRORS * conditions)
+        if rules.evidence == "vote":
+            return
+        dangerous = [rules.actions[code] for code in self.caps.predicted]
+        widened = (self._margins.widened(rules, dangerous, margin) for margin in _MARGINS)
+        for variant in dict.fromkeys(widened):
+            yield self._measured(variant, _UNSEEN_ERRORS * conditions)
+        for variant in self._relabellings(rules):
+            yield self._measured(variant, _UNSEEN_IF_RELABELLED * conditions)
+
+    def _measured(self, rules: RuleSet, unseen: float) -> Candidate:
+        """`unseen` errors are added in proportion to the cases that get a capped action."""
+        actions, caps = rules.predict(self.problem.cases), self.caps
+        confusion = self.problem.outcome(actions).confusion
+        exposed = confusion.sum(axis=0)[caps.predicted] / len(actions)
+        loads = (confusion[caps.true, caps.predicted] + unseen * exposed) / self._allowed
+        return Candidate(rules, self._regrets[np.arange(len(actions)), actions].sum(), loads.max())
+
+    def _relabellings(self, rules: RuleSet) -> Iterator[RuleSet]:
+        """As the surcharge rises, rules give up a capped action, the riskiest for its gain first.
+
+        Each rule counts one imagined average case, so that a small one is never quite safe.
+        """
         deciders, size = rules.decide(self.problem.cases), len(rules.verdicts)
-        counts = self.problem.tally(deciders, size)
+        counts = self.problem.tally(deciders, size) + self.problem.totals / len(self.problem)
         regrets = np.column_stack([np.bincount(deciders, r, size) for r in self._regrets.T])
-        prior = self.problem.totals / len(self.problem)
-        charges = (counts + prior) @ self._surcharge
-        fixed = np.array([*(rule.locked for rule in rules.rules), False])
-        labellings = {tuple(rules.verdicts): None}
-        for level in () if rules.evidence == "vote" else _RELABELLED_SURCHARGES:
-            best = cheapest(regrets + self._regrets.mean(axis=0) + level * charges)
-            labellings[tuple(np.where(fixed, rules.verdicts, best))] = None
-        conditions = sum(len(rule.conditions) for rule in rules.rules)
-        for labelling in labellings:
-            actions = np.array(labelling)
-            exposed = actions == self.caps.predicted[:, None]
-            errors = (exposed * counts.T[self.caps.true]).sum(axis=1)
-            share = exposed @ counts.sum(axis=1) / len(self.problem)
-            load = (errors + _UNSEEN_ERRORS * (conditions + 1) * share) / self._allowed
-            regret = regrets[np.arange(size), actions].sum()
-            yield Candidate(self._relabelled(rules, actions, deciders), regret, load.max())
+        regrets, charges = regrets + self._regrets.mean(axis=0), counts @ self._surcharge
+        locked = np.array([*(rule.locked for rule in rules.rules), False])
+        labellings = dict.fromkeys(
+            tuple(np.where(locked, rules.verdicts, cheapest(regrets + level * charges)))
+            for level in _RELABELLED_SURCHARGES
+        )
+        return (self._relabelled(rules, np.array(actions), deciders) for actions in labellings)
 
     def _relabelled(self, rules: RuleSet, actions: Codes, deciders: Codes) -> RuleSet:
         """A changed rule's certainty is the share of its rows for which the new action is best."""
-        if (actions == rules.verdicts).all():
-            return rules
         listed = list(rules.rules)
         for place in np.flatnonzero(actions[:-1] != rules.verdicts[:-1]):
             best = self._regrets[deciders == place, actions[place]] == 0
