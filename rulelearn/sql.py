@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 
 from sqlglot import exp
 
@@ -46,14 +47,14 @@ def to_sql(
         for rule in rules.rules
     ]
     source: exp.Expression = _table(table)
-    numbers = [exp.Literal.number(number) for number in range(1, len(rules.verdicts) + 1)]
+    numbers = [_whole(number) for number in range(1, len(rules.verdicts) + 1)]
     labels = [_label(rules.actions[code], rules.actions) for code in rules.verdicts]
     tallies: list[exp.Expression] = []
     if rules.evidence == "vote" and rules.rules:
         tallies, wins = _election(rules, premises)
         # The offset stops the database from copying each tally into every test of it.
         counted = exp.select(_star(), *tallies).from_(source).offset(0)
-        source = counted.subquery(ROW)
+        source = (counted.limit(-1) if dialect == "sqlite" else counted).subquery(ROW)
         premises = [_all([p, *wins[r.action]]) for p, r in zip(premises, rules.rules, strict=True)]
     added = [
         exp.alias_(_case(list(zip(premises, results, strict=False)), results[-1]), name(alias))
@@ -111,8 +112,16 @@ def _kept(schema: Schema) -> list[exp.Expression]:
     ]
 
 
+def _whole(number: int) -> exp.Expression:
+    return exp.Literal.number(number)
+
+
 def _all(tests: Sequence[exp.Expression]) -> exp.Expression:
-    return exp.and_(*tests, wrap=False) if tests else exp.true()
+    return reduce(_and, tests) if tests else exp.true()
+
+
+def _and(left: exp.Expression, right: exp.Expression) -> exp.Expression:
+    return exp.And(this=left, expression=right)
 
 
 def _case(branches: Iterable[Branch], otherwise: exp.Expression) -> exp.Expression:
@@ -135,7 +144,7 @@ def _election(
     """A column of votes for each action, and the tests under which each action wins."""
     ballots: dict[Label, list[exp.Expression]] = {action: [] for action in rules.caution}
     for rule, fires in zip(rules.rules, premises, strict=True):
-        votes, none = exp.Literal.number(rule.votes), exp.Literal.number(0)
+        votes, none = _whole(rule.votes), _whole(0)
         ballots[rule.action].append(_case([(fires, votes)], none))
     names = {action: f"_votes_{n}" for n, action in enumerate(ballots, 1) if ballots[action]}
     tallies: list[exp.Expression] = [

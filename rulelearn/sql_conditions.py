@@ -8,6 +8,7 @@ from datetime import datetime
 from decimal import Decimal
 
 from sqlglot import exp
+from sqlglot.generator import Generator
 
 from rulelearn.conditions import Condition
 from rulelearn.encoding import TRUTH
@@ -17,7 +18,14 @@ from rulelearn.values import as_text
 
 ROW = "t"  # the table's alias. SQLite reads an unknown name as text, unless it is qualified
 
-_COMPARE = {"=": exp.EQ, "!=": exp.NEQ, ">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE}
+_COMPARE: dict[str, type[exp.Expression]] = {
+    "=": exp.EQ,
+    "!=": exp.NEQ,
+    ">": exp.GT,
+    ">=": exp.GTE,
+    "<": exp.LT,
+    "<=": exp.LTE,
+}
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
@@ -28,7 +36,9 @@ def _checked(text: str) -> str:
 
 
 def name(text: str) -> exp.Identifier:
-    return exp.Identifier(this=_checked(text), quoted=True)
+    """A line break is masked, since older releases of sqlglot would indent what follows it."""
+    masked = _checked(text).replace("\n", Generator.SENTINEL_LINE_BREAK)
+    return exp.Identifier(this=masked, quoted=True)
 
 
 def column(text: str) -> exp.Column:

@@ -93,7 +93,7 @@ def _blockers(number: int, boxes: Sequence[Box], wider: Sequence[int]) -> tuple[
     """Earlier rules that between them cover all of a rule's cases; none if a case gets through."""
     if wider and wider[0] < number:
         return (wider[0],)
-    pending, used = [(boxes[number - 1], list(range(number - 1)))], set()
+    pending, used = [(boxes[number - 1], list(range(number - 1)))], set[int]()
     for _ in range(_MOST_STEPS):
         if not pending:
             return tuple(sorted(used))
@@ -129,7 +129,7 @@ def _boxes(rules: RuleSet, schema: Schema) -> list[Box]:
     for rule in rules.rules:
         for condition in rule.conditions:
             tests.setdefault(condition.attribute, set()).add(condition)
-    bits = {}
+    bits: dict[Condition, int] = {}
     for name, conditions in tests.items():
         probes = _probes(schema[name], conditions)
         bits |= {condition: _bits(condition.test(schema[name], probes)) for condition in conditions}

@@ -26,28 +26,27 @@ def spending(measured: Measured) -> Iterator[Block]:
     if outcome is None:
         return
     amounts = np.full(outcome.confusion.shape, np.nan) if money is None else money
-    kinds = [
-        (f"Truly {as_text(outcome.classes[t])}, decided {as_text(outcome.actions[a])}", t, a)
-        for (t, a), count in np.ndenumerate(outcome.confusion)
-        if count and (t != a or np.nan_to_num(amounts[t, a]))
+    sizes = np.abs(np.nan_to_num(amounts))
+    kinds: list[tuple[int, int]] = [
+        (t, a) for t, a in np.argwhere(outcome.confusion).tolist() if t != a or sizes[t, a]
     ]
-    kinds.sort(key=lambda kind: -abs(np.nan_to_num(amounts[kind[1:]])))
+    kinds.sort(key=lambda kind: -sizes[kind])
     rows: list[list[str | Bar]] = [
         [
-            name,
+            f"Truly {as_text(outcome.classes[t])}, decided {as_text(outcome.actions[a])}",
             figure(outcome.confusion[t, a]),
             f"{outcome.confusion[t, a] / outcome.confusion[t].sum():.1%}",
             Bar.of(amounts[t, a]),
         ]
-        for name, t, a in kinds[:_MOST_ROWS]
+        for t, a in kinds[:_MOST_ROWS]
     ]
-    if rest := [kind[1:] for kind in kinds[_MOST_ROWS:]]:
+    if rest := kinds[_MOST_ROWS:]:
         cases, cost = (sum(cells[at] for at in rest) for cells in (outcome.confusion, amounts))
         rows.append([f"{len(rest)} other kinds", figure(cases), "", Bar.of(cost)])
     if outcome.test_total:
         rows.append(["Tests bought", "", "", Bar.of(outcome.test_total)])
     header = ["What happened", "Cases", "Share of that class", "Cost in all"]
-    yield Table(header, rows, "<>><") if rows else "Every case was decided rightly, at no cost."
+    yield Table(header, rows, "<>><") if rows else "Every case was given its true class."
 
 
 def baselines(measured: Measured) -> Iterator[Block]:

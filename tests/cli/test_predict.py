@@ -26,6 +26,8 @@ def test_cells_are_echoed_as_written(cli):
 
 
 def test_a_table_without_rows_gives_a_header(cli):
+    cli("fit", "train.csv", "--target", "y", "--policy", "cs-bayes", "-o", "bayes.json")
+    assert cli("predict", "bayes.json", "-", input=HEADER).stdout == f"{HEADER},prediction\n"
     said = cli("predict", "model.json", "-", "--proba", input=f"{HEADER}\n").stdout
     assert said == f"{HEADER},prediction,rule,p(bad),p(ok)\n"
 

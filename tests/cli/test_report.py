@@ -126,6 +126,13 @@ def test_a_certificate_is_shown_until_the_rules_are_edited(cli, report):
     assert "capped" not in report("evaluate", "m.json", "t.csv", "--rules", "r.txt").text
 
 
+def test_many_classes_are_summed_up(cli, report):
+    Path("many.csv").write_text("x,y\n" + "".join(f"a,k{n}\n" for n in range(25)) * 2)
+    page = report("fit", "many.csv", "--target", "y", "--policy", "prune-once")
+    assert ["4 other kinds", "8", "", "8"] in page.rows
+    assert "The same cost as always" in page.text
+
+
 def test_a_study(report):
     page = report("study", "breast-cancer", "--repeats", "1", "--json")
     figures = json.loads(page.said)
