@@ -1,7 +1,9 @@
 """A digest of data and code that is the same in every process, and changes with any edit."""
 
 import copyreg
+import dis
 import hashlib
+import importlib.util
 import site
 import sys
 import sysconfig
@@ -106,29 +108,38 @@ def _referred(function: types.FunctionType) -> Iterator[tuple[str, Any]]:
         defaults = function.__globals__.items()
         yield from ((n, v) for n, v in defaults if n.startswith(("__attr_factory", "__attr_conv")))
         return
-    names = sorted(set(_names(function.__code__)))
+    codes = list(_nested(function.__code__))
+    names = sorted({name for code in codes for name in code.co_names})
     spaces = [function.__globals__]
-    for name in names:
-        if (module := _user_module(function.__globals__.get(name), name)) is not None:
-            spaces.append(vars(module))
     for space in spaces:
-        yield from ((name, space[name]) for name in names if name in space)
+        for name in filter(space.__contains__, names):
+            yield name, (value := space[name])
+            theirs = isinstance(value, types.ModuleType) and not _installed(value.__name__)
+            if theirs and all(vars(value) is not seen for seen in spaces):
+                spaces.append(vars(value))
+    for code in codes:
+        imports = [
+            step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME"
+        ]
+        yield from ((name, _importable(name.partition(".")[0])) for name in imports)
 
 
-def _user_module(bound: Any, name: str) -> types.ModuleType | None:
-    """The module bound to a name, or else the one that importing the name would give."""
-    module = bound if isinstance(bound, types.ModuleType) else sys.modules.get(name)
-    if module is None and (Path(sys.path[0]) / f"{name}.py").is_file():
-        module = types.ModuleType(name)
-        module.__dict__[name] = _source(str(Path(sys.path[0]) / f"{name}.py"))
-    return None if module is None or _installed(module.__name__) else module
+def _importable(name: str) -> list[str]:
+    """The source of a module that a function imports as it runs; of a user's package, all of it."""
+    try:
+        origin = getattr(importlib.util.find_spec(name), "origin", None) or ""
+    except (ImportError, ValueError):
+        return []
+    if _in_library(origin) or Path(origin).name != "__init__.py":
+        return [_source(origin)]
+    return [_source(str(file)) for file in sorted(Path(origin).parent.rglob("*.py"))]
 
 
-def _names(code: types.CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _nested(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, types.CodeType):
-            yield from _names(constant)
+            yield from _nested(constant)
 
 
 def _state(value: Any) -> list[Any]:

@@ -3,8 +3,8 @@
 import pickle
 import uuid
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -18,51 +18,59 @@ from rulelearn.errors import InputError
 
 Work = Callable[[Any, Any], Any]
 _CONNECT_SECONDS = 10
+_MOST_LOSSES = 3
 _opened: dict[str, Any] = {}  # in a worker: the latest parcel's contents, by its token
 
 
-@attrs.frozen(eq=False)
+@attrs.define(eq=False)
 class Workers:
     """Runs `work(shared, task)` for each task. Get one from `workers`."""
 
     shared: Any
     backend: Any = None
     n_jobs: int = 1
+    _sent: "tuple[_Parcel, Any] | None" = None  # and the backend whose workers hold it
 
     @property
     def serial(self) -> bool:
         return self.backend is None
 
-    @cached_property
-    def _parcel(self) -> "_Parcel":
-        return _Parcel(uuid.uuid4().hex, np.frombuffer(_packed(self.shared), dtype=np.uint8))
-
-    @cached_property
-    def _holders(self) -> Any:
-        if not hasattr(self.backend, "client"):
-            return self.backend
-        from evaluators.cluster import holding
-
-        return holding(self.backend.client, self._parcel)
-
     def finished(self, work: Work, tasks: Iterable[Any]) -> Iterator[tuple[int, Any]]:
-        """Each task's position and result, as soon as it is ready."""
+        """Each task's position and result, as soon as it is ready. Lost tasks are run again."""
         if self.serial:
             for place, task in enumerate(tasks):
                 yield place, work(self.shared, task)
             return
         # Tasks travel as bytes: Dask would store a large object on one worker, to be lost with it.
-        calls = [
-            joblib.delayed(_call)(self._parcel, place, _packed((work, task)))
-            for place, task in enumerate(tasks)
-        ]
-        if not calls:
-            return
+        waiting = {place: _packed((work, task)) for place, task in enumerate(tasks)}
+        losses = 0
+        while waiting:
+            try:
+                for place, result in self._dispatched(waiting):
+                    del waiting[place]
+                    yield place, pickle.loads(result)
+            except (BrokenExecutor, CancelledError) as error:
+                self._sent, losses = None, losses + 1
+                if losses == _MOST_LOSSES:
+                    raise InputError(
+                        f"the workers were lost {losses} times, from a crash in a policy or too "
+                        f"little memory; try fewer jobs, or one ({type(error).__name__})"
+                    ) from error
+
+    def _dispatched(self, tasks: dict[int, bytes]) -> Iterator[tuple[int, bytes]]:
+        parcel, backend = self._sent = self._sent or self._send()
         run = joblib.Parallel(
-            self.n_jobs, backend=self._holders, batch_size=1, return_as="generator_unordered"
+            self.n_jobs, backend=backend, batch_size=1, return_as="generator_unordered"
         )
-        for place, result in run(calls):
-            yield place, pickle.loads(result)
+        return run([joblib.delayed(_call)(parcel, *task) for task in tasks.items()])
+
+    def _send(self) -> "tuple[_Parcel, Any]":
+        parcel = _Parcel(uuid.uuid4().hex, np.frombuffer(_packed(self.shared), dtype=np.uint8))
+        if not hasattr(self.backend, "client"):
+            return parcel, self.backend
+        from evaluators.cluster import holding
+
+        return parcel, holding(self.backend.client, parcel)
 
     def map(self, work: Work, tasks: Iterable[Any]) -> list[Any]:
         """The results in the order of the tasks."""

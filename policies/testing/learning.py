@@ -71,6 +71,7 @@ def honours_benefits(subject: Subject) -> None:
     cells = {("ok", "ok"): 0, ("bad", "bad"): 0, **ERRORS}
     with suppress(InputError):
         _expect_best_constant(subject, blind(8, 2, {pair: c - 5 for pair, c in cells.items()}))
+        _expect_best_constant(subject, blind(8, 2, {**ERRORS, ("ok", "ok"): -5}))
 
 
 def honours_other_actions(subject: Subject) -> None:
