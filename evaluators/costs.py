@@ -74,11 +74,17 @@ class Costs:
     def read(
         cls, errors: Any = None, *, tests: Any = None, delays: bool = False, **options: Any
     ) -> "Costs":
-        """From a cost file, a price file, or both."""
+        """From a cost file, a price file, or both.
+
+        `options` are `truth` for a cost grid, and those of `read_table`, which apply to both.
+        """
         from evaluators.costfiles import read_errors, read_prices
 
+        if errors is None and "truth" in options:
+            raise InputError("truth says how to read a grid of error costs, but none is given")
+        shared = {name: value for name, value in options.items() if name != "truth"}
         return cls(
             None if errors is None else read_errors(errors, **options),
-            tests=None if tests is None else read_prices(tests),
+            tests=None if tests is None else read_prices(tests, **shared),
             delays=delays,
         )

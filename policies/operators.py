@@ -9,6 +9,7 @@ from rulelearn.bias import Bias
 from rulelearn.values import Label
 
 Operator = Callable[[Bias], Bias | None]
+_WIDEST = 1000  # doubling stops here, or chance gains could make each step twice as slow
 
 
 def halve_positive(bias: Bias) -> Bias:
@@ -46,7 +47,7 @@ def halve_beam(bias: Bias) -> Bias:
 
 
 def double_beam(bias: Bias) -> Bias:
-    return attrs.evolve(bias, beam_width=2 * bias.beam_width)
+    return attrs.evolve(bias, beam_width=max(min(2 * bias.beam_width, _WIDEST), bias.beam_width))
 
 
 def drop_condition(bias: Bias) -> Bias:

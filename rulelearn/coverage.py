@@ -59,8 +59,8 @@ class Coverage:
 
     def covers(self, rules: Sequence[Rule]) -> Bits:
         """A bitset for each rule."""
-        needed = {condition for rule in rules for condition in rule.conditions}
-        self._build(sorted(needed - self._bits.keys(), key=lambda condition: condition.key))
+        needed = {c for rule in rules for c in rule.conditions if c not in self._bits}
+        self._build(sorted(needed, key=lambda condition: condition.key))
         covers = np.tile(self.everything, (len(rules), 1))
         for cover, rule in zip(covers, rules, strict=True):
             for condition in rule.conditions:

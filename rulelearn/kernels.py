@@ -49,9 +49,17 @@ def count(
         cover = buffer[: high - low]
         for place in range(len(rules)):
             _narrow(cover, within, table, rules[place], low)
+            if len(weights):
+                for term in np.flatnonzero(wanted[place]):
+                    counts[place, term] += _overlap(cover, table[term, low:high], weights, low)
+                continue
             for term in range(len(table)):
                 if wanted[place, term]:
-                    counts[place, term] += _overlap(cover, table[term, low:high], weights, low)
+                    # No slices and unsigned indices: this loop then compiles to bare vector code.
+                    rows = 0
+                    for word in range(np.uint64(high - low)):
+                        rows += popcount(buffer[word] & table[term, np.uint64(low) + word])
+                    counts[place, term] += rows
     return counts
 
 

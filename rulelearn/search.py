@@ -1,6 +1,6 @@
 """General-to-specific beam search for the rules that meet a bias (Provost's RL)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any
 
@@ -75,7 +75,8 @@ class _Level:
         return tuple(sorted((*self.stems[self.stem[place]], int(self.term[place]))))
 
     def only(self, keep: Mask) -> "_Level":
-        return _Level(self.stems, self.stem[keep], self.term[keep], self.tp[keep], self.fp[keep])
+        at = np.flatnonzero(keep)
+        return _Level(self.stems, self.stem[at], self.term[at], self.tp[at], self.fp[at])
 
 
 class _ClassSearch:
@@ -107,6 +108,9 @@ class _ClassSearch:
             certainty = heuristics.apply(self.certainty, level.tp, level.fp)
             good = (level.fp <= self.most_fp) & (certainty >= self.least_certainty)
             self._keep(level.only(good), certainty[good])
+            longest = min(map(len, beam)) + 1 >= self.bias.max_conditions
+            if longest and not self.terms.children:
+                break
             beam = self._select(level.only(~good))
         conditions = self.terms.conditions
         return [
@@ -153,10 +157,7 @@ class _ClassSearch:
             self.kept[body] = float(certainty[place])
 
     def _select(self, level: _Level) -> dict[Body, float]:
-        """The best-ranked candidates that can still be specialised, judged on fresh positives."""
-        room = np.array([len(stem) + 1 < self.bias.max_conditions for stem in level.stems], bool)
-        if not self.terms.children:
-            level = level.only(room[level.stem])
+        """The best-ranked candidates, judged on fresh positives."""
         tp, positives = level.tp, self.positives
         if self.bias.min_new:
             wanted = np.zeros((len(level.stems), len(self.table)), dtype=bool)
@@ -167,10 +168,10 @@ class _ClassSearch:
             own = self.coverage.tally(self.fresh[None])[0]
             positives = own[self.coverage.classes.index(self.label)]
         rank = heuristics.apply(self.ranking, tp, level.fp, positives, self.negatives)
-        best = islice(self._novel(level, np.argsort(-rank, kind="stable")), self.bias.beam_width)
+        best = islice(self._novel(level, _falling(rank)), self.bias.beam_width)
         return {body: level.tp[place] + level.fp[place] for place, body in best}
 
-    def _novel(self, level: _Level, order: Codes) -> Iterator[tuple[int, Body]]:
+    def _novel(self, level: _Level, order: Iterable[int]) -> Iterator[tuple[int, Body]]:
         """The candidates not met before by another path, nor already outdone by a kept rule."""
         for place in order:
             body = level.body(place)
@@ -186,6 +187,16 @@ class _ClassSearch:
             for size in range(1, len(body) + 1)
             for other in combinations(pool, size)
         )
+
+
+def _falling(rank: Floats) -> Iterator[int]:
+    """Positions from the highest rank, earlier first at ties; sorted only as far as is read."""
+    left, size = np.arange(len(rank)), 512
+    while len(left):
+        least = np.partition(rank[left], -size)[-size] if len(left) > size else -np.inf
+        behind = rank[left] < least
+        yield from left[~behind][np.argsort(-rank[left[~behind]], kind="stable")].tolist()
+        left, size = left[behind], 8 * size
 
 
 def _named(choice: Any, table: dict[str, Any]) -> Any:

@@ -57,7 +57,7 @@ def fit(
     inputs.keep_inputs(output, data, costs, test_costs, start, hierarchies)
     reports.check(report, output, data, costs, test_costs, start, hierarchies)
     chosen = aimed(load_policy(policy, settings), min_accuracy, max_cost)
-    table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays)
+    table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays, ignore)
     model = PolicyClassifier(
         chosen,
         table.costs,

@@ -93,6 +93,7 @@ class ListSearch:
         self.rules = list(plan.start[: plan.most])
         left = sample.deciders(self.rules) == len(self.rules)
         self.default = int(cheapest(sample.losses[:, left].sum(axis=1)))
+        self._start = self.rules, self.default
         self.charge, self.value = 0.0, 0.0
         self._noise = 1e-11 * np.abs(sample.losses).max(axis=0, initial=0.0).sum()
 
@@ -102,6 +103,7 @@ class ListSearch:
         self.value = self._value(self.rules, self.default)
         if not self.space.grid.features:
             return
+        self._try(*self._start)  # a first guess that a higher charge wiped out may pay now
         if self.rules:
             self._sweep()
         for _ in range(_SWEEPS):

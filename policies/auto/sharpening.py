@@ -17,6 +17,7 @@ from rulelearn.schema import Attribute
 from rulelearn.thresholds import cut_between, in_units
 
 _DOUBT = 0.9  # of a standard error; under 1, so that a single clear case still moves a cut
+_CLEANER = 2.0  # bits by which another cut must be cleaner than the cheapest
 
 
 def sharpened(rules: RuleSet, cases: Cases, weights: Floats, losses: Floats) -> RuleSet:
@@ -66,6 +67,7 @@ def _moved(
     best = cheapest(-saved)
     error = np.sqrt(np.abs(variance - variance[best]))
     close = np.flatnonzero(saved[best] - saved <= _DOUBT * error + 1e-12 * np.abs(saved).max())
-    gap = int(close[cheapest(bits(below[close, 2:]) + bits(above[close, 2:].clip(0)))])
+    mixing = bits(below[close, 2:]) + bits(above[close, 2:].clip(0)) + _CLEANER * (close != best)
+    gap = int(close[cheapest(mixing)])
     cut = cut_between(attribute, values[gap], values[gap + 1])
     return attrs.evolve(bound, value=in_units(attribute, cut))
