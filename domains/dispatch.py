@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 import pandas as pd
 
+from domains.sampling import Sample
 from evaluators.costs import Costs
 
 PRICES = {"cable": 158, "home": 158, "central-office": 79, "retest": 5, "human": 0}
@@ -59,7 +60,7 @@ _COMMON = (
 
 def simulate_dispatch(rows: int = 1500, *, seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:
     """Simulated troubles, and where each should be sent."""
-    rng = np.random.default_rng(seed)
+    rng = Sample(rows, seed).generator()
     causes = rng.choice(len(_COMMON), rows, p=[cause.share for cause in _COMMON])
     table = pd.DataFrame({"result_code": np.array([cause.code for cause in _COMMON])[causes]})
     for name, (healthy, spread) in _HEALTHY.items():

@@ -7,6 +7,7 @@ Only the first four attribute names, the ten prices and the two error costs are 
 import numpy as np
 import pandas as pd
 
+from domains.sampling import Sample
 from evaluators.costs import Costs
 
 PRICES = {
@@ -26,7 +27,7 @@ COSTS = Costs({("leave", "stay"): 400, ("stay", "leave"): 200}, tests=PRICES)
 
 def simulate_insurance(rows: int = 950, *, seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:
     """Simulated customers, and whether each will stay or leave. Sex and region play no part."""
-    rng = np.random.default_rng(seed)
+    rng = Sample(rows, seed).generator()
     age = rng.integers(18, 80, rows)
     income = np.round(rng.lognormal(10.4 + age / 120, 0.4), -3)
     rise = np.round(rng.normal(5, 6, rows), 1)

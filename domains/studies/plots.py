@@ -63,13 +63,13 @@ def dots(title: str, rows: pd.DataFrame, x: str, by: str, panel: str) -> Figure:
     for axes, part in _by_panel(title, rows, panel):
         for place, (name, line) in enumerate(part.groupby("setting", sort=False)):
             style = {"color": _COLOURS[place % 8], "fmt": _MARKERS[place % 8], "markersize": 4}
-            heights = np.arange(len(line)) + 0.2 * place - 0.1
+            heights = np.arange(len(line)) + 0.2 * (place - 1)
             axes.errorbar(line[x], heights, xerr=line[f"{x}_se"].fillna(0), label=name, **style)
         axes.set_yticks(range(len(line)), line[by])
         axes.invert_yaxis()
         _label(axes, x, "")
         axes.label_outer()
-    return _with_legend(axes.get_figure(), axes, columns=2)
+    return _with_legend(axes.get_figure(), axes, columns=3)
 
 
 def _by_panel(title: str, rows: pd.DataFrame, panel: str) -> Iterator[tuple[Axes, pd.DataFrame]]:

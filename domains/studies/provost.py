@@ -1,6 +1,6 @@
 """The table and figure that Provost's two studies of risk share (section 3)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
@@ -31,18 +31,20 @@ def risk_study(
         method=f"{comparison.method.split(' Figures')[0]} {method} Figures are means, +- their "
         "standard error over the samples.",
         rows=rows,
-        claims=[
-            trade,
-            *(_matches(row) for _, row in rows.dropna(subset=theirs.columns).iterrows()),
-        ],
+        claims=[trade, *_matches(rows)],
         figures={"risk": plots.beside_paper(title, rows, "risky_rate", "accuracy")},
     )
 
 
-def _matches(row: pd.Series) -> Claim:
-    return Claim(
-        f"{row.setting} reaches {row.paper_accuracy:.1%} accuracy with at most "
-        f"{row.paper_risky_rate:.2%} risky errors",
-        row.accuracy >= row.paper_accuracy and row.risky_rate <= row.paper_risky_rate,
-        f"Ours: {row.accuracy:.1%} and {row.risky_rate:.3%}",
-    )
+def _matches(rows: pd.DataFrame) -> Iterator[Claim]:
+    for row in rows.dropna(subset="paper_accuracy").itertuples():
+        yield Claim(
+            f"the setting {row.setting} is at least {row.paper_accuracy:.1%} accurate",
+            row.accuracy >= row.paper_accuracy,
+            f"Ours is {row.accuracy:.1%}",
+        )
+        yield Claim(
+            f"the setting {row.setting} makes at most {row.paper_risky_rate:.2%} risky errors",
+            row.risky_rate <= row.paper_risky_rate,
+            f"Ours makes {row.risky_rate:.3%}",
+        )
