@@ -17,7 +17,7 @@ from policies.cap_candidates import Caps, Workshop, learned_rules
 from policies.goal import Goal
 from policies.registry import resolve
 from rulelearn import checks
-from rulelearn.arrays import Mask
+from rulelearn.arrays import Floats, Mask
 from rulelearn.errors import InputError, warn
 from rulelearn.rules import RuleSet
 from rulelearn.values import Label, plain
@@ -58,7 +58,7 @@ class Capped:
     """
 
     max_rate: Rates = attrs.field(converter=_rates)
-    policy: Policy = attrs.field(default="auto", converter=resolve, kw_only=True)
+    policy: Policy = attrs.field(default=resolve("auto"), converter=resolve, kw_only=True)
     confidence: float = attrs.field(
         default=0.95,
         kw_only=True,
@@ -81,7 +81,10 @@ class Capped:
         untested = self._bounds(problem, caps, None)
         if any(bound.cases < bound.needed_in_table for bound in untested):
             rules = learned_rules(self.policy, problem, rng)
-            return self._uncertified(bounds.TOO_FEW, untested, rules, problem, caps, [])
+            safe = caps.safe_action(problem)
+            if safe is not None:
+                rules = RuleSet([], problem.actions[safe], problem.actions)
+            return self._uncertified(bounds.TOO_FEW, untested, rules, safe is not None)
         held = self._held_out(problem, untested, rng)
         candidates = Workshop(problem.take(~held), caps).sequence(self.policy, self.steps, rng)
         lists = [candidate.rules for candidate in candidates]
@@ -108,7 +111,8 @@ class Capped:
         strata = problem.labels * (self.rate_of == "class")
         return hold_out(strata, share, rng)
 
-    def _bounds(self, rows: Problem, caps: Caps, confusion: Any) -> list[Bound]:
+    def _bounds(self, rows: Problem, caps: Caps, confusion: Floats | None) -> list[Bound]:
+        """Each cap's evidence on these rows; without a `confusion`, only what it would take."""
         found = []
         columns = caps.true, caps.predicted, caps.rates.tolist(), caps.cases(rows).astype(int)
         for true, action, rate, cases in zip(*columns, strict=True):
@@ -145,21 +149,20 @@ class Capped:
         safe = caps.safe_action(held)
         to_beat = math.inf if safe is None else held.outcome(np.full(len(held), safe)).cost
         if min(costs, default=math.inf) >= to_beat:
-            return self._uncertified(bounds.NOT_MET, failed, [*lists, None][0], held, caps, history)
+            safest = lists[0] if safe is None else RuleSet([], held.actions[safe], held.actions)
+            learned = self._uncertified(bounds.NOT_MET, failed, safest, safe is not None)
+            return attrs.evolve(learned, history=history)
         rules, found = passed[cheapest(np.array(costs))]
         reason = "the next candidate failed its test" if failed is not untested else "all passed"
         return Learned(rules, history, reason, self._certificate(bounds.MET, found, rules, None))
 
     def _uncertified(
-        self, status: str, found: list[Bound], rules: Any, rows: Problem, caps: Caps, history: Any
+        self, status: str, found: list[Bound], rules: RuleSet, constant: bool
     ) -> Learned:
-        """The constant that cannot break a cap; if every action has a cap, `rules`."""
-        safe = caps.safe_action(rows)
-        fallback = None if safe is None else rows.actions[safe]
-        rules = rules if fallback is None else RuleSet([], fallback, rows.actions)
-        certificate = self._certificate(status, found, rules, fallback)
+        """`constant` says that the rules are only a default which cannot break a cap."""
+        certificate = self._certificate(status, found, rules, rules.default if constant else None)
         warn(" ".join(str(certificate).split()))
-        return Learned(rules, history, "nothing could be certified", certificate)
+        return Learned(rules, (), "nothing could be certified", certificate)
 
     def _certificate(
         self, status: str, found: list[Bound], rules: RuleSet, fallback: Label | None

@@ -68,7 +68,8 @@ class Grower:
         table = np.empty((len(problem), len(problem.schema)), dtype=np.int32)
         cuts, widths = [], []
         for place, attribute in enumerate(problem.schema):
-            column, found = problem.cases.columns[place], ()
+            column = problem.cases.columns[place]
+            found: tuple[float, ...] = ()
             if attribute.ordered:
                 found = mdl_cuts(attribute, column, problem.labels, problem.weights)
                 column = np.where(np.isnan(column), -1, np.searchsorted(found, column))

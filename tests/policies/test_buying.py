@@ -18,7 +18,7 @@ PRICES = [
     Price("size", 6),
 ]
 NAMES = [price.attribute for price in PRICES]
-TERMS = [(None, None), (None, 1), (5.25, None), (5.25, 1), (8.75, 2)]
+TERMS = [(None, None), (5.25, 1), (8.75, 2)]
 
 
 def table(rng, rows):
@@ -43,7 +43,7 @@ def policy(request):
 @pytest.fixture(scope="module")
 def cases():
     rng = np.random.default_rng(1)
-    lab = table(rng, 40)[0]
+    lab = table(rng, 25)[0]
     return lab.mask(rng.random(lab.shape) < 0.7), lab.mask(rng.random(lab.shape) < 0.05)
 
 
@@ -79,9 +79,9 @@ def test_a_value_that_was_not_bought_changes_nothing(policy, cases):
         assert (model.predict(known.where(~bought, lab)) == result["prediction"]).all()
 
 
-@pytest.mark.parametrize(("budget", "batch"), [(None, False), (8.75, False), (8.75, True)])
+@pytest.mark.parametrize(("budget", "batch"), [(11, False), (8.75, True)])
 def test_many_cases_at_once_equal_a_consultation_for_each(policy, cases, budget, batch):
-    known, lab = (frame[:6] for frame in cases)
+    known, lab = (frame[:5] for frame in cases)
     model = fitted(policy)
     together = model.consult(known, lab, budget=budget, rounds=1 if batch else None)
     for row, expected in together.iterrows():

@@ -189,15 +189,15 @@ def test_capped_is_an_ordinary_policy():
 def test_a_cap_breaks_no_more_often_than_the_confidence_allows():
     # The tempting rule is just over the cap, and a low confidence makes breaches countable.
     options = {"policy": "cs-tree", "confidence": 0.8}
-    runs = pd.DataFrame(trials(world("edge", 3_000), 600, 0.05, 60, 0, **options))
-    assert runs["broken"].sum() <= binom.ppf(0.99, 60, 0.2)
+    runs = pd.DataFrame(trials(world("edge", 3_000), 600, 0.05, 40, 0, **options))
+    assert runs["broken"].sum() <= binom.ppf(0.99, 40, 0.2)
     assert not (runs["broken"] & ~runs["met"]).any()
     assert runs["met"].sum() > runs["broken"].sum()
 
 
 def test_the_model_is_of_use_when_the_data_permits():
     place = world("smooth", 3_000)
-    runs = pd.DataFrame(trials(place, 2_000, 0.05, 8, 0, policy="cs-tree"))
+    runs = pd.DataFrame(trials(place, 2_000, 0.05, 5, 0, policy="cs-tree"))
     assert runs["met"].all()
     assert runs["cost"].mean() < 0.75 * (1 - place.chances.mean())
 

@@ -32,6 +32,7 @@ PAIRS = [
     for whole in product(*((0, 1, 2) if value < 0 else (value,) for value in known))
 ]
 KNOWN, WHOLE = (as_cases(rows) for rows in zip(*PAIRS, strict=True))
+OWNERS = [PARTIAL.index(known) for known, _ in PAIRS]
 
 
 def rule_sets(most_rules=5):
@@ -53,10 +54,10 @@ def rule_sets(most_rules=5):
 def relevant(rules):
     """Partial cases by attributes: whether a gap's value changes the action in some filling."""
     actions = rules.predict(as_cases(list(product(range(3), repeat=4)))).reshape((3,) * 4)
+    swings = [np.ptp(actions, axis=axis, keepdims=True) > 0 for axis in range(4)]
+    swung = np.column_stack([np.broadcast_to(s, actions.shape)[WHOLE.columns] for s in swings])
     matters = np.zeros((len(PARTIAL), 4), dtype=bool)
-    for row, known in enumerate(PARTIAL):
-        fillings = actions[tuple(slice(None) if v < 0 else slice(v, v + 1) for v in known)]
-        matters[row] = [np.ptp(fillings, axis=axis).any() for axis in range(4)]
+    np.logical_or.at(matters, OWNERS, swung & ~KNOWN.known)
     return matters
 
 
