@@ -64,7 +64,7 @@ class Comparison:
 
     @cached_property
     def _baseline(self) -> int:
-        return int(cheapest(sum(split.constants / split.cases for split in self._constants)))
+        return int(cheapest(np.mean([one.constants / one.cases for one in self._constants], 0)))
 
     @property
     def baseline_action(self) -> Label:
@@ -171,7 +171,8 @@ class Comparison:
         rows = []
         for first, second in combinations(self.summary["policy"], 2):
             both = values[[first, second]].dropna()
-            gaps = (both[first] - both[second]).mask(np.isclose(*both.T.values, 1e-12, 0), 0.0)
+            tied = np.isclose(both[first], both[second], rtol=1e-12, atol=0)
+            gaps = (both[first] - both[second]).mask(tied, 0.0)
             found, scale = self._estimate(gaps), abs(both[second].mean())
             gains = gaps if metric == "accuracy" else -gaps
             tally = [int(count.sum()) for count in (gains > 0, gains == 0, gains < 0)]
@@ -226,6 +227,7 @@ def compare(
     checkpoint: StrPath | None = None,
     n_jobs: int | None = None,
     scheduler: Any = None,
+    verbose: bool = False,
 ) -> Comparison:
     """Measure policy names, policies and scikit-learn classifiers: a list, or a dict by label.
 
@@ -234,6 +236,7 @@ def compare(
     `hide` turns that share of the test rows' priced values into gaps, which policies may buy back
     within a `budget` per case, one by one or in a `batch`. Runs found in the `checkpoint` file
     are not repeated. The result does not depend on `n_jobs` or on a Dask `scheduler`.
+    `verbose` counts the runs on stderr.
 
     >>> X, y = pd.DataFrame({"x": list("ab") * 10}), ["ok", "bad"] * 10
     >>> compare(["prune-once"], X, y).summary[["policy", "cost", "baseline_cost"]]
@@ -254,5 +257,7 @@ def compare(
     trial = Trial.of(
         X, y, costs, resampling, types=types, ignore=ignore, hide=hide, budget=budget, batch=batch
     )
-    runs = run_all(trial, entrants, checkpoint=checkpoint, n_jobs=n_jobs, scheduler=scheduler)
+    runs = run_all(
+        trial, entrants, checkpoint=checkpoint, n_jobs=n_jobs, scheduler=scheduler, verbose=verbose
+    )
     return Comparison(trial, runs, confidence)

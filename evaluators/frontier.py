@@ -166,6 +166,7 @@ def tradeoff(
     checkpoint: StrPath | None = None,
     n_jobs: int | None = None,
     scheduler: Any = None,
+    verbose: bool = False,
     **splitting: Any,
 ) -> Frontier:
     """Measure a policy that maximises weight x accuracy - cost, for each of the `weights`.
@@ -185,13 +186,15 @@ def tradeoff(
     swept = ladder(trial.stakes, POINTS) if weights is None else _weights(weights)
     _warn_if_aligned(trial)
     entrants = {_label(weight): entrant.weighing(weight) for weight in swept}
-    runs = run_all(trial, entrants, checkpoint=checkpoint, n_jobs=n_jobs, scheduler=scheduler)
+    runs = run_all(
+        trial, entrants, checkpoint=checkpoint, n_jobs=n_jobs, scheduler=scheduler, verbose=verbose
+    )
     return Frontier(Comparison(trial, runs, confidence), trial, entrant, tuple(swept))
 
 
 def _warn_if_aligned(trial: Trial) -> None:
     fixed = trial.matrix.fixed
-    regrets = (fixed - fixed.diagonal()[:, None])[~np.eye(*fixed.shape, dtype=bool)]
+    regrets = (fixed - fixed.diagonal()[:, None])[np.eye(*fixed.shape) == 0]
     same = len(np.unique(regrets)) <= 1 and (regrets > 0).all()
     if same and not (trial.matrix.columns or trial.terms.costs.tests):
         warn("every error costs the same, so there is nothing to trade; give unequal costs")

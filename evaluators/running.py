@@ -1,6 +1,9 @@
 """Every contender on every split: in parallel, with progress, and resumable."""
 
+import sys
 from collections.abc import Mapping
+from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 import attrs
@@ -25,10 +28,12 @@ def run_all(
     checkpoint: StrPath | None = None,
     n_jobs: int | None = None,
     scheduler: Any = None,
+    verbose: bool = False,
 ) -> dict[Task, Run]:
     """A run for each task, by contender and then split. A failed run is tried again on resuming."""
     tasks = [(label, split) for split in range(len(trial.splits)) for label in entrants]
-    with running_on(n_jobs, scheduler):
+    shown = progress.listening(partial(print, file=sys.stderr)) if verbose else nullcontext()
+    with running_on(n_jobs, scheduler), shown:
         saved = None if checkpoint is None else Checkpoint(checkpoint)
         keys = {} if saved is None else _keys(trial, entrants)
         runs = {} if saved is None else _resumed(saved, keys)
@@ -55,7 +60,7 @@ def _keys(trial: Trial, entrants: Mapping[str, Contender]) -> dict[Task, str]:
     """A digest of all that each run depends on, so that only the very same run is ever reused."""
     table = fingerprint((trial.X, trial.y, trial.terms))
     splits = [fingerprint(split) for split in trial.splits]
-    keys = {}
+    keys: dict[Task, str] = {}
     for label, contender in entrants.items():
         try:
             entrant = fingerprint(contender)

@@ -1,6 +1,7 @@
 """Making any policy that minimises cost weigh accuracy too."""
 
 import math
+from typing import Any
 
 import attrs
 import numpy as np
@@ -9,6 +10,7 @@ from evaluators.problem import Problem
 from evaluators.protocols import Learned, Policy
 from evaluators.scores import Tradeoff
 from rulelearn.arrays import Floats
+from rulelearn.errors import InputError
 
 _OVERWHELMING = 1e6  # times the largest sum at stake: the weight that stands for accuracy alone
 
@@ -39,8 +41,14 @@ class Weighted:
 
 
 def weighted(policy: Policy, weight: float) -> Policy:
-    """The policy with its own `score` replaced, if it has one, or else under raised costs."""
-    if attrs.has(type(policy)) and "score" in attrs.fields_dict(type(policy)):
+    """The policy with its `Tradeoff` score replaced, if it has one, or else under raised costs."""
+    kind: Any = type(policy)
+    if attrs.has(kind) and "score" in attrs.fields_dict(kind):
+        if not isinstance(policy.score, Tradeoff):  # type: ignore[attr-defined]
+            raise InputError(
+                "weighing accuracy against cost would replace the policy's own score; "
+                "leave its score at the default"
+            )
         return attrs.evolve(policy, score=score_for(weight))  # type: ignore[misc]
     return Weighted(policy, score_for(weight)) if weight else policy
 
@@ -54,6 +62,5 @@ def stakes(problem: Problem) -> Floats:
 
 def ladder(sums: Floats, count: int) -> list[float]:
     """`count` weights from cost alone to accuracy alone, spread over the `sums` at stake."""
-    ends = np.log([sums.min() / 4, sums.max() * 8])
-    inner = np.exp(np.linspace(*ends, count)[1:-1])
+    inner = np.geomspace(sums.min() / 4, sums.max() * 8, count)[1:-1]
     return list(dict.fromkeys([0.0, *(float(f"{weight:.3g}") for weight in inner), math.inf]))

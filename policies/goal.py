@@ -1,6 +1,7 @@
 """Steering to a stated accuracy or cost, as Provost proposes in his conclusions."""
 
 import math
+from typing import Any
 
 import attrs
 import numpy as np
@@ -12,7 +13,7 @@ from evaluators.hiding import hidden_mask
 from evaluators.outcome import Outcome, cheapest
 from evaluators.problem import Problem
 from evaluators.protocols import Learned, Policy
-from evaluators.weighting import ladder, stakes, weighted
+from evaluators.weighting import ladder, score_for, stakes, weighted
 from policies.registry import resolve
 from rulelearn import checks, progress
 from rulelearn.errors import warn
@@ -28,6 +29,12 @@ class _Tried:
     accuracy: float
     cost: float
     met: bool
+
+    def record(self) -> dict[str, Any]:
+        """With the weight as two numbers, since a model file cannot hold infinity."""
+        score, figures = score_for(self.weight), attrs.asdict(self)
+        del figures["weight"]
+        return {"accuracy_weight": score.accuracy, "cost_weight": score.cost, **figures}
 
 
 class _Constant:
@@ -47,7 +54,7 @@ class Goal:
     are hidden, or the policy's own `hidden` share.
     """
 
-    policy: Policy = attrs.field(default="auto", converter=resolve)
+    policy: Policy = attrs.field(default=resolve("auto"), converter=resolve)
     min_accuracy: float | None = attrs.field(default=None, kw_only=True)
     max_cost: float | None = attrs.field(default=None, kw_only=True)
     folds: int = attrs.field(default=3, validator=checks.whole(2), kw_only=True)
@@ -69,7 +76,7 @@ class Goal:
         if not best.met:
             reason = f"goal not met: nothing tried gave {levels}; the nearest gave {figures}"
             warn(reason)
-        history = [{**attrs.asdict(one), "chosen": one is best} for one in tried]
+        history = [{**one.record(), "chosen": one is best} for one in tried]
         model = self._candidate(best.weight, best.constant).learn(problem, rng).model
         return Learned(model, history, reason)
 

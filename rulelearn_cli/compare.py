@@ -52,7 +52,7 @@ def compare(
 
     bench.check_outputs(plot, [output, checkpoint, report], [data, costs, test_costs], policy or ())
     entrants = bench.entrants(policy or (), settings or ())
-    table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays)
+    table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays, ignore)
     with showing_progress("comparing"):
         result = evaluators.compare(
             entrants,

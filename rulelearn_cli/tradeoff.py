@@ -57,7 +57,7 @@ def tradeoff(
     bench.check_outputs(plot, [output, checkpoint, report], [data, costs, test_costs], [policy])
     choose = bench.chooser(point, min_accuracy, max_cost, weight, needed=output is not None)
     chosen = load_policy(policy, settings)
-    table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays)
+    table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays, ignore)
     with showing_progress("sweeping"):
         result = evaluators.tradeoff(
             chosen,

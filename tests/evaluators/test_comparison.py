@@ -15,7 +15,7 @@ from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
 
 from evaluators import Costs, LeastRisk, Per, compare, contenders
 from policies import Bayes, PolicyClassifier
-from rulelearn import InputError, InputWarning, progress
+from rulelearn import InputError, InputWarning
 from tests.tables import COSTS, ERRORS, table_p, table_s
 
 pytestmark = pytest.mark.filterwarnings("error::rulelearn.InputWarning")
@@ -244,11 +244,9 @@ def test_any_splitter():
     assert given.runs.loc[0, "accuracy"] == pytest.approx(1 / 3)
 
 
-def test_progress_counts_the_runs():
-    seen = []
-    with progress.listening(seen.append):
-        compare("cs-bayes", *table_s(), folds=2, repeats=1)
-    assert seen == ["0 of 2 runs", "1 of 2 runs", "2 of 2 runs"]
+def test_progress_counts_the_runs(capsys):
+    compare("cs-bayes", *table_s(), folds=2, repeats=1, verbose=True)
+    assert capsys.readouterr().err.splitlines() == ["0 of 2 runs", "1 of 2 runs", "2 of 2 runs"]
 
 
 def test_plots_keep_text_as_text(tmp_path):

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from sklearn.dummy import DummyClassifier
 
-from evaluators import Costs, Per, Problem, Tradeoff, tradeoff
+from evaluators import Costs, Per, Problem, RiskPenalty, Tradeoff, tradeoff
 from evaluators.outcome import cheapest
 from evaluators.weighting import weighted
-from policies import Goal, PolicyClassifier
+from policies import Goal, Loop, PolicyClassifier
 from rulelearn import InputError, InputWarning
 from tests.tables import COSTS, ERRORS, table_p, table_s
 
@@ -100,6 +100,8 @@ def test_what_cannot_be_traded_is_said():
         tradeoff("cs-bayes", *table_s(), weights=[0], repeats=1)
     with pytest.raises(InputError, match="give a policy"):
         tradeoff(DummyClassifier(), X, y, COSTS)
+    with pytest.raises(InputError, match="own score"):
+        tradeoff(Loop(score=RiskPenalty()), X, y, COSTS)
     with pytest.raises(InputError, match="weights must be"):
         tradeoff("cs-bayes", X, y, COSTS, weights=[-1])
 

@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 import warnings
+from concurrent.futures import BrokenExecutor
 from pathlib import Path
 
 import cloudpickle
@@ -116,10 +117,16 @@ class Table:
             file.write(f"{os.getpid()}\n")
 
 
-def test_each_worker_gets_the_table_once(client, tmp_path):
+def test_each_worker_gets_the_table_once(client, tmp_path, monkeypatch):
+    sent, state = [], parallel._Parcel.__getstate__
+    monkeypatch.setattr(
+        parallel._Parcel, "__getstate__", lambda self: sent.append(1) or state(self)
+    )
     with workers(Table(tmp_path / "log"), scheduler=client) as pool:
-        busy = {pid for _ in range(3) for pid in pool.map(lambda *_: os.getpid(), range(6))}
-        assert sum("same" in key for key in client.who_has()) >= 1
+        busy = set(pool.map(lambda *_: os.getpid(), range(6)))
+        at_first = len(sent)
+        busy |= set(pool.map(lambda *_: os.getpid(), range(12)))
+    assert len(sent) == at_first > 0
     copies = list(map(int, (tmp_path / "log").read_text().split()))
     assert len(copies) == len(set(copies))
     assert os.getpid() not in busy <= set(copies)
@@ -145,6 +152,21 @@ def test_a_worker_may_be_ended_midway(client, serial):
     with progress.listening(end_one):
         assert bench(scheduler=client).equals(serial)
     assert len(ended) == 1
+
+
+def test_lost_work_is_tried_again_but_not_for_ever(tmp_path):
+    def work(losses, task):
+        losses.touch()
+        losses.write_text(losses.read_text() + "x")
+        if len(losses.read_text()) <= task:
+            raise BrokenExecutor
+        return task
+
+    with joblib.parallel_config("threading", n_jobs=2):
+        with workers(tmp_path / "a") as pool:
+            assert pool.map(work, [2]) == [2]
+        with workers(tmp_path / "b") as pool, pytest.raises(InputError, match="lost 3 times"):
+            pool.map(work, [3])
 
 
 def test_an_absent_scheduler_is_one_message(monkeypatch):
