@@ -14,6 +14,7 @@ from rulelearn.arrays import Codes, Floats, Mask
 
 Entry = tuple[Box, int]  # a rule: its box and its action
 _SWEEPS = 3
+_PER_RULE = 0.25  # of a condition, so that of two lists with as many conditions the shorter wins
 
 
 @attrs.frozen(eq=False)
@@ -37,6 +38,11 @@ class Sample:
     def regret(self) -> float:
         """How much the best constant action loses to the best action for each row."""
         return float(self.losses.sum(axis=1).min() - self.losses.min(axis=0).sum())
+
+    @cached_property
+    def usual(self) -> int:
+        """The action that is best for the most rows."""
+        return int(np.bincount(cheapest(self.losses.T), self.weights, 1).argmax())
 
     @cached_property
     def _members(self) -> dict[Box, Codes]:
@@ -86,13 +92,21 @@ class ListSearch:
 
     It adds the rule that saves most, at its best position, and refits each rule's conditions
     given all the others, which mends the greedy choices made before those others existed.
+
+    No such step can turn a list inside out. So when the cheapest default is not the action that
+    suits most rows, a rival list is grown with that one `pinned`, and takes over if it is better.
     """
 
-    def __init__(self, plan: Plan, sample: Sample) -> None:
+    def __init__(self, plan: Plan, sample: Sample, *, pinned: int | None = None) -> None:
         self.space, self.sample, self.most, self.widths = plan.space, sample, plan.most, plan.widths
         self.rules = list(plan.start[: plan.most])
         left = sample.deciders(self.rules) == len(self.rules)
         self.default = int(cheapest(sample.losses[:, left].sum(axis=1)))
+        self._pinned, self._rival = pinned, None
+        if pinned is not None:
+            self.default = pinned
+        elif self.default != sample.usual:
+            self._rival = ListSearch(attrs.evolve(plan, start=()), sample, pinned=sample.usual)
         self._start = self.rules, self.default
         self.charge, self.value = 0.0, 0.0
         self._noise = 1e-11 * np.abs(sample.losses).max(axis=0, initial=0.0).sum()
@@ -112,6 +126,10 @@ class ListSearch:
         for _ in range(_SWEEPS):
             if not (0 < self.most == len(self.rules) and self._exchange()):
                 break
+        if self._rival is not None:
+            self._rival.settle(charge)
+            if self._try(self._rival.rules, self._rival.default):
+                self._relabel()
 
     def _exchange(self) -> bool:
         """In a full list, try two more rules and then give up the two that are missed least."""
@@ -129,7 +147,7 @@ class ListSearch:
         return False
 
     def _value(self, rules: Sequence[Entry], default: int) -> float:
-        size = sum(self.space.size(box) for box, _ in rules)
+        size = sum(self.space.size(box) + _PER_RULE for box, _ in rules)
         return float(self.sample.costs(rules, default).sum()) + self.charge * size
 
     def _try(self, rules: list[Entry], default: int) -> bool:
@@ -230,4 +248,5 @@ class ListSearch:
             [np.bincount(deciders, loss, size) for loss in self.sample.losses], axis=1
         )
         *actions, default = cheapest(totals.astype(float)).tolist()
+        default = default if self._pinned is None else self._pinned
         self._try([(box, a) for (box, _), a in zip(self.rules, actions, strict=True)], default)

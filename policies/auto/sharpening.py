@@ -16,7 +16,7 @@ from rulelearn.rules import Rule, RuleSet
 from rulelearn.schema import Attribute
 from rulelearn.thresholds import cut_between, in_units
 
-_DOUBT = 0.9  # of a standard error; under 1, so that a single clear case still moves a cut
+_DOUBT = 2.0  # standard errors
 _CLEANER = 2.0  # bits by which another cut must be cleaner than the cheapest
 
 
@@ -54,8 +54,8 @@ def _fallback(rules: RuleSet, covers: Sequence[Any], place: int, losses: Floats)
 def _moved(
     bound: Condition, attribute: Attribute, column: NDArray[Any], gains: Floats, weights: Floats
 ) -> Condition:
-    """The cut that parts gains from losses most cleanly, among those that save within about a
-    standard error of the most. Under lopsided costs, the very cheapest cut follows single cases.
+    """The cut that parts gains from losses most cleanly, among those that save within two
+    standard errors of the most. Under lopsided costs, the very cheapest cut follows single cases.
     """
     values, places = np.unique(column, return_inverse=True)
     if len(values) < 2:
