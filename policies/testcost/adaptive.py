@@ -9,19 +9,20 @@ from policies.testcost.bayes import Bayes
 from policies.testcost.densities import clusters, coarse_bayes, tempered_bayes
 from policies.testcost.evidence import UNKNOWN
 from policies.testcost.forests import forest
-from policies.testcost.member import Binning, Member
+from policies.testcost.member import Member
 from policies.testcost.mixture import MAX_DEPTH, Mixture
 from policies.testcost.sample import Sample, bounded, sample_of, with_gaps
 from policies.testcost.screening import shortlist
 from rulelearn import checks, progress
 from rulelearn.arrays import Codes, Floats
 
-_FOLDS = 3
+_MODELS, _FOLDS = 6, 3
 _JUDGED = 2000  # held-out rows that are enough to weigh the members on
 _CELLS, _LEAST_ROWS, _MOST_ROWS = 2_000_000, 2000, 20_000
 _STATES, _CHANCES = 1200, 300_000  # of all members together, roughly
-_DOUBT = 2.0  # rows' worth of belief that each member is the right one
+_DOUBT = 1.0  # rows' worth of belief that each member is the right one
 _LEAST_WEIGHT = 0.03
+_PROBES = 300  # rows that influence is measured on
 
 
 @attrs.frozen(kw_only=True)
@@ -48,7 +49,8 @@ class Adaptive:
         members, tests = _members(sample, problem.tariff.prices, rng)
         kept = [members[place] for place in np.flatnonzero(weights)]
         shares = weights[weights > 0].tolist()
-        influence = _influence(kept, shares, binning, rows, tests)
+        probes = binning.bins(rows.cases.take(np.resize(np.arange(len(rows)), _PROBES)))
+        influence = _influence(kept, shares, with_gaps(probes, rng), tests, len(priors))
         model = Mixture(binning, kept, shares, tests, influence, problem.matrix, self.depth)
         losses = -np.log(chances) @ mass / (mass.sum() or 1)
         history = [
@@ -83,7 +85,7 @@ def _held_out(problem: Problem, priors: Floats, rng: np.random.Generator) -> tup
     """
     folds = np.argsort(np.argsort(problem.labels, kind="stable")) % _FOLDS
     mass = problem.mass * (priors * len(problem) / np.maximum(problem.totals, 1e-9))[problem.labels]
-    chances, masses = [np.ones((6, 0))], [np.zeros(0)]
+    chances, masses = [np.ones((_MODELS, 0))], [np.zeros(0)]
     for fold in range(min(_FOLDS, len(problem), -(-_JUDGED * _FOLDS // len(problem)))):
         progress.report(f"weighing the models: fold {fold + 1}")
         binning, sample = sample_of(problem.take(folds != fold), priors)
@@ -110,14 +112,14 @@ def _weigh(chances: Floats, mass: Floats) -> Floats:
 
 
 def _influence(
-    members: list[Member], weights: list[float], binning: Binning, rows: Problem, tests: list[int]
+    members: list[Member], weights: list[float], bins: Codes, tests: list[int], classes: int
 ) -> list[float]:
-    """How much probability moves between classes when each test is hidden from known rows."""
-    bins = binning.bins(rows.cases.take(np.arange(min(len(rows), 200))))
+    """How much probability moves between classes when each test is hidden where it was known."""
 
     def proba(bins: Codes) -> Floats:
-        return np.average([m.proba(bins, len(rows.classes)) for m in members], 0, weights)
+        return np.average([m.proba(bins, classes) for m in members], 0, weights)
 
     whole, places = proba(bins), np.arange(bins.shape[1])
     shifts = (np.abs(proba(np.where(places == test, UNKNOWN, bins)) - whole) for test in tests)
-    return [round(float(shift.sum(axis=1).mean()) / 2, 4) for shift in shifts]
+    known = np.maximum((bins[:, tests] != UNKNOWN).sum(axis=0), 1)
+    return np.round([shift.sum() / 2 for shift in shifts] / known, 4).tolist()

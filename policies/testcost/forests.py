@@ -61,8 +61,13 @@ def forest(
     """
     questions = _Questions.of(sample, rng)
     trees: list[tuple[Codes, Floats, Floats, Mask]] = []
+    leaves = min(leaves, states // 2)
     while len(trees) < _MOST_TREES and sum(len(tree[0]) for tree in trees) < states:
-        trees.append(_tree(sample, questions, rng, max(min(leaves, states // 2), 2), share))
+        tree = _tree(sample, questions, rng, leaves, share)
+        if len(tree[0]) > 3 * states and leaves >= 4:  # many classes share each leaf
+            leaves //= 2
+        else:
+            trees.append(tree)
     labels, mass, counts, cells = map(np.concatenate, zip(*trees, strict=True))
     reach = np.maximum(cells, _LEAK)
     expected = sample.shares(sample.margin * reach)
@@ -86,4 +91,5 @@ def _tree(
     keys = tree.apply(questions.answers) * classes + sample.labels
     keys, states = np.unique(keys, return_inverse=True)
     cells = questions.cells(tree.tree_)[keys // classes]
-    return keys % classes, np.bincount(states, sample.mass), sample.tally(states, len(keys)), cells
+    mass = np.bincount(states, sample.mass).astype(float)
+    return keys % classes, mass, sample.tally(states, len(keys)), cells

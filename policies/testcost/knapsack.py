@@ -54,7 +54,7 @@ def _solve(values: Codes, offer: Offer) -> Mask:
     nothing = np.zeros(size, dtype=np.int64)
     baskets = _Baskets(np.arange(size), nothing, nothing, nothing > 0, np.zeros(values.shape, bool))
     tests = np.lexsort((tariff.full - tariff.discounted, tariff.groups))
-    tests = tests[values.any(axis=0)[tests]]
+    tests = tests[values[:, tests].any(axis=0)]
     groups = tariff.groups[tests]
     continues = np.append((groups[1:] == groups[:-1]) & (groups[1:] >= 0), False)
     for test, grouped in zip(tests, continues, strict=True):

@@ -28,7 +28,7 @@ class Mixture:
     """Members whose class probabilities are averaged with fixed `weights`.
 
     It may buy the attributes at `tests`, which every member models, and plans `depth` tests ahead.
-    `influence` says how far each of those moves the probabilities of a fully known case.
+    `influence` says how far each of those moves the probabilities of a partly known case.
     """
 
     binning: Binning = attrs.field(repr=False)
@@ -123,7 +123,10 @@ class Mixture:
         lines.append("weight  states  model")
         for weight, member in zip(self.weights, self.members, strict=True):
             lines.append(f"{weight:6.1%}  {len(member.labels):6}  {printable(member.name)}")
-        lines += ["", "How far each attribute moves the class probabilities, given all the others:"]
+        lines += [
+            "",
+            "How far each attribute moves the class probabilities of a partly known case:",
+        ]
         ranked = sorted(zip(self.influence, self.tests, strict=True), key=lambda pair: -pair[0])
         return lines + [f"{shift:6.1%}  {quoted(schema.names[place])}" for shift, place in ranked]
 

@@ -143,14 +143,14 @@ def _spread(margin: Floats) -> Floats:
 def bounded(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
     """About `most` rows at most, taken from the large classes first, so that rare ones stay whole.
 
-    Whole weights are spelled out as repeated rows. The rows come in a random order that does not
-    depend on the table's.
+    Whole weights are spelled out as repeated rows. The rows are sorted and then shuffled, so their
+    order in the table matters only to which of them are drawn.
     """
     whole = not (problem.mass % 1).any()
     cases = problem.mass if whole else np.ones(len(problem))
     sizes = np.bincount(problem.labels, cases)
-    quotas = np.arange(1, most + 1)
-    quota = quotas[np.minimum(sizes, quotas[:, None]).sum(axis=1) <= most].max(initial=1)
+    rising = np.sort(sizes)
+    quota = int(((most - np.cumsum(rising) + rising) / np.arange(len(sizes), 0, -1)).max())
     parts = []
     for label, size in enumerate(sizes):
         rows = np.flatnonzero(problem.labels == label)

@@ -41,7 +41,8 @@ def relevance(sample: Sample) -> Floats:
 
 def _in_pairs(sample: Sample, columns: Codes) -> Floats:
     """Each column's strongest interaction with another, with both cut into halves."""
-    middles = totals(1.0 * (np.cumsum(sample.margin) - sample.owners < 0.5), sample.sizes)
+    lower = np.cumsum(sample.margin) - sample.owners < 0.5
+    middles = totals(lower.astype(float), sample.sizes)
     bins, known = sample.bins[:, columns], sample.bins[:, columns] != UNKNOWN
     halves = 1.0 * (bins >= np.maximum(middles[columns], 1))
     halves = (halves - halves.sum(axis=0) / np.maximum(known.sum(axis=0), 1)) * known
