@@ -26,9 +26,7 @@ def _shares(limit: Any) -> bool:
     return all(checks.is_number(share) and 0 <= share <= 1 for share in shares)
 
 
-def _share(default: float) -> Any:
-    valid = checks.require(_shares, "a share from 0 to 1, or a dict of them by class")
-    return attrs.field(default=default, converter=_limit, validator=valid)
+_valid_limit = checks.require(_shares, "a share from 0 to 1, or a dict of them by class")
 
 
 @attrs.frozen(kw_only=True)
@@ -47,9 +45,9 @@ class Bias:
     0.1
     """
 
-    min_positive: Limit = _share(0.05)
-    max_negative: Limit = _share(0.10)
-    min_certainty: Limit = _share(0.85)
+    min_positive: Limit = attrs.field(default=0.05, converter=_limit, validator=_valid_limit)
+    max_negative: Limit = attrs.field(default=0.10, converter=_limit, validator=_valid_limit)
+    min_certainty: Limit = attrs.field(default=0.85, converter=_limit, validator=_valid_limit)
     max_conditions: int = attrs.field(default=5, validator=checks.whole(1))
     beam_width: int = attrs.field(default=50, validator=checks.whole(1))
     min_new: int = attrs.field(default=1, validator=checks.whole(0))

@@ -50,8 +50,8 @@ def count(
         for place in range(len(rules)):
             _narrow(cover, within, table, rules[place], low)
             if len(weights):
-                for term in np.flatnonzero(wanted[place]):
-                    counts[place, term] += _overlap(cover, table[term, low:high], weights, low)
+                for at in np.flatnonzero(wanted[place]):
+                    counts[place, at] += _overlap(cover, table[at, low:high], weights, low)
                 continue
             for term in range(len(table)):
                 if wanted[place, term]:

@@ -60,7 +60,9 @@ def training_set(
 ) -> Domain:
     """A bundled domain or the user's own table, with the costs in force."""
     if data is not None and domain is None:
-        found = Domain(data, *split_target(reader.table(data, unused=unused or ()), target, data), Costs(), "")
+        found = Domain(
+            data, *split_target(reader.table(data, unused=unused or ()), target, data), Costs(), ""
+        )
     elif domain is not None and data is None and target is None:
         found = load(domain)
     else:

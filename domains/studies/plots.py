@@ -1,7 +1,7 @@
 """The kinds of figure that the studies draw. Nothing here touches pyplot's state."""
 
 import math
-from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ def beside_paper(title: str, rows: pd.DataFrame, x: str, y: str, by: str = "sett
     """`y` against `x`, a colour for each value of `by`: ours filled, and the paper's hollow."""
     figure, [axes] = _panels(title, 1)
     for place, (name, part) in enumerate(rows.groupby(by, sort=False)):
-        style = {"color": _COLOURS[place % 8], "marker": _MARKERS[place % 8]}
+        style = _style(place)
         axes.plot(part[x], part[y], label=name, **style)
         if f"paper_{x}" in part and part[f"paper_{x}"].notna().any():
             spots = part[f"paper_{x}"], part[f"paper_{y}"]
@@ -36,17 +36,18 @@ def beside_paper(title: str, rows: pd.DataFrame, x: str, y: str, by: str = "sett
 
 def curves(title: str, rows: pd.DataFrame, x: str, y: str, panel: str = "data") -> Figure:
     """`y` against `x`, with a line for each `setting` and a panel for each value of `panel`."""
-    for axes, part in _by_panel(title, rows, panel):
+    figure, panels = _by_panel(title, rows, panel)
+    for axes, part in panels:
         for place, (name, line) in enumerate(part.groupby("setting", sort=False)):
-            style = {"color": _COLOURS[place % 8], "marker": _MARKERS[place % 8], "markersize": 4}
-            axes.plot(line[x], line[y], label=name, linewidth=1.3, **style)
+            axes.plot(line[x], line[y], label=name, linewidth=1.3, markersize=4, **_style(place))
         _label(axes, x, y)
-    return _with_legend(axes.get_figure(), axes, columns=6)
+    return _with_legend(figure, axes, columns=6)
 
 
 def cost_bars(title: str, rows: pd.DataFrame, panel: str = "data") -> Figure:
     """A bar for each `setting`, of errors below and tests above, in a panel for each data set."""
-    for axes, part in _by_panel(title, rows, panel):
+    figure, panels = _by_panel(title, rows, panel)
+    for axes, part in panels:
         places, errors = np.arange(len(part)), part["error_cost"]
         axes.bar(places, errors, color=_COLOURS[0], label="errors")
         tests = axes.bar(places, part["test_cost"], bottom=errors, color="#a9c6e8", label="tests")
@@ -55,28 +56,36 @@ def cost_bars(title: str, rows: pd.DataFrame, panel: str = "data") -> Figure:
         axes.set_ylim(0, 1.15 * part["cost"].max() or 1)
         axes.grid(visible=False, axis="x")
         _label(axes, "", "cost")
-    return _with_legend(axes.get_figure(), axes, columns=2)
+    return _with_legend(figure, axes, columns=2)
 
 
 def dots(title: str, rows: pd.DataFrame, x: str, by: str, panel: str) -> Figure:
     """Each `setting`'s `x` with its standard error, on a line for each value of `by`."""
-    for axes, part in _by_panel(title, rows, panel):
+    figure, panels = _by_panel(title, rows, panel)
+    for axes, part in panels:
         for place, (name, line) in enumerate(part.groupby("setting", sort=False)):
-            style = {"color": _COLOURS[place % 8], "fmt": _MARKERS[place % 8], "markersize": 4}
+            style = dict(_style(place), linestyle="none", markersize=4)
             heights = np.arange(len(line)) + 0.2 * (place - 1)
             axes.errorbar(line[x], heights, xerr=line[f"{x}_se"].fillna(0), label=name, **style)
         axes.set_yticks(range(len(line)), line[by])
         axes.invert_yaxis()
         _label(axes, x, "")
         axes.label_outer()
-    return _with_legend(axes.get_figure(), axes, columns=3)
+    return _with_legend(figure, axes, columns=3)
 
 
-def _by_panel(title: str, rows: pd.DataFrame, panel: str) -> Iterator[tuple[Axes, pd.DataFrame]]:
-    parts = rows.groupby(panel, sort=False)
-    for axes, (name, part) in zip(_panels(title, len(parts))[1], parts, strict=True):
+def _style(place: int) -> dict[str, Any]:
+    return {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
+
+
+def _by_panel(
+    title: str, rows: pd.DataFrame, panel: str
+) -> tuple[Figure, list[tuple[Axes, pd.DataFrame]]]:
+    parts = dict(iter(rows.groupby(panel, sort=False)))
+    figure, panels = _panels(title, len(parts))
+    for axes, name in zip(panels, parts, strict=True):
         axes.set_title(str(name), fontsize=9, parse_math=False)
-        yield axes, part
+    return figure, list(zip(panels, parts.values(), strict=True))
 
 
 def _panels(title: str, count: int) -> tuple[Figure, list[Axes]]:

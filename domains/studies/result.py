@@ -91,4 +91,4 @@ def means(comparison: Comparison) -> pd.DataFrame:
     for run in runs[runs["status"] == "failed"].head(1).itertuples():
         raise InputError(f"the setting {run.policy!r} failed: {run.error}")
     groups = runs.rename(columns={"policy": "setting"}).groupby("setting", sort=False)[_FIGURES]
-    return groups.mean().join(groups.sem(), rsuffix="_se")
+    return groups.mean().join(groups.sem().add_suffix("_se"))

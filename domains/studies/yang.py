@@ -1,6 +1,7 @@
 """The protocol that Yang's experiments share (section 6)."""
 
 from collections.abc import Iterable, Sequence
+from numbers import Integral
 
 import numpy as np
 import pandas as pd
@@ -51,8 +52,9 @@ def random_costs(
 
 def seeds(seed: int, repeats: int) -> list[int]:
     """A seed for each repeat. More repeats extend fewer."""
-    if repeats < 1:
-        raise InputError(f"repeats must be a whole number of at least 1, not {repeats!r}")
+    for name, value, least in (("seed", seed, 0), ("repeats", repeats, 1)):
+        if not isinstance(value, Integral) or value < least:
+            raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
     return np.random.SeedSequence(seed).generate_state(repeats).tolist()
 
 
