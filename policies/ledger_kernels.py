@@ -2,6 +2,10 @@
 
 `rows` is (labels, weights, losses) by slot, and `books` is (moves, extra, touched) by rule. The
 last rule is the default, which covers every row and is never removed.
+
+In a first-match list, only the first two rules that fire on a row bear on the books. So each slot
+has two tickets, 2 * slot and the next. `state` gives each ticket's holder, chains a rule's tickets
+from its `heads` entry through `links`, and chains the rules still there by `before` and `after`.
 """
 
 from typing import Any
@@ -10,6 +14,7 @@ import numpy as np
 
 from rulelearn.arrays import Bits, Codes, Mask
 from rulelearn.compiling import compiled, lowest_bit
+from rulelearn.kernels import BLOCK, narrow
 
 _ONE = np.uint64(1)
 
@@ -44,44 +49,63 @@ def _post(rows: Any, books: Any, slot: int, rule: int, now: int, then: int, sign
 
 
 @compiled
-def first_two(covers: Bits) -> Codes:
-    """Slots by 2: the first and second rule that fire, counting the default as often as needed."""
-    default = len(covers) - 1
-    pairs = np.full((64 * covers.shape[1], 2), default, dtype=np.int32)
-    for word in range(covers.shape[1]):
-        once = twice = np.uint64(0)
-        for rule in range(default):
-            bits = covers[rule, word] & ~twice
-            seen, twice, once = once, twice | (bits & once), once | bits
-            while bits:
-                bit = lowest_bit(bits)
-                pairs[word * 64 + bit, (seen >> np.uint64(bit)) & _ONE] = rule
-                bits &= bits - _ONE
-            if twice == covers[default, word]:
-                break
-    return pairs
+def _meets(table: Bits, body: Codes, slot: int) -> bool:
+    for term in body:  # noqa: SIM110 (numba compiles no generator)
+        if term >= 0 and not _fires(table, term, slot):
+            return False
+    return True
 
 
 @compiled
-def update_ordered(
-    covers: Bits, verdicts: Codes, alive: Mask, pairs: Codes, rows: Any, books: Any, gone: int
+def open_ordered(
+    verdicts: Codes, state: Any, rows: Any, books: Any, table: Bits, bodies: Codes, everything: Bits
 ) -> None:
-    """Remove rule `gone` from a first-match list. Naming the default opens the books instead."""
-    default = len(covers) - 1
-    for slot in _slots(covers[gone]):
-        first, second = pairs[slot, 0], pairs[slot, 1]
-        if gone != default:
-            if gone != first and gone != second:
-                continue
-            if verdicts[first] != verdicts[second]:
-                _post(rows, books, slot, first, verdicts[first], verdicts[second], -1)
-            first = second if gone == first else first
-            second = min(second + 1, default)
-            while not (alive[second] and _fires(covers, second, slot)):
-                second += 1
-            pairs[slot, 0], pairs[slot, 1] = first, second
+    """Hand each row's tickets to the first two rules that fire, and open the books."""
+    holders, links, heads, _, _ = state
+    cover, once = np.empty(BLOCK, dtype=np.uint64), np.empty(BLOCK, dtype=np.uint64)
+    wanting = everything.copy()
+    for low in range(0, len(everything), BLOCK):
+        size = min(BLOCK, len(everything) - low)
+        once[:] = 0
+        for rule in range(len(bodies)):
+            narrow(cover[:size], wanting, table, bodies[rule], low)
+            for word in range(size):
+                bits = cover[word]
+                if bits:
+                    seen = once[word]
+                    wanting[low + word] &= ~(bits & seen)
+                    once[word] |= bits
+                while bits:
+                    bit = lowest_bit(bits)
+                    ticket = 2 * ((low + word) * 64 + bit) + int(seen >> np.uint64(bit) & _ONE)
+                    holders[ticket], links[ticket], heads[rule] = rule, heads[rule], ticket
+                    bits &= bits - _ONE
+    for slot in range(len(holders) // 2):
+        first, second = holders[2 * slot], holders[2 * slot + 1]
         if verdicts[first] != verdicts[second]:
             _post(rows, books, slot, first, verdicts[first], verdicts[second], 1)
+
+
+@compiled
+def remove_ordered(
+    verdicts: Codes, state: Any, rows: Any, books: Any, table: Bits, bodies: Codes, gone: int
+) -> None:
+    """Pass each ticket of a rule on to the next that fires on its row."""
+    holders, links, heads, before, after = state
+    default, ticket = len(bodies), heads[gone]
+    after[before[gone]], before[after[gone]] = after[gone], before[gone]
+    while ticket >= 0:
+        slot, other, following = ticket >> 1, holders[ticket ^ 1], links[ticket]
+        first, second = min(gone, other), max(gone, other)
+        if verdicts[first] != verdicts[second]:
+            _post(rows, books, slot, first, verdicts[first], verdicts[second], -1)
+        heir = after[second] if second < default else default
+        while heir < default and not _meets(table, bodies[heir], slot):
+            heir = after[heir]
+        holders[ticket], links[ticket], heads[heir] = heir, heads[heir], ticket
+        if verdicts[other] != verdicts[heir]:
+            _post(rows, books, slot, other, verdicts[other], verdicts[heir], 1)
+        ticket = following
 
 
 @compiled
@@ -105,7 +129,7 @@ def _winner(ballot: Codes, caution: Codes, default: int) -> int:
 
 @compiled
 def post_votes(
-    covers: Bits, verdicts: Codes, alive: Mask, poll: Any, rows: Any, books: Any, of: int, sign: int
+    verdicts: Codes, poll: Any, rows: Any, books: Any, covers: Bits, alive: Mask, of: int, sign: int
 ) -> None:
     """Book, or unbook, every casting vote on the rows that rule `of` covers."""
     ballots, votes, caution = poll

@@ -13,7 +13,7 @@ from evaluators.scores import Score
 from rulelearn.arrays import Bits, Codes, Floats
 from rulelearn.coverage import Coverage, pack, unpack
 from rulelearn.errors import InputError
-from rulelearn.rules import RuleSet
+from rulelearn.rules import Rule, RuleSet
 
 
 @attrs.frozen(eq=False)
@@ -34,8 +34,10 @@ class Workbench:
         return float(score)
 
     def outcome(self, rules: RuleSet) -> Outcome:
-        covers = self.covers(rules)
-        chosen = self._voted(rules, covers) if rules.evidence == "vote" else _matched(rules, covers)
+        if rules.evidence == "vote":
+            chosen = self._voted(rules)
+        else:
+            chosen = self.coverage.matched(rules.rules, rules.verdicts, len(rules.actions))
         confusion = self.coverage.tally(chosen).T
         if not len(self.losses):
             return self.priced(confusion)
@@ -52,7 +54,7 @@ class Workbench:
 
     def covers(self, rules: RuleSet) -> Bits:
         """A bitset for each rule, and then the default's."""
-        return np.vstack([self.coverage.covers(rules.rules), self.coverage.everything])
+        return self.coverage.covers([*rules.rules, Rule((), rules.default)])
 
     @cached_property
     def constants(self) -> Floats:
@@ -83,16 +85,16 @@ class Workbench:
         grain = 2.0 ** (math.frexp(np.abs(losses).sum())[1] - 51)
         return np.round(losses / grain) * grain
 
-    def _voted(self, rules: RuleSet, covers: Bits) -> Bits:
+    def _voted(self, rules: RuleSet) -> Bits:
         from policies.ledger_kernels import cast
 
-        ballots = cast(covers, rules.verdicts, votes(rules), len(rules.actions))
+        ballots = cast(self.covers(rules), rules.verdicts, votes(rules), len(rules.actions))
         order = caution(rules)
         winners = np.where(
             ballots.any(axis=1), order[ballots[:, order].argmax(1)], rules.verdicts[-1]
         )
         chosen = winners == np.arange(len(rules.actions))[:, None]
-        return pack(chosen) & covers[-1]
+        return pack(chosen) & self.coverage.everything
 
 
 Revision = Callable[[RuleSet, Workbench], RuleSet]
@@ -104,13 +106,3 @@ def votes(rules: RuleSet) -> Codes:
 
 def caution(rules: RuleSet) -> Codes:
     return np.array([rules.actions.index(label) for label in rules.caution])
-
-
-def _matched(rules: RuleSet, covers: Bits) -> Bits:
-    """A bitset for each action: the rows that get it by first match."""
-    chosen = np.zeros((len(rules.actions), covers.shape[1]), dtype=np.uint64)
-    left = covers[-1].copy()
-    for cover, verdict in zip(covers, rules.verdicts, strict=True):
-        chosen[verdict] |= cover & left
-        left &= ~cover
-    return chosen

@@ -1,6 +1,7 @@
 """A test on one attribute."""
 
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -74,7 +75,7 @@ class Condition:
             f"{start} {quoted(self.value) if isinstance(self.value, str) else as_text(self.value)}"
         )
 
-    @property
+    @cached_property
     def key(self) -> tuple[str, int, str]:
         """Its place in the one total order that breaks ties between rules."""
         return self.attribute, OPERATORS.index(self.op), as_text(self.value)

@@ -12,7 +12,7 @@ from rulelearn.cases import Cases
 from rulelearn.conditions import Condition
 from rulelearn.rules import Rule
 from rulelearn.values import Label
-from rulelearn.vocabulary import Terms, Vocabulary
+from rulelearn.vocabulary import Terms, Vocabulary, padded
 
 
 class Coverage:
@@ -47,25 +47,51 @@ class Coverage:
         self.totals = np.bincount(
             own, None if weights is None else weights[self.rows], len(classes)
         )
-        self._bits: dict[Condition, Bits] = {}
+        self._pool = np.empty((0, len(self.everything)), dtype=np.uint64)
+        self._places: dict[Condition, int] = {}  # in the pool
         self._tables: dict[Vocabulary, tuple[Terms, Bits]] = {}
 
     def table(self, vocabulary: Vocabulary) -> tuple[Terms, Bits]:
         """A vocabulary's terms on these rows, and a bitset for each."""
         if vocabulary not in self._tables:
             terms = vocabulary.terms(self.cases, self.rows, self._row_weights)
-            self._tables[vocabulary] = terms, self._build(terms.conditions)
+            places = self._pooled(terms.conditions)
+            leading = places == list(range(len(places)))  # then a view will do
+            self._tables[vocabulary] = terms, self._pool[slice(len(places)) if leading else places]
         return self._tables[vocabulary]
+
+    def numbered(self, rules: Sequence[Rule]) -> tuple[Bits, Codes]:
+        """A table of bitsets, and the rules as rows of its line numbers, as the kernels take them.
+
+        This spares a bitset for each rule, of which thousands would outgrow the data.
+        """
+        needed = {condition for rule in rules for condition in rule.conditions}
+        self._pooled(sorted(needed - self._places.keys(), key=lambda condition: condition.key))
+        place = self._places.__getitem__
+        return self._pool, padded([tuple(map(place, rule.conditions)) for rule in rules])
 
     def covers(self, rules: Sequence[Rule]) -> Bits:
         """A bitset for each rule."""
-        needed = {c for rule in rules for c in rule.conditions if c not in self._bits}
-        self._build(sorted(needed, key=lambda condition: condition.key))
+        table, bodies = self.numbered(rules)
         covers = np.tile(self.everything, (len(rules), 1))
-        for cover, rule in zip(covers, rules, strict=True):
-            for condition in rule.conditions:
-                cover &= self._bits[condition]
+        for cover, body in zip(covers, bodies.tolist(), strict=True):
+            for term in body:
+                if term >= 0:
+                    cover &= table[term]
         return covers
+
+    def matched(self, rules: Sequence[Rule], verdicts: Codes, size: int) -> Bits:
+        """For each of `size` verdicts, the rows whose first rule to fire gives it.
+
+        `verdicts` has one more entry than `rules`, for the rows that none covers.
+        """
+        from rulelearn.kernels import match
+
+        left = self.everything.copy()
+        chosen = np.zeros((size, len(left)), dtype=np.uint64)
+        match(*self.numbered(rules), verdicts, left, chosen, 0, len(left))
+        chosen[verdicts[-1]] |= left
+        return chosen
 
     def tally(self, bitsets: Bits) -> Floats:
         """Bitsets by classes: the weight of the rows in each."""
@@ -78,12 +104,17 @@ class Coverage:
         ]
         return np.stack(counts, axis=1)
 
-    def _build(self, conditions: Sequence[Condition]) -> Bits:
-        table = np.empty((len(conditions), len(self.everything)), dtype=np.uint64)
-        for bits, (condition, holds) in zip(table, self._tests(conditions), strict=True):
-            np.bitwise_and(pack(holds), self.everything, out=bits)
-            self._bits[condition] = bits
-        return table
+    def _pooled(self, conditions: Sequence[Condition]) -> list[int]:
+        """Where each condition's bitset is in the pool, once those that it lacks are built."""
+        new = [c for c in dict.fromkeys(conditions) if c not in self._places]
+        held, old = len(self._places), self._pool
+        if held + len(new) > len(old):
+            self._pool = np.empty((max(held + len(new), 2 * held), old.shape[1]), dtype=np.uint64)
+            self._pool[:held] = old[:held]
+        for place, (condition, holds) in enumerate(self._tests(new), held):
+            np.bitwise_and(pack(holds), self.everything, out=self._pool[place])
+            self._places[condition] = place
+        return [self._places[condition] for condition in conditions]
 
     def _tests(self, conditions: Iterable[Condition]) -> Iterable[tuple[Condition, Mask]]:
         for name, group in groupby(conditions, key=lambda condition: condition.attribute):

@@ -15,6 +15,7 @@ from rulelearn.frames import as_frame
 from rulelearn.schema import BOOLEANS, KINDS, MISSING, UNSEEN, Attribute, Kind, Schema, names_rows
 from rulelearn.values import as_text
 
+_GLANCE = 10_000  # rows that usually show every category, sparing a pass over the rest
 _INFERRED: dict[str, Kind] = {
     "boolean": "boolean",
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal"], "numeric"),
@@ -107,9 +108,10 @@ def _factorize(series: pd.Series) -> tuple[Codes, Any]:
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes, values = series.cat.codes.to_numpy(), series.cat.categories
         used = np.zeros(len(values) + 1, dtype=bool)
-        used[codes] = True
-        if used[:-1].all():
-            return codes, values
+        for part in (codes[:_GLANCE], codes[_GLANCE:]):
+            used[part] = True
+            if used[:-1].all():
+                return codes, values
         return np.append(np.cumsum(used[:-1]) - 1, -1)[codes], values[used[:-1]]
     try:
         return pd.factorize(series)

@@ -5,12 +5,13 @@ import numpy as np
 from rulelearn.arrays import Bits, Codes, Floats, Mask
 from rulelearn.compiling import compiled, lowest_bit, popcount
 
-_BLOCK = 256  # words counted at a time, so that every term's share of them stays in cache
+BLOCK = 256  # words counted at a time, so that every term's share of them stays in cache
 _ONE = np.uint64(1)
 
 
 @compiled
-def _narrow(cover: Bits, within: Bits, table: Bits, rule: Codes, start: int) -> None:
+def narrow(cover: Bits, within: Bits, table: Bits, rule: Codes, start: int) -> None:
+    """Fill `cover` with the rows of `within` that a rule covers, from word `start` on."""
     part = within[start : start + len(cover)]
     for word in range(len(cover)):
         cover[word] = part[word]
@@ -43,12 +44,12 @@ def count(
 ) -> Floats:
     """Rules by terms: the weight in words `start:stop` of `within` covered by both, if wanted."""
     counts = np.zeros(wanted.shape)
-    buffer = np.empty(_BLOCK, dtype=np.uint64)
-    for low in range(start, stop, _BLOCK):
-        high = min(low + _BLOCK, stop)
+    buffer = np.empty(BLOCK, dtype=np.uint64)
+    for low in range(start, stop, BLOCK):
+        high = min(low + BLOCK, stop)
         cover = buffer[: high - low]
         for place in range(len(rules)):
-            _narrow(cover, within, table, rules[place], low)
+            narrow(cover, within, table, rules[place], low)
             if len(weights):
                 for at in np.flatnonzero(wanted[place]):
                     counts[place, at] += _overlap(cover, table[at, low:high], weights, low)
@@ -64,6 +65,33 @@ def count(
 
 
 @compiled
+def match(
+    table: Bits, rules: Codes, verdicts: Codes, left: Bits, chosen: Bits, start: int, stop: int
+) -> Mask:
+    """Move each row from `left` to `chosen[verdict]` of the first rule that covers it.
+
+    Returns which rules took any row.
+    """
+    took = np.zeros(len(rules), dtype=np.bool_)
+    buffer = np.empty(BLOCK, dtype=np.uint64)
+    for low in range(start, stop, BLOCK):
+        high = min(low + BLOCK, stop)
+        cover, rest = buffer[: high - low], left[low:high]
+        for place in range(len(rules)):
+            narrow(cover, left, table, rules[place], low)
+            found = np.uint64(0)
+            for word in range(len(cover)):
+                found |= cover[word]
+            if found:
+                took[place] = True
+                own = chosen[verdicts[place], low:high]
+                for word in range(len(cover)):
+                    own[word] |= cover[word]
+                    rest[word] &= ~cover[word]
+    return took
+
+
+@compiled
 def claim(
     table: Bits, rules: Codes, fresh: Bits, weights: Floats, start: int, stop: int, least: float
 ) -> Mask:
@@ -71,7 +99,7 @@ def claim(
     kept = np.zeros(len(rules), dtype=np.bool_)
     cover = np.empty(stop - start, dtype=np.uint64)
     for place in range(len(rules)):
-        _narrow(cover, fresh, table, rules[place], start)
+        narrow(cover, fresh, table, rules[place], start)
         if _overlap(cover, cover, weights, start) >= least:
             kept[place] = True
             for word in range(len(cover)):

@@ -97,7 +97,7 @@ class _ClassSearch:
         self.certainty = _named(bias.certainty, heuristics.CERTAINTIES)
         self.ranking = _named(bias.ranking, heuristics.RANKINGS)
         own = [rule for rule in held if rule.action == self.label]
-        self.fresh = coverage.everything & ~np.bitwise_or.reduce(coverage.covers(own), axis=0)
+        self.fresh = coverage.matched(own, np.array([0] * len(own) + [1]), 2)[1]
         self.kept: dict[Body, float] = {}
         self.seen: set[Body] = set()
 
@@ -148,13 +148,18 @@ class _ClassSearch:
         order = np.lexsort((-level.tp, -certainty))
         if self.bias.min_new:
             rules = np.column_stack([padded(level.stems)[level.stem[order]], level.term[order]])
-            weights, least = self.coverage.weights, self.bias.min_new - _SLACK
-            rules = np.ascontiguousarray(rules)
-            order = order[
-                self.kernels.claim(self.table, rules, self.fresh, weights, *self.span, least)
-            ]
+            order = order[self._claim(np.ascontiguousarray(rules))]
         for place, body in self._novel(level, order):
             self.kept[body] = float(certainty[place])
+
+    def _claim(self, rules: Codes) -> Mask:
+        """In turn, keep each rule with enough fresh positives, which are then fresh no longer."""
+        weights, least = self.coverage.weights, self.bias.min_new - _SLACK
+        if least > weights.min(initial=1, where=weights > 0):
+            return self.kernels.claim(self.table, rules, self.fresh, weights, *self.span, least)
+        # Any one row is enough, so this is first match, which can go a block of rows at a time.
+        verdicts, taken = np.zeros(len(rules), dtype=int), np.zeros_like(self.fresh[None])
+        return self.kernels.match(self.table, rules, verdicts, self.fresh, taken, *self.span)
 
     def _select(self, level: _Level) -> dict[Body, float]:
         """The best-ranked candidates, judged on fresh positives."""

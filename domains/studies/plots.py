@@ -64,7 +64,7 @@ def dots(title: str, rows: pd.DataFrame, x: str, by: str, panel: str) -> Figure:
     figure, panels = _by_panel(title, rows, panel)
     for axes, part in panels:
         for place, (name, line) in enumerate(part.groupby("setting", sort=False)):
-            style = dict(_style(place), linestyle="none", markersize=4)
+            style = _style(place, linestyle="none", markersize=4)
             heights = np.arange(len(line)) + 0.2 * (place - 1)
             axes.errorbar(line[x], heights, xerr=line[f"{x}_se"].fillna(0), label=name, **style)
         axes.set_yticks(range(len(line)), line[by])
@@ -74,8 +74,9 @@ def dots(title: str, rows: pd.DataFrame, x: str, by: str, panel: str) -> Figure:
     return _with_legend(figure, axes, columns=3)
 
 
-def _style(place: int) -> dict[str, Any]:
-    return {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
+def _style(place: int, **more: Any) -> dict[str, Any]:
+    place %= len(_COLOURS)
+    return {"color": _COLOURS[place], "marker": _MARKERS[place], **more}
 
 
 def _by_panel(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from evaluators import Costs, Per, Problem, Tradeoff
 from policies import Workbench, defaults, pruning
-from rulelearn import Condition, Rule, RuleSet
+from rulelearn import Bias, Condition, Rule, RuleSet, learn_rules
 from rulelearn.rules import by_certainty
 from tests import oracles
 from tests.tables import ERRORS, table_p
@@ -85,3 +85,15 @@ def test_each_default_choice():
     names = ["most-frequent", "cheapest", "best", "ask"]
     chosen = [defaults.choice(name)(rules, bench).default for name in names]
     assert chosen == ["ok", "ask", "bad", "ask"]
+
+
+def test_pruning_is_exact_on_a_table_of_several_blocks():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.integers(3, size=(40_000, 4)), columns=list("abcd")).astype("category")
+    y = np.where(rng.random(len(X)) < 0.2 + 0.3 * X["a"].cat.codes, "bad", "ok")
+    problem = Problem.of(X, y)
+    found = learn_rules(X, y, Bias(min_certainty=0.5, max_negative=0.12, max_conditions=2))
+    rules = RuleSet(found, "ok", problem.actions)
+    pruned = pruning.non_redundant(rules, Workbench(problem, problem.coverage(), Tradeoff()))
+    assert 0 < len(pruned.rules) < len(found)
+    assert pruned == naive(rules, problem, Tradeoff(), on_tie=True)
