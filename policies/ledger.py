@@ -7,7 +7,6 @@ import numpy as np
 
 from evaluators.outcome import Outcome
 from policies.workbench import Workbench, caution, votes
-from rulelearn.arrays import Codes
 from rulelearn.rules import RuleSet
 
 
@@ -68,7 +67,7 @@ class Ledger:
             self._call(self._kernels.remove_ordered, self._tickets, *self._bodies, rule)
 
 
-def _tickets(size: int, slots: int) -> tuple[Codes, ...]:
+def _tickets(size: int, slots: int) -> tuple[Any, ...]:
     """The state of `size` rules in a list, with every ticket held by the last: the default."""
     holders = np.full(2 * slots, size - 1, dtype=np.int32 if slots < 2**30 else np.int64)
     places = np.arange(size)

@@ -29,7 +29,7 @@ from rulelearn.rules import EVIDENCE, Rule, RuleSet, by_certainty, given_rules
 from rulelearn.search import search
 from rulelearn.values import Label
 
-_SPLIT_FROM = 300  # rows; with fewer, both halves of the work need them all
+_SPLIT_FROM = 150  # rows; with fewer, both halves of the work need them all
 
 
 def _holdout(value: Any) -> Any:
@@ -52,7 +52,7 @@ class Loop:
 
     The `default` is chosen before pruning. A bias's own `default`, `pruning` and `evidence`
     override the loop's. `holdout` is the part of the training rows kept for criticism: a share,
-    row positions or a mask, or 0 to use all rows for both. None takes a third of 300 rows or more.
+    row positions or a mask, or 0 to use all rows for both. None takes a third of 150 rows or more.
     `start` gives rules to begin from. Without `merge`, each bias learns from `start` afresh. A tie
     in score keeps the held rules, unless `prefer` ranks the new round higher. `n_jobs` processes
     try the biases of a step side by side, with the same result.

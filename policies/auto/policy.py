@@ -38,7 +38,7 @@ class Auto:
     the list unchanged; the other `start` rules are a first guess.
     """
 
-    max_rules: int = attrs.field(default=20, validator=checks.whole(0))
+    max_rules: int = attrs.field(default=19, validator=checks.whole(0))
     max_conditions: int = attrs.field(default=6, validator=checks.whole(1))
     hidden: float = attrs.field(default=1.0, validator=checks.number(0, 1))
     vocabulary: Vocabulary = attrs.field(
