@@ -40,6 +40,10 @@ class Space:
     def _written(self) -> dict[tuple[int, int], tuple[tuple[Condition, ...], float]]:
         return {}
 
+    @cached_property
+    def _sizes(self) -> dict[Box, float]:
+        return {}
+
     def _write(self, part: tuple[int, int]) -> tuple[tuple[Condition, ...], float]:
         if part not in self._written:
             conditions = self.grid.features[part[0]].conditions(part[1])
@@ -52,7 +56,9 @@ class Space:
 
     def size(self, box: Box) -> float:
         """How much there is to read: 1 for a condition, and more for a set of values."""
-        return sum(self._write(part)[1] for part in box)
+        if box not in self._sizes:
+            self._sizes[box] = sum(self._write(part)[1] for part in box)
+        return self._sizes[box]
 
     def loosened(self, box: Box) -> list[Box]:
         """The boxes with one condition fewer."""

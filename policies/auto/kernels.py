@@ -1,4 +1,7 @@
-"""Histogram kernels. A box is a row of features, padded with -1, and a row of their masks."""
+"""Histogram kernels. A box is a row of features, padded with -1, and a row of their masks.
+
+The hot loops cast their indices to unsigned, which spares numba's test for negative ones.
+"""
 
 from typing import Any
 
@@ -17,18 +20,64 @@ def _bit(place: int) -> Any:
 
 
 @compiled
+def _sift(bins: Binned, rows: Codes, feature: int, mask: Any, given: Codes, kept: Codes) -> int:
+    """Copy the `given` positions in `rows` that meet a condition to `kept`, and count them."""
+    column, size = bins[:, feature], np.uint64(0)
+    for place in given:
+        kept[size] = place
+        size += mask >> np.uint64(column[np.uint64(rows[np.uint64(place)])]) & _ONE
+    return int(size)
+
+
+@compiled
 def inside(bins: Binned, rows: Codes, features: Codes, masks: Bits) -> Codes:
     """The positions in `rows` of those that lie in a box."""
     places, size = np.arange(len(rows)), len(rows)
     for step in range(len(features)):
         if features[step] >= 0:
-            feature, mask, kept = features[step], masks[step], 0
-            for index in range(size):
-                place = places[index]
-                places[kept] = place
-                kept += mask & _bit(bins[rows[place], feature]) != 0
-            size = kept
+            size = _sift(bins, rows, features[step], masks[step], places[:size], places)
     return places[:size]
+
+
+@compiled
+def assign(deciders: Codes, members: Codes, place: int) -> None:
+    for row in members:
+        deciders[np.uint64(row)] = place
+
+
+@compiled
+def paid(losses: Floats, actions: Codes, deciders: Codes) -> Floats:
+    """Each row's loss under the action of the rule that decides it."""
+    result = np.empty(len(deciders))
+    for row in range(np.uint64(len(deciders))):
+        result[row] = losses[np.uint64(actions[np.uint64(deciders[row])]), row]
+    return result
+
+
+@compiled
+def at_stake(
+    losses: Floats, actions: Codes, deciders: Codes, position: int, action: int
+) -> tuple[Codes, Floats, float]:
+    """The rows whose loss a rule for `action` at `position` would change, what each would gain,
+    and the sum of the gains above zero.
+    """
+    rows, gains = np.empty(len(deciders), dtype=np.int64), np.empty(len(deciders))
+    size, hope, now = np.uint64(0), 0.0, paid(losses, actions, deciders)
+    for row in range(len(deciders)):
+        gain = (now[row] - losses[action, row]) * (deciders[row] >= position)
+        rows[size], gains[size] = row, gain
+        size, hope = size + np.uint64(gain != 0), hope + max(gain, 0.0)
+    return rows[:size], gains[:size], hope
+
+
+@compiled
+def _add_up(sums: Any, bins: Binned, rows: Codes, places: Codes, both: Any) -> None:
+    """Histograms of gain and weight, held as complex numbers so that one addition does both."""
+    sums.fill(0)
+    for place in places:
+        row, amount = np.uint64(rows[np.uint64(place)]), both[np.uint64(place)]
+        for feature in range(np.uint64(bins.shape[1])):
+            sums[feature, bins[row, feature]] += amount
 
 
 @compiled
@@ -117,7 +166,8 @@ def scan(
     totals = np.zeros(len(features))
     best = np.full((len(features), len(sizes), 2, 4), -np.inf)
     found = np.zeros((len(features), len(sizes), 2), dtype=np.uint64)
-    sums = np.zeros((len(sizes), sizes.max(), 2))
+    histograms, both = np.empty((len(sizes), sizes.max()), np.complex128), gains + 1j * weights
+    sums = histograms.view(np.float64).reshape(len(sizes), -1, 2)
     for box in range(len(features)):
         places = inside(bins, rows, features[box], masks[box])
         total, weight, hope = 0.0, 0.0, 0.0
@@ -127,12 +177,7 @@ def scan(
         totals[box] = total
         if hope <= floors[box]:
             continue
-        sums.fill(0.0)
-        for place in places:
-            gain, mass, row = gains[place], weights[place], bins[rows[place]]
-            for feature in range(len(row)):
-                sums[feature, row[feature], 0] += gain
-                sums[feature, row[feature], 1] += mass
+        _add_up(histograms, bins, rows, places, both)
         whole = total, weight, charge
         for feature in range(len(sizes)):
             own, slots, kept = (

@@ -49,9 +49,9 @@ class Sample:
         return {}
 
     def members(self, box: Box) -> Codes:
-        from policies.auto.kernels import inside
-
         if box not in self._members:
+            from policies.auto.kernels import inside
+
             if len(self._members) > 128:
                 self._members.clear()
             features, masks = as_arrays([box])
@@ -59,15 +59,18 @@ class Sample:
         return self._members[box]
 
     def deciders(self, rules: Sequence[Entry]) -> Codes:
+        from policies.auto.kernels import assign
+
         deciders = np.full(len(self.bins), len(rules), dtype=np.int16)
         for place in reversed(range(len(rules))):
-            deciders[self.members(rules[place][0])] = place
+            assign(deciders, self.members(rules[place][0]), place)
         return deciders
 
     def paid(self, rules: Sequence[Entry], default: int, deciders: Codes) -> Floats:
         """Each row's weighted cost of errors."""
-        actions = np.array([*(action for _, action in rules), default]) * len(self.bins)
-        return self.losses.take(actions.take(deciders) + self.everyone)
+        from policies.auto.kernels import paid
+
+        return paid(self.losses, _actions(rules, default), deciders)
 
     def costs(self, rules: Sequence[Entry], default: int) -> Floats:
         """Each row's weighted cost of errors and tests."""
@@ -75,6 +78,10 @@ class Sample:
         if self.checker is not None:
             costs += self.weights * self.checker.bills(self.bins, [box for box, _ in rules])
         return costs
+
+
+def _actions(rules: Sequence[Entry], default: int) -> Codes:
+    return np.array([*(action for _, action in rules), default])
 
 
 @attrs.frozen(eq=False)
@@ -159,18 +166,19 @@ class ListSearch:
 
     def _hunt(self, rules: Sequence[Entry], position: int, action: int) -> Hunt | None:
         """The search for a rule to put at `position`, on the rows where it would matter."""
-        sample = self.sample
+        from policies.auto.kernels import at_stake
+
+        sample, actions = self.sample, _actions(rules, self.default)
         deciders = sample.deciders(rules)
-        gains = sample.losses[action] - sample.paid(rules, self.default, deciders)
-        reached = deciders >= position
-        rows = np.flatnonzero(reached & (gains != 0))
-        gains = -gains[rows]
-        if gains[gains > 0].sum() <= self.charge:
+        rows, gains, hope = at_stake(sample.losses, actions, deciders, position, action)
+        if hope <= self.charge:
             return None
         tolls = None
         if sample.checker is not None:
             boxes = [box for box, _ in rules]
-            tolls = sample.checker.tolls(sample.bins, sample.weights * reached, boxes)
+            tolls = sample.checker.tolls(
+                sample.bins, sample.weights * (deciders >= position), boxes
+            )
         return Hunt(self.space, sample.bins, rows, gains, sample.weights[rows], self.charge, tolls)
 
     def _grow(self, most: int) -> bool:

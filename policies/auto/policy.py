@@ -39,7 +39,7 @@ class Auto:
     """
 
     max_rules: int = attrs.field(default=19, validator=checks.whole(0))
-    max_conditions: int = attrs.field(default=6, validator=checks.whole(1))
+    max_conditions: int = attrs.field(default=8, validator=checks.whole(1))
     hidden: float = attrs.field(default=1.0, validator=checks.number(0, 1))
     vocabulary: Vocabulary = attrs.field(
         default=Vocabulary(negation=True, missing=True, cuts=48),
