@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint test-oldest
 
 demo: $(VENV)/.product
 	$(BIN)/rulelearn fit --domain mushroom
@@ -16,6 +16,14 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# The README's example on the oldest libraries that pyproject.toml allows; PAGES= runs every page.
+PAGES ?= README
+test-oldest:
+	$(PYTHON) -m venv --clear $(VENV)-oldest
+	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > $(VENV)-oldest/pins.txt
+	$(VENV)-oldest/bin/python -m pip install -q --no-compile -r $(VENV)-oldest/pins.txt -e . pytest openpyxl
+	$(VENV)-oldest/bin/pytest -q tests/test_docs.py -k "$(PAGES)"
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -24,5 +32,5 @@ $(VENV)/.product: pyproject.toml | $(BIN)/python
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[dev]"
+	$(BIN)/python -m pip install -q --no-compile -e ".[dev]"
 	touch $@ $(VENV)/.product
