@@ -10,7 +10,14 @@ from rulelearn.io import columns, labels
 from rulelearn.io.columns import Distinct
 from rulelearn.io.conventions import NOUNS, Draft, file_convention, settle
 from rulelearn.io.grid import Cells, Grid, as_text
-from rulelearn.io.numbers import are_codes, is_number, parse_number, plain_decimals, shows_mark
+from rulelearn.io.numbers import (
+    are_codes,
+    is_number,
+    parse_number,
+    plain_decimals,
+    shows_mark,
+    to_ascii,
+)
 from rulelearn.io.options import Options, option, type_option
 from rulelearn.io.reading import ColumnReading, Reading, attach
 
@@ -175,6 +182,8 @@ class Converter:
             self._check_serials(draft, values)
             marked = [parse_number(marker)[convention == ","] for marker in markers]
             values = np.where(np.isin(values, marked), np.nan, values)  # -999 is also -999.0
+        elif parsed.kind == "date":
+            self._check_century(draft, values)
         reading = ColumnReading(
             name,
             parsed.kind,
@@ -225,6 +234,21 @@ class Converter:
                 "serials",
                 f"{draft.quote(values > 0)} was read as a number; if it is a spreadsheet's serial "
                 f"date, pass {type_option(name, 'date')}",
+            )
+
+    def _check_century(self, draft: Draft, values: np.ndarray) -> None:
+        """3/4/55 is as likely to be a birth in 1955 as a maturity in 2055."""
+        years = values.astype("datetime64[Y]").astype(int) + 1970
+        guessed = (years >= 2035) & (years <= 2068)
+        for at in np.flatnonzero(guessed):
+            guessed[at] = str(years[at]) not in to_ascii(draft.column.texts[at])
+        if guessed.any():
+            year = years[draft.column.texts.index(draft.column.first(guessed)[1])]
+            self._warn_once(
+                draft.name,
+                "century",
+                f"{draft.quote(guessed)} was read as in {year}; if it is in {year - 100}, save "
+                f"the file with years of four digits",
             )
 
     def _text(self, name: str, column: Distinct) -> Read:

@@ -18,10 +18,11 @@ from rulelearn.io.sources import Source
 MAX_SHEET_CELLS = 200_000_000  # the reader holds the whole rectangle, empty cells included
 
 Sheet = list[list[object]]
+Merged = list[tuple[tuple[int, int], tuple[int, int]]]  # first and last cells, as (row, column)
 
 
 def read_excel(source: Source, options: Options, known: Collection[str]) -> Grid:
-    sheets = _load(source, options.sheet)
+    sheets, merged = _load(source, options.sheet)
     title = _choose(source.name, sheets, known)
     name, values = f"{source.name}, sheet {title!r}", sheets[title]
     check_width(name, len(values[0]))
@@ -31,6 +32,9 @@ def read_excel(source: Source, options: Options, known: Collection[str]) -> Grid
     sample = rows[: max(top, options.header_row or 0) + SAMPLE_ROWS]
     at = find_header(f"{name}, row", lines, sample, options.header_row, known)
     start, width = 0 if at is None else at + 1, len(rows[0])
+    if at is not None:
+        start = _join_header(rows, merged[title], at)
+    _fill_down(rows, merged[title], start)
     return Grid(
         name,
         [""] * width if at is None else rows[at],
@@ -46,6 +50,30 @@ def read_excel(source: Source, options: Options, known: Collection[str]) -> Grid
     )
 
 
+def _join_header(rows: list[list[str]], merged: Merged, at: int) -> int:
+    """Where the cases start. Names merged downwards show a header of two or three rows.
+
+    Each column takes its lowest name, since those above it are of groups of columns.
+    """
+    ends = [end for (top, left), (end, right) in merged if left == right and top <= at < end]
+    start = max((end for end in ends if end <= at + 2), default=at) + 1
+    for row in rows[at + 1 : start]:
+        rows[at] = [lower or upper for upper, lower in zip(rows[at], row, strict=True)]
+    return start
+
+
+def _fill_down(rows: list[list[str]], merged: Merged, start: int) -> None:
+    """A cell merged down a column holds its value only at the top, but shows it on every row.
+
+    A name merged into the header from above is the header's, and never reaches the cases.
+    """
+    for (top, column), (bottom, last) in merged:
+        if column == last and column < len(rows[0]) and top < len(rows):
+            for row in rows[top + 1 : bottom + 1 if top >= start else min(bottom + 1, start)]:
+                if any(row) and not row[column]:
+                    row[column] = rows[top][column]
+
+
 def _text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
@@ -54,7 +82,7 @@ def _text(value: object) -> str:
     return str(value)
 
 
-def _load(source: Source, wanted: str | int | None) -> dict[str, Sheet]:
+def _load(source: Source, wanted: str | int | None) -> tuple[dict[str, Sheet], dict[str, Merged]]:
     """The wanted sheet, or else all the visible ones; only those that have something in them."""
     data = b"".join(iter(lambda: source.read(2**20), b""))
     try:
@@ -65,10 +93,12 @@ def _load(source: Source, wanted: str | int | None) -> dict[str, Sheet]:
             titles = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         else:
             titles = [_named(source.name, [sheet.name for sheet in sheets], wanted)]
-        loaded: dict[str, Sheet] = {
-            title: book.get_sheet_by_name(title).to_python(skip_empty_area=False)  # type: ignore[misc]
-            for title in titles
-        }
+        loaded: dict[str, Sheet] = {}
+        merged: dict[str, Merged] = {}
+        for title in titles:
+            sheet = book.get_sheet_by_name(title)
+            loaded[title] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
+            merged[title] = getattr(sheet, "merged_cell_ranges", None) or []
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:  # a panic in the reader is no Exception
@@ -76,11 +106,12 @@ def _load(source: Source, wanted: str | int | None) -> dict[str, Sheet]:
             f"cannot read {source.name} as a workbook ({error}); if it is damaged or has a "
             f"password, save it again without one"
         ) from error
-    return {
+    filled = {
         title: rows
         for title, rows in loaded.items()
         if any(tidy(str(value)) for row in rows for value in row)
     }
+    return filled, merged
 
 
 def _check_extent(name: str, data: bytes) -> None:

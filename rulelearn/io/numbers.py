@@ -24,6 +24,8 @@ _SHAPE = re.compile(
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?:[eE](?P<power>[-+]?[0-9]{{1,3}}))?"
     rf"(?P<after>[-) ]*)(?P<suffix>{UNIT.pattern})?(?P<end>[-) ]*)"
 )
+# A spreadsheet's accounting format writes zero as a dash beside the currency.
+_NIL = re.compile(rf"(?P<prefix>{_CURRENCY}) *-|- *(?P<suffix>{_CURRENCY})")
 _SIGNS = {("", ""): "", ("+", ""): "", ("-", ""): "-", ("", "-"): "-", ("(", ")"): "-"}
 _GROUPED = {
     mark: re.compile(
@@ -72,6 +74,8 @@ def parse_number(text: str) -> Number:
     ((1.234, 1234.0), (nan, 0.125))
     """
     found = _SHAPE.fullmatch(to_ascii(text)) if len(text) <= _LONGEST else None
+    if not found and (nil := _NIL.fullmatch(to_ascii(text))):
+        return Number(0.0, 0.0, nil["prefix"] or nil["suffix"], True)
     if not found or (found["prefix"] and found["suffix"]):
         return _NO_NUMBER
     opening = (found["before"] + found["inside"]).replace(" ", "")
@@ -106,7 +110,9 @@ def parse_numbers(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, bool]:
     digits = [float(_NOT_DIGITS.sub("", to_ascii(text))[:20] or 0) for text in texts]
     pairs = np.array(digits).reshape(-1, 1) / divisors.reshape(-1, 2)[codes]
     units = np.array([number.unit for number in numbers], dtype=object)[codes]
-    unusual = [bool(re.search(r"[\d.][eE]|m1", s)) or len(s) > 15 for s in shapes]
+    unusual = [
+        bool(re.search(r"[\d.][eE]|m1", s) or _NIL.fullmatch(s)) or len(s) > 15 for s in shapes
+    ]
     for at in np.flatnonzero(np.array(unusual, dtype=bool)[codes]).tolist():
         *pairs[at], units[at], _ = parse_number(texts[at])
     grouped = re.compile(r"1[01]*[, '][01]{3}\b(?!,)")

@@ -9,6 +9,7 @@ import pandas as pd
 from attrs.validators import in_
 
 from rulelearn.errors import listing
+from rulelearn.io.numbers import is_number
 
 KINDS = ("categorical", "numeric", "boolean", "date")
 _READING = "rulelearn.reading"
@@ -50,6 +51,8 @@ class ColumnReading:
             steps.append("percentages are divided by 100, so 12% is 0.12")
         elif self.unit:
             steps.append(f"{self.unit!r} is removed from numbers")
+            if self.formatted and is_number(nil := f"{self.unit} -"):
+                steps.append(f"{nil!r} is 0")
         return tuple(steps)
 
 

@@ -20,6 +20,8 @@ def column(read, values):
     ("cells", "expected"),
     [
         (["$1,234.50", "$7", "($3.25)", "-$2"], [1234.5, 7, -3.25, -2]),
+        ([" $ 1,200.00 ", " $ -   ", " $ (35.00)", "-"], [1200, 0, -35, None]),
+        (["1,50 €", "-   €"], [1.5, 0]),
         (["$1,234", "$20"], [1234, 20]),
         (["1.234,5 €", "7 €", "1.000 €"], [1234.5, 7, 1000]),
         (["1\u202f234,5", "2,25"], [1234.5, 2.25]),
@@ -136,3 +138,9 @@ def test_case_is_kept_where_it_means_something(column):
 def test_the_kept_spelling_does_not_depend_on_row_order(column):
     cells = ["Bad", "bad", "BAD", "Good", "Fair"]
     assert set(column(*cells)) == set(column(*cells[::-1])) == {"Bad", "Good", "Fair"}
+
+
+def test_a_doubtful_century_is_said(column):
+    with pytest.warns(InputWarning, match="line 3: '1/25/55' .* in 2055; if it is in 1955"):
+        column("3/4/70", "1/25/55")
+    assert [day.year for day in column("1/25/2055", "3/4/24", "3/4/70")] == [2055, 2024, 1970]

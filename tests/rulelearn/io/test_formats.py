@@ -7,6 +7,7 @@ from decimal import Decimal
 import openpyxl
 import pandas as pd
 import pytest
+from python_calamine import CalamineSheet
 
 from rulelearn.errors import InputError, InputWarning
 from rulelearn.io import read_chunks, read_hierarchies, read_table, reading_of
@@ -189,3 +190,17 @@ def test_hierarchies():
         read_hierarchies(io.StringIO(text + "size;small;1\n"))
     with pytest.raises(InputError, match="no column 'parent'"):
         read_hierarchies(io.StringIO("attribute,value\na,b\n"))
+
+
+@pytest.mark.skipif(not hasattr(CalamineSheet, "merged_cell_ranges"), reason="an old reader")
+@pytest.mark.parametrize("header_row", [None, 2, 3])
+def test_a_cell_merged_downwards_holds_for_each_of_its_rows(read, values, header_row):
+    book = openpyxl.Workbook()
+    rows = [["Claims"], ["region", "Details"], [None, "n", "y"], ["N", 1, "a"], [None, 2, "b"], []]
+    for row in [*rows, ["S", 3, "a"], [None, 4, "b"]]:
+        book.active.append(row)
+    for cells in ("A1:C1", "A2:A3", "B2:C2", "A4:A6"):
+        book.active.merge_cells(cells)
+    book.save(out := io.BytesIO())
+    found = values(read(out.getvalue(), header_row=header_row))
+    assert found == {"region": ["N", "N", "S", None], "n": [1, 2, 3, 4], "y": list("abab")}
