@@ -13,23 +13,25 @@ from rulelearn.io.sources import Origin
 
 _TRUE = ("true", "actual", "truth", "real", "observed")
 _PREDICTED = ("predicted", "prediction", "pred", "decision", "action", "predict")
-_AMOUNT = ("cost", "costs", "price", "prices", "amount")
+_AMOUNT = ("cost", "costs", "price", "prices", "amount", "unit cost", "unit price")
+_AMOUNT_PER = [f"{word} per {unit}" for word in ("cost", "price") for unit in ("case", "test")]
 
 
 def _of_labels(words: tuple[str, ...]) -> list[str]:
-    return [f"{word}{end}" for end in ("", " class", " label", " value", " as") for word in words]
+    ends = "", " class", " label", " value", " outcome", " as"
+    return [f"{word}{end}" for end in ends for word in words]
 
 
 _ERROR_COLUMNS = {
     "true": [*_of_labels(_TRUE), "y true", "class"],
     "predicted": [*_of_labels(_PREDICTED), "y pred", "classified as"],
-    "cost": [*_AMOUNT, "loss", "penalty", "error cost", "misclassification cost"],
-    "per": ["per"],
-    "plus": ["plus"],
+    "cost": [*_AMOUNT, *_AMOUNT_PER, "loss", "penalty", "error cost", "misclassification cost"],
+    "per": ["per", "per column", "times", "multiplied by"],
+    "plus": ["plus", "fixed", "fixed part"],
 }
 _PRICE_COLUMNS = {
     "attribute": ["attribute", "test", "feature", "column", "variable", "field", "name"],
-    "cost": [*_AMOUNT, "test cost", "test price", "full cost", "full price"],
+    "cost": [*_AMOUNT, *_AMOUNT_PER, "test cost", "test price", "full cost", "full price"],
     "discounted_cost": ["discounted cost", "discounted price", "discounted", "discount price"],
     "group": ["group", "test group", "panel"],
     "delayed": ["delayed", "delay", "is delayed"],
@@ -133,6 +135,7 @@ def _gridded(table: MoneyTable, truth: str | None) -> Numbered:
             f"{name}: the corner cell {header[first]!r} puts the truth in the {said}, but "
             f"truth={truth!r}; change one of them"
         )
+    table.check_unsplit(others)
     columns = table.amounts({table.table.names[at]: _optional(table.column(at)) for at in others})
     for row, side in enumerate(table.column(first)):
         for at, costs in zip(others, columns, strict=True):

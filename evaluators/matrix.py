@@ -44,6 +44,7 @@ class CostMatrix:
         if actions is None:
             _check_absent(table, classes)
             actions = _actions(table, classes)
+            _check_signs(table, classes)
         pairs = zip(classes, actions, strict=False)
         cells = [[_cell(table, true, a, right, classes) for a in actions] for true, right in pairs]
         columns = sorted({cell.column for row in cells for cell in row if isinstance(cell, Per)})
@@ -146,8 +147,37 @@ def _cell(
         raise InputError(
             f"calling a true {true!r} case {action!r} has no price; "
             f"add the row {as_text(true)},{as_text(action)},COST to the costs"
+            f"{_likely_slip(table, true, action, classes)}"
         )
     return cost
+
+
+def _likely_slip(table: _Table, true: Label, action: Label, classes: Sequence[Label]) -> str:
+    """A price is often missing only because a label has two spellings."""
+    named = {label for pair in table for label in pair} - {ANY}
+    for label in (action, true):
+        if label in classes and label in named:
+            continue
+        others = sorted(as_text(other) for other in named if other != label)
+        for close in difflib.get_close_matches(as_text(label), others, n=1, cutoff=0.75):
+            place = "costs" if label in named else "data"
+            return f", or if {label!r} and {close!r} are the same, correct the {place}"
+    return ""
+
+
+def _check_signs(table: _Table, classes: Sequence[Label]) -> None:
+    """Losses typed as negative amounts, or a table of profits, would get the worst model."""
+
+    def pays_to_err(true: Label) -> bool:
+        errors = (table.get((true, other)) for other in classes if other != true)
+        right = _size(table.get((true, true)))
+        return any(cost is not None and _size(cost) < right for cost in errors)
+
+    if any(_size(cost) < (0, 0) for cost in table.values()) and all(map(pays_to_err, classes)):
+        warn(
+            "for every class, a wrong prediction costs less than the right one, so a model will "
+            "try to be wrong. A negative cost is a gain: write losses as positive amounts"
+        )
 
 
 def _misspelt(label: Label, classes: Sequence[Label], named: set[Label]) -> bool:
@@ -163,9 +193,10 @@ def _check_absent(table: _Table, classes: Sequence[Label]) -> None:
         pairs = [pair for other in classes for pair in ((label, other), (other, label))]
         unpriced = any(_lookup(table, *pair, False) is None for pair in pairs)
         if unpriced or _misspelt(label, classes, truths):
-            raise InputError(
-                f"the costs name {label!r}, which is no class; {suggest(label, classes)}"
-            )
+            hint = suggest(label, classes)
+            if as_text(label).casefold() in ("any", "all", "either", "both"):
+                hint = "write * for any label"
+            raise InputError(f"the costs name {label!r}, which is no class; {hint}")
         warn(f"the costs name the class {label!r}, but no row has it")
 
 

@@ -17,6 +17,7 @@ from rulelearn.io.options import Options
 from rulelearn.io.sources import Origin
 from rulelearn.io.table import Loaded, load
 
+_AMOUNTS = ("cost", "discounted_cost", "plus")
 _OPTIONS = ("format", "separator", "encoding", "header_row", "sheet", "decimal")
 
 
@@ -70,13 +71,14 @@ class MoneyTable:
         return len(self.table.cells)
 
     def require(self, needed: Sequence[str], example: str) -> None:
-        """Refuse a missing or doubled column, and warn of an optional one that is misspelt."""
+        """Refuse a missing or doubled column or a split amount, and warn of a misspelt column."""
         name, names = self.table.grid.name, self.table.names
         if absent := [role for role in needed if role not in self.roles]:
             raise InputError(
                 f"{name} has no column {listing(absent)}, only {listing(filter(None, names))}; "
                 f"start it with the header {example}"
             )
+        self.check_unsplit([at for role, at in self.roles.items() if role in _AMOUNTS])
         taken = {_bare(names[at]): names[at] for at in self.roles.values()}
         spare = {role.replace("_", " ") for role in self.synonyms} - {
             role.replace("_", " ") for role in self.roles
@@ -90,6 +92,27 @@ class MoneyTable:
                 warn(
                     f"{name}: column {text!r} is not used; did you mean {close.replace(' ', '_')}?"
                 )
+
+    def check_unsplit(self, amounts: Sequence[int]) -> None:
+        """An unquoted 5,000 is two cells, and the row still fits if it has no note to follow."""
+        if self.table.grid.separator != ",":
+            return
+        for at in amounts:
+            if at + 1 == len(self.table.names):
+                continue
+            after = as_text(self.table.cells.columns[at + 1])
+            # Where a number may well follow, only a leading zero gives the split away.
+            may_follow = at + 1 in amounts or at + 1 == self.roles.get("group")
+            may_follow |= len(self) > 1 and all(map(is_number, self.column(at + 1)))
+            rest = r"0[0-9]{2}" if may_follow else r"[0-9]{3}"
+            split = re.compile(rf"[^0-9.]*[1-9][0-9]{{0,2}},{rest}(\.[0-9]+)?\)?")
+            for row, (left, right) in enumerate(zip(self.column(at), after, strict=True)):
+                if split.fullmatch(f"{left},{right}"):
+                    raise self.error(
+                        row,
+                        f"the comma in {left},{right} parts two cells; write {left}{right}, or if "
+                        f"they are two, put a space after the comma",
+                    )
 
     def column(self, at: int | None) -> list[str]:
         if at is None:

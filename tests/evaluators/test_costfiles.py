@@ -5,6 +5,7 @@ import pytest
 
 from evaluators import Costs
 from evaluators.costs import Per
+from evaluators.matrix import CostMatrix
 from evaluators.prices import Price
 from rulelearn.errors import InputError, InputWarning
 
@@ -28,6 +29,7 @@ def prices(text):
         "cost_eur;PREDICTED;TRUE;why\n1.200,50 €;ok;bad;a loss\n1 €;bad;ok;\n",
         "true\\predicted,ok,bad\nok,,1\nbad,1200.5,-\n",
         "Predicted / Actual,ok,bad,Notes\nok,,1200.5,x\nbad,1,,\n",
+        "Actual outcome,Decision,Cost per case\nbad,ok,1200.5\nok,bad,1\n",
         "actual,ok,bad\nok,,1\nbad,1200.5,\n",
         "true → predicted ↓,ok,bad\nok,,1200.5\nbad,1,\n",
     ],
@@ -115,3 +117,41 @@ def test_a_misspelt_optional_column_is_pointed_out():
 def test_faults_are_named(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_an_unquoted_thousands_comma_does_not_spill_into_the_next_column():
+    for row in ("bad,ok,5,000", "bad,ok,$1,250.50"):
+        with pytest.raises(InputError, match="line 2: the comma in .* parts two cells"):
+            errors(f"true,predicted,cost,notes\n{row}\nok,bad,1,annoyed\n")
+    with pytest.raises(InputError, match="write 5000"):
+        errors("true\\predicted,bad,ok,review\nbad,,5,000\nok,200,,25\n")
+    with pytest.raises(InputError, match="write 1050"):
+        prices("attribute,cost,discounted_cost,group\na,1,050,\n")
+    assert prices("test,cost,discounted,group\na,200,150,A\n")[0].discounted_cost == 150
+    assert prices("test,cost,code\na,20,101\nb,30,102\n")[0].cost == 20
+    assert prices("test,cost,group\na,20,101\nb,30,\n")[0].group == "101"
+
+
+def test_other_names_for_a_per_row_cost():
+    found = errors("true,predicted,cost,per column,fixed\nbad,ok,1,amount,50\n")
+    assert found == (("bad", "ok", Per("amount", plus=50)),)
+
+
+@pytest.mark.parametrize("rows", ["bad,ok,(50)\nok,bad,-2\n", "bad,ok,-9\nok,ok,1\nok,bad,0\n"])
+def test_losses_with_the_sign_of_gains_get_a_warning(rows):
+    with pytest.warns(InputWarning, match="write losses as positive"):
+        CostMatrix.of(Costs(errors(f"true,predicted,cost\n{rows}")), ["ok", "bad"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "classes", "message"),
+    [
+        ("", ["fruad"], "'fruad' and 'fraud' are the same, correct the data"),
+        ("ok,review,1\nfraud,reveiw,1\n", [], "are the same, correct the costs"),
+        ("any,review,1\n", [], r"write \* for any label"),
+    ],
+)
+def test_a_slip_in_a_label_is_named(rows, classes, message):
+    costs = Costs(errors(f"true,predicted,cost\nfraud,ok,9\nok,fraud,1\n{rows}"))
+    with pytest.raises(InputError, match=message):
+        CostMatrix.of(costs, ["ok", "fraud", *classes])
