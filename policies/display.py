@@ -20,6 +20,8 @@ def notebook_html(fitted: Fitted) -> str:
         rules = fitted.rules()
         table = rule_table(rules, fitted.training).drop(columns="covers").dropna(axis=1, how="all")
         table["prediction"] = table["prediction"].map(as_text)
+        if "errors" in table:  # an action such as review is neither right nor wrong
+            table["errors"] = table["errors"].where(rules.verdicts < len(fitted.classes))
         shown = table.to_html(index=False, max_rows=60, na_rep="", float_format=_number, border=0)
         parts += [f"<p>{EVIDENCE_IN_WORDS[rules.evidence]}</p>", shown]
     else:

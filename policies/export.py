@@ -15,7 +15,9 @@ def as_text(fitted: Fitted) -> str:
     rules, summary = fitted.rules(), fitted.training
     notes = [f"rule {number}" for number in range(1, len(rules.verdicts) + 1)]
     for place, row in enumerate(summary.rules if summary else ()):
-        notes[place] += f": cases {row.decides:.10g}, errors {row.errors:.10g}"
+        notes[place] += f": cases {row.decides:.10g}"
+        if rules.verdicts[place] < len(fitted.classes):
+            notes[place] += f", errors {row.errors:.10g}"
     heading = [f"Rules for {fitted.target or 'the class'}.", *_HELP]
     return format_rules(rules, heading=heading, notes=notes)
 

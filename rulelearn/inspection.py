@@ -103,15 +103,17 @@ def _summary(column: pd.Series, cleaning: tuple[str, ...]) -> ColumnSummary:
         gaps=len(column) - len(known),
         distinct=distinct,
         values=tuple(map(as_text, values)),
-        identifier=left_out or (distinct == len(column) and _numbers_rows(known)),
+        identifier=left_out or numbers_rows(column),
         left_out=left_out,
         cleaning=cleaning,
     )
 
 
-def _numbers_rows(column: pd.Series) -> bool:
+def numbers_rows(column: pd.Series) -> bool:
     """Whether distinct whole numbers count the rows, or are named as a key."""
     if len(column) < 20 or not pd.api.types.is_integer_dtype(column):
+        return False
+    if column.nunique() < len(column):
         return False
     named = re.search(r"(?i:(^|[\W_])(id|key|no|nr|number)\.?$)|[a-z]I[dD]$", column.name)
     return bool(named) or int(column.max()) - int(column.min()) < 1.1 * len(column)

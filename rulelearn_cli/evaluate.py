@@ -51,10 +51,16 @@ def evaluate(
     fitted = classifier.fitted_
     X, y = inputs.split_target(reader.table(data, fitted.reading), target or fitted.target, data)
     in_force = inputs.merged_costs(fitted.costs, costs, test_costs, delays)
+    in_force = inputs.respelled(in_force, list(X.columns))
+    buys = hide is not None or budget is not None or batch or test_costs or delays
+    if not (buys or rules):
+        needed = inputs.tested(fitted)
+        inputs.warn_of_empty(inputs.empty_columns(X, needed), len(X), data)
+        X = inputs.completed(X, fitted, [*needed, *fitted.matrix(in_force).columns])
 
     def measured(subject: PolicyClassifier) -> tuple[Outcome, dict[str, Any], list[str]]:
         """The outcome, its figures, and what to say first about the buying."""
-        if hide is None and budget is None and not (batch or test_costs or delays):
+        if not buys:
             outcome = subject.evaluate(X, y, costs=in_force)
             return outcome, outcome.as_dict(), []
         rate = 1.0 if hide is None else share(hide, "--hide")
@@ -66,7 +72,8 @@ def evaluate(
 
     subject = classifier.with_rules(rules, X, y) if rules else classifier
     outcome, figures, bought = measured(subject)
-    lines = [*bought, *views.outcome_lines(outcome, data)]
+    sheet = "" if reader.sheet is None else f" (sheet {reader.sheet})"
+    lines = [*bought, *views.outcome_lines(outcome, data + sheet)]
     edit, problem = None, functools.cache(lambda: labelled(fitted, X, y, costs=in_force))
     if rules:
         edit = Revision.of(classifier, subject, problem(), measured(classifier)[0], outcome)

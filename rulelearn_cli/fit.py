@@ -68,6 +68,7 @@ def fit(
     )
     with spreading(chosen, jobs, scheduler), showing_progress("fitting"):
         fit_from(model, table, start, hierarchies)
+    inputs.warn_of_row_numbers(model.fitted_, table.X)
     if output:
         model.save(output)
     if as_json:

@@ -1,15 +1,24 @@
 """From command-line arguments to a labelled table and its costs."""
 
+import shlex
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 import attrs
 import pandas as pd
 
 from domains import Domain, load
-from evaluators import Costs
-from rulelearn.errors import InputError, suggest
+from evaluators import Costs, Per
+from evaluators.protocols import Readable
+from policies.fitted import Fitted
+from rulelearn.errors import InputError, listing, suggest, warn
+from rulelearn.inspection import numbers_rows
+from rulelearn.io.labels import match_names, name_key
 from rulelearn.values import find_label
 from rulelearn_cli.reading import Reader
+
+# Under such a name, text would be a file that its own program refuses to open.
+_NOT_WRITTEN = (".xlsx", ".xls", ".xlsb", ".ods", ".parquet", ".docx", ".pptx", ".gz", ".zip")
 
 
 def column(frame: pd.DataFrame, name: str, source: str) -> str:
@@ -38,6 +47,39 @@ def split_target(
     return frame.drop(columns=target), frame[target]
 
 
+def tested(fitted: Fitted) -> list[str]:
+    """The columns that the model's decisions depend on."""
+    if not isinstance(fitted.model, Readable):
+        return list(fitted.schema.names)
+    names = {test.attribute for rule in fitted.rules().rules for test in rule.conditions}
+    return [name for name in fitted.schema.names if name in names]
+
+
+def completed(frame: pd.DataFrame, fitted: Fitted, needed: Collection[str]) -> pd.DataFrame:
+    """With gaps for the absent columns that are not `needed`, since they change no decision."""
+    spare = [name for name in fitted.schema.names if name not in frame and name not in needed]
+    return frame.reindex(columns=[*frame.columns, *spare]) if spare else frame
+
+
+def empty_columns(frame: pd.DataFrame, names: Iterable[str]) -> list[str]:
+    return [name for name in names if name in frame and frame[name].isna().all()]
+
+
+def warn_of_empty(names: Sequence[str], rows: int, source: str) -> None:
+    """A failed export or lookup leaves a whole column blank, and its rules then never fit."""
+    if names and rows >= 20:
+        warn(f"{source} has nothing but gaps in {listing(names)}, which the model tests")
+
+
+def warn_of_row_numbers(fitted: Fitted, X: pd.DataFrame) -> None:
+    for name in tested(fitted):
+        if name in X and numbers_rows(X[name]):
+            warn(
+                f"the model tests {name!r}, which looks like a row number or an identifier; "
+                f"if it is one, fit again with --ignore {shlex.quote(name)}"
+            )
+
+
 def merged_costs(base: Costs, errors: Path | None, tests: Path | None, delays: bool) -> Costs:
     """`base`, with whichever parts the user gave files for replaced."""
     given = Costs.read(errors, tests=tests)
@@ -46,6 +88,22 @@ def merged_costs(base: Costs, errors: Path | None, tests: Path | None, delays: b
         tests=(given if tests else base).tests,
         delays=delays or (base.delays and not tests),
     )
+
+
+def respelled(costs: Costs, columns: Sequence[str]) -> Costs:
+    """With `unit_price` as `Unit price` if the table has it so, as in any later file."""
+
+    def spell(name: str) -> str:
+        return match_names([name], columns).get(name, name)
+
+    errors = [
+        (true, action, attrs.evolve(cost, column=spell(cost.column)))
+        if isinstance(cost, Per)
+        else (true, action, cost)
+        for true, action, cost in costs.errors
+    ]
+    tests = [attrs.evolve(price, attribute=spell(price.attribute)) for price in costs.tests]
+    return Costs(errors, tests=tests, delays=costs.delays)
 
 
 def training_set(
@@ -59,15 +117,20 @@ def training_set(
     unused: list[str] | None = None,
 ) -> Domain:
     """A bundled domain or the user's own table, with the costs in force."""
+    if target is not None and find_label(target, unused or ()) is not None:
+        raise InputError(f"{target!r} is the target, so it cannot be ignored; leave out --ignore")
     if data is not None and domain is None:
-        found = Domain(
-            data, *split_target(reader.table(data, unused=unused or ()), target, data), Costs(), ""
-        )
+        in_force = merged_costs(Costs(), costs, tests, delays)
+        # A column that costs are per is read as numbers, even if no rule may test it.
+        amounts = {name_key(cost.column) for *_, cost in in_force.errors if isinstance(cost, Per)}
+        frame = reader.table(data, unused=[n for n in unused or () if name_key(n) not in amounts])
+        found = Domain(data, *split_target(frame, target, data), in_force, "")
     elif domain is not None and data is None and target is None:
         found = load(domain)
+        in_force = merged_costs(found.costs, costs, tests, delays)
     else:
         raise InputError("give either DATA with --target COL, or --domain NAME")
-    return attrs.evolve(found, costs=merged_costs(found.costs, costs, tests, delays))
+    return attrs.evolve(found, costs=respelled(in_force, list(found.X.columns)))
 
 
 def keep_inputs(output: Path | None, *inputs: str | Path | None) -> None:
@@ -76,6 +139,11 @@ def keep_inputs(output: Path | None, *inputs: str | Path | None) -> None:
         return
     if not output.absolute().parent.is_dir():
         raise InputError(f"cannot write {output}: there is no folder {output.parent}")
+    if output.suffix.lower() in _NOT_WRITTEN:
+        raise InputError(
+            f"cannot write {output}: rulelearn writes no {output.suffix} files; end a table's name "
+            f"with .csv, which a spreadsheet opens, and a report's with .html"
+        )
     for source in inputs:
         if source and output.is_file() and Path(source).is_file() and output.samefile(source):
             raise InputError(f"{output} is one of the inputs; choose another name for the output")

@@ -33,21 +33,26 @@ def predict(
     from policies import PolicyClassifier
     from rulelearn.files import replacing
     from rulelearn.io import read_written_chunks, write_csv
-    from rulelearn_cli.inputs import keep_inputs
+    from rulelearn_cli import inputs
 
-    keep_inputs(output, data, model)
+    inputs.keep_inputs(output, data, model)
     classifier = PolicyClassifier.load(model)
     fitted = classifier.fitted_
     rows = max(_CELLS // max(len(fitted.columns), 10), 100)
     chunks = read_written_chunks(data, rows=rows, reading=fitted.reading, **reader.options())
     warned: set[str] = set()
+    needed = inputs.tested(fitted)
+    empty, count = needed, 0
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
         for number, (chunk, written) in enumerate(chunks):
+            empty, count = inputs.empty_columns(chunk, empty), count + len(chunk)
+            cases = inputs.completed(chunk, fitted, needed)
             with warnings.catch_warnings(record=True) as caught:
-                added = pd.DataFrame(_answers(classifier, chunk, proba), index=chunk.index)
+                added = pd.DataFrame(_answers(classifier, cases, proba), index=chunk.index)
             _warn_once(caught, warned)
             kept = written.rename(columns={name: f"{name} (input)" for name in added})
             write_csv(pd.concat([kept, added], axis=1), file, header=number == 0)
+    inputs.warn_of_empty(empty, count, data)
 
 
 def _answers(classifier: "PolicyClassifier", chunk: "pd.DataFrame", proba: bool) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from evaluators import Comparison, Frontier, Outcome, Problem
 from policies import PolicyClassifier
 from policies.fitted import Fitted
 from policies.inputs import labelled
+from rulelearn.errors import InputError
 from rulelearn_cli.bench import check_outputs
 from rulelearn_cli.reading import Reader
 from rulelearn_cli.revision import Revision
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 
 def check(report: Path | None, output: Path | None, *inputs: str | Path | None) -> None:
     """Refuse, before any work, a report that could not be written or would replace a file."""
+    if report and report.suffix.lower() == ".pdf":
+        raise InputError(f"a report is HTML; name it {report.stem}.html, and print that as a PDF")
     if report:
         check_outputs(None, [output, report], inputs, ())
 

@@ -62,7 +62,7 @@ class Revision:
 
     def around(self, lines: list[str]) -> list[str]:
         """The rules and their faults, then the lines of their outcome, then the comparison."""
-        rules = views.rule_lines(self.rules, self.summary)
+        rules = views.rule_lines(self.rules, self.summary, len(self.after.classes))
         comparison = table(HEADER, self.rows(), "<>>>")
         return [*rules, *self.remarks(), "", *lines, "", *comparison, self.verdict()]
 

@@ -8,17 +8,21 @@ import numpy as np
 from evaluators import Outcome
 from evaluators.protocols import Readable
 from policies.fitted import Fitted, Summary, rule_table
+from rulelearn.arrays import Floats
 from rulelearn.rules import RuleSet
 from rulelearn.text import EVIDENCE_IN_WORDS
 from rulelearn.values import quoted
 from rulelearn_cli.output import figure, table
 
+_NEITHER = "counts as neither right nor an error."
+
 
 def model_lines(fitted: Fitted) -> list[str]:
-    lines = [f"Policy: {fitted.policy}" + (f" (stopped: {fitted.reason})" if fitted.reason else "")]
+    ending = f" (stopped: {fitted.reason})" if fitted.reason else ""
+    lines = [f"Policy: {fitted.policy}{', then edited' if fitted.was_edited else ending}"]
     lines += [costliest(fitted), ""]
     if isinstance(fitted.model, Readable):
-        lines += rule_lines(fitted.rules(), fitted.training)
+        lines += rule_lines(fitted.rules(), fitted.training, len(fitted.classes))
     else:
         lines += fitted.description()
     if fitted.certificate:
@@ -26,7 +30,15 @@ def model_lines(fitted: Fitted) -> list[str]:
     summary = fitted.training
     if summary is None:
         return [*lines, "", "The model was edited after fitting; run evaluate for its figures."]
-    return [*lines, "", *_headline(measured_rows(fitted, summary), summary)]
+    lines += ["", *_headline(measured_rows(fitted, summary), summary)]
+    if not isinstance(fitted.model, Readable):
+        others = map(quoted, fitted.actions[len(fitted.classes) :])
+        return [*lines, *(f"Choosing {action} {_NEITHER}" for action in others)]
+    rules = fitted.rules()
+    decided = np.bincount(
+        rules.verdicts, [row.decides for row in summary.rules], len(rules.actions)
+    )
+    return [*lines, *_set_aside(fitted, decided.astype(float))]
 
 
 def measured_rows(fitted: Fitted, summary: Summary) -> str:
@@ -61,13 +73,15 @@ def costliest(fitted: Fitted) -> str:
         return f"Every error costs {figure(prices[0])}." if len(prices) else "There is one class."
     true, action = np.unravel_index(errors.argmax(), errors.shape)
     unit = f" times its {quoted(costs.columns[0])}" if costs.columns else ""
+    if costs.columns and costs.fixed[true, action]:
+        unit += f", plus {figure(costs.fixed[true, action])}"
     return (
         f"Costliest error: predicting {quoted(costs.actions[action])} for a case that is truly "
         f"{quoted(costs.classes[true])} costs {figure(prices[-1])}{unit}."
     )
 
 
-def rule_lines(rules: RuleSet, summary: Summary | None) -> list[str]:
+def rule_lines(rules: RuleSet, summary: Summary | None, classes: int) -> list[str]:
     figures = rule_table(rules, summary)[["decides", "errors", "cost"]].to_numpy()
     texts = str(rules).split("\n")
     if rules.evidence == "vote":
@@ -78,6 +92,9 @@ def rule_lines(rules: RuleSet, summary: Summary | None) -> list[str]:
         [str(number), *map(figure, row), text]
         for number, (row, text) in enumerate(zip(figures, texts, strict=True), 1)
     ]
+    for row, code in zip(rows, rules.verdicts, strict=True):
+        if code >= classes:  # an action such as review is neither right nor wrong
+            row[2] = "-"
     return [
         EVIDENCE_IN_WORDS[rules.evidence],
         *table(["#", "cases", "errors", "cost", "rule"], rows, ">>>><"),
@@ -98,7 +115,18 @@ def outcome_lines(outcome: Outcome, source: str) -> list[str]:
     ]
     header = ["true", "predicted", "cases", "of all", "of the class"]
     lines = _headline(f"the {figure(outcome.cases)} cases of {source}", outcome)
+    lines += _set_aside(outcome, outcome.confusion.sum(axis=0))
     return [*lines, "", *table(header, errors, "<<>>>")] if errors else lines
+
+
+def _set_aside(labels: Fitted | Outcome, decided: Floats) -> list[str]:
+    """An action such as review lowers accuracy without being a mistake, so say by how much."""
+    known = len(labels.classes)
+    return [
+        f"{cases / decided.sum():.2%} of cases get {quoted(action)}, which {_NEITHER}"
+        for action, cases in zip(labels.actions[known:], decided[known:], strict=True)
+        if cases
+    ]
 
 
 def _headline(rows: str, result: Summary | Outcome) -> list[str]:

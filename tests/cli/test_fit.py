@@ -102,3 +102,38 @@ def test_help_imports_nothing_heavy():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "typer" in imports
     assert not [name for name in ("numpy", "pandas", "numba", "sklearn") if name in imports]
+
+
+def test_a_review_is_not_shown_as_an_error(cli):
+    Path("t.csv").write_text("x,y\n" + "a,ok\na,ok\nb,ok\nb,bad\n" * 10)
+    Path("c.csv").write_text("true,predicted,cost\n*,*,100\n*,review,5\n")
+    said = cli("fit", "t.csv", "--target", "y", "--costs", "c.csv", "-o", "m.json").stdout
+    assert next(line for line in said.splitlines() if "review" in line).split()[1:3] == ["20", "-"]
+    for text in (said, cli("evaluate", "m.json", "t.csv").stdout):
+        assert "50.00% of cases get review, which counts as neither" in text
+    assert "errors 20" not in cli("export", "m.json", "--to", "text").stdout
+
+
+def test_a_model_that_tests_a_row_number_gets_a_warning(cli):
+    rows = "".join(f"{n},{'ok' if n < 20 else 'bad'}\n" for n in range(40))
+    said = cli("fit", "-", "--target", "y", "--policy", "prune-once", input=f"Row no,y\n{rows}")
+    assert "--ignore 'Row no'" in said.stderr
+
+
+def test_costs_name_columns_as_loosely_as_later_files_do(cli):
+    Path("t.csv").write_text("Claim size,y\n" + "5,ok\n90,bad\n" * 10)
+    Path("c.csv").write_text("true,predicted,cost,per,plus\nbad,ok,1,claim_size,50\nok,bad,2,,\n")
+    Path("p.csv").write_text("test,price\nCLAIM-SIZE,1\n")
+    files = "--costs", "c.csv", "--test-costs", "p.csv"
+    said = cli("fit", "t.csv", "--target", "y", "--policy", "prune-once", *files, "-o", "m.json")
+    assert 'costs 1 times its "Claim size", plus 50.' in said.stdout
+    cli("evaluate", "m.json", "t.csv", *files)
+
+
+def test_costs_may_be_per_a_column_that_is_ignored(cli):
+    Path("t.csv").write_text("x,Paid,y\n" + "a,$5,ok\nb,$90,bad\n" * 10)
+    Path("c.csv").write_text("true,predicted,cost,per\nbad,ok,1,paid\nok,bad,2,\n")
+    flags = "--costs", "c.csv", "--ignore", "Paid", "--policy", "prune-once", "-o", "m.json"
+    cli("fit", "t.csv", "--target", "y", *flags)
+    assert "(70 in all)" in cli("evaluate", "m.json", "-", input="x,paid,y\na,$70,bad\n").stdout
+    cli("predict", "m.json", "-", input="x\na\n")

@@ -56,3 +56,26 @@ def test_predicting_loads_no_compiler():
     )
     assert done.stdout == "[]\n"
     assert len(Path("out.csv").read_text().splitlines()) == 21
+
+
+def test_only_the_tested_columns_are_needed(cli):
+    rows = "a,p,ok\nb,p,bad\na,q,ok\nb,q,bad\n" * 5
+    Path("s.csv").write_text(f"x,spare,y\n{rows}")
+    cli("fit", "s.csv", "--target", "y", "--policy", "prune-once", "-o", "s.json")
+    assert cli("predict", "s.json", "-", input="x\nb\n").stdout.startswith(
+        "x,prediction,rule\nb,bad"
+    )
+    assert "100.00%" in cli("evaluate", "s.json", "-", input="x,y\nb,bad\n").stdout
+    assert (
+        "lacks the column 'x'" in cli("predict", "s.json", "-", input="spare\np\n", status=2).stderr
+    )
+    for command in ("predict", "evaluate"):
+        said = cli(command, "s.json", "-", input="x,y\n" + ",ok\n" * 150).stderr
+        assert said.count("nothing but gaps in 'x'") == 1
+    assert not cli("predict", "s.json", "-", input="x,y\na,ok\n" + ",ok\n" * 150).stderr
+
+
+def test_text_is_not_written_under_the_name_of_a_workbook(cli):
+    assert ".csv" in cli("predict", "model.json", "train.csv", "-o", "out.xlsx", status=2).stderr
+    assert ".html" in cli("show", "model.json", "--report", "out.pdf", status=2).stderr
+    assert not list(Path().glob("out.*"))

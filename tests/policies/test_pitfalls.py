@@ -1,8 +1,10 @@
 """Faults that users meet in similar tools, for every policy that learns rules."""
 
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -142,3 +144,22 @@ def test_the_hash_seed_changes_nothing():
     )
     assert first == second
     assert b"IF" in first
+
+
+def test_a_useless_model_stands_beside_the_best_constant_action():
+    X, y = table_p()
+    outcome = PolicyClassifier("prune-once").fit(X, y).evaluate(X, y, costs=COSTS)
+    assert (outcome.total, outcome.baseline_action) == (20, "bad")
+    assert outcome.baseline_cost * outcome.cases == pytest.approx(8)
+
+
+@pytest.mark.parametrize("column", ["cost ($)", "order", "a=b"])
+def test_names_that_look_like_syntax_survive_fitting_text_and_sql(fit, column):
+    X = pd.DataFrame({column: ["O'Brien", "a,b", "x AND y", "né"] * 10})
+    y = ["ok", "bad", "bad", "ok"] * 10
+    model = fit(X, y)
+    assert model.predict(X).tolist() == y
+    assert model.with_rules(model.to_text()).model_ == model.model_
+    with closing(sqlite3.connect(":memory:")) as database:
+        X.to_sql("cases", database, index=False)
+        assert pd.read_sql(model.to_sql(), database)["prediction"].tolist() == y
