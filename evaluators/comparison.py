@@ -49,6 +49,8 @@ class Comparison:
     @property
     def method(self) -> str:
         """How the figures were measured, in words."""
+        if len(self.splits) == 1:
+            return f"{self._trial.method} One split gives no interval or p-value."
         return (
             f"{self._trial.method} Figures are means over the splits; {self.confidence * 100:g}% "
             "intervals and p-values use the corrected resampled t, as the splits share rows."

@@ -151,6 +151,11 @@ def _state(value: Any) -> list[Any]:
     return [list(part) if isinstance(part, Iterator) else part for part in reduced]
 
 
+def is_users(module: str | None) -> bool:
+    """Whether a module is the user's own: not Python's, a library's or this project's."""
+    return _installed(module) is None
+
+
 def _installed(name: str | None) -> str | None:
     """What identifies a module of Python, of a library or of this project; None for a user's."""
     module = sys.modules.get(name or "")

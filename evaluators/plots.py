@@ -21,6 +21,7 @@ _AXES = {
     "test_cost": "test cost per case",
     "risky_rate": "costliest error, share of all cases",
 }
+_NEAR = 0.025  # of the length of each axis
 FORMATS = ("png", "svg", "pdf")
 
 
@@ -41,7 +42,8 @@ def comparison_plot(
         )
     places = np.arange(len(rows))
     axes.hlines(places, rows["low"], rows["high"], color=_BLUE, linewidth=2)
-    axes.plot(rows["mean"], places, "o", color=_BLUE, label=f"mean, {confidence:.0%} interval")
+    label = f"mean, {confidence * 100:g}% interval"
+    axes.plot(rows["mean"], places, "o", color=_BLUE, label=label)
     if baseline is not None:
         label = f"always {_short(baseline[0])}"
         axes.axvline(baseline[1], color=_ORANGE, linestyle="--", linewidth=1.2, label=label)
@@ -70,15 +72,26 @@ def frontier_plot(points: pd.DataFrame, baseline: tuple[Label, float, float]) ->
     axes.plot(best["cost"], best["accuracy"], "o-", color=_BLUE, label="frontier")
     if len(rest):
         axes.plot(rest["cost"], rest["accuracy"], "x", color=_GREY, label="beaten on both")
-    for spot, numbers in points.groupby(["cost", "accuracy"])["point"]:
-        text = ", ".join(map(str, numbers))
-        axes.annotate(text, spot, (-5, 5), textcoords="offset points", ha="right", fontsize=8)
     style: dict[str, Any] = {"color": _ORANGE, "markerfacecolor": "none", "markersize": 10}
     axes.plot(*baseline[1:], "s", **style, label=f"always {_short(baseline[0])}")
+    _number(axes, points)
     axes.set(xlabel="cost per case, on held-out rows", ylabel="accuracy")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(alpha=0.25)
     return _with_legend(figure)
+
+
+def _number(axes: Axes, points: pd.DataFrame) -> None:
+    """Points too near to be labelled apart share one label."""
+    near = _NEAR * np.ptp([axes.get_xlim(), axes.get_ylim()], axis=1)
+    groups: dict[tuple[float, float], list[str]] = {}
+    for point in points.itertuples():
+        spot = point.cost, point.accuracy
+        close = (first for first in groups if (np.abs(np.subtract(first, spot)) < near).all())
+        groups.setdefault(next(close, spot), []).append(str(point.point))
+    for spot, numbers in groups.items():
+        text = ", ".join(numbers)
+        axes.annotate(text, spot, (-5, 5), textcoords="offset points", ha="right", fontsize=8)
 
 
 def image_format(path: StrPath) -> str:

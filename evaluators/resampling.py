@@ -54,14 +54,12 @@ class Resampling:
         if self.cv is not None:
             drawn = self._given(X, y)
             source = f" by {type(self.cv).__name__}" if hasattr(self.cv, "split") else ", as given"
-            return drawn, f"{len(drawn)} splits{source}"
+            return drawn, f"{_counted(drawn, 'split')}{source}"
         if self._sized:
             train, test = self._sizes(len(labels))
             drawn = tuple(_sample(labels, train, test, rng) for rng in self._generators(10))
-            return (
-                drawn,
-                f"{len(drawn)} stratified samples of {train} training and {test} test rows",
-            )
+            samples = _counted(drawn, "stratified sample")
+            return drawn, f"{samples} of {train} training and {test} test rows"
         count = self.folds or 5
         if count > len(labels):
             raise InputError(f"{len(labels)} rows cannot make {count} folds; use fewer folds")
@@ -111,6 +109,10 @@ class Resampling:
             if not (np.size(train) and np.size(test)) or np.isin(test, train).any():
                 raise InputError(f"split {number} of cv needs train and test rows that differ")
         return drawn
+
+
+def _counted(drawn: tuple[Split, ...], noun: str) -> str:
+    return f"{len(drawn)} {noun}{'s' * (len(drawn) > 1)}"
 
 
 def _seeded(splitter: Any, seed: int) -> Any:

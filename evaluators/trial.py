@@ -1,7 +1,9 @@
 """One table, its splits and its terms; and one contender's run on one split."""
 
 import time
+import traceback
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -10,6 +12,7 @@ import pandas as pd
 
 from evaluators.contenders import Contender, Terms
 from evaluators.costs import Costs
+from evaluators.fingerprint import is_users
 from evaluators.hiding import hidden_mask
 from evaluators.matrix import CostMatrix
 from evaluators.notices import collecting
@@ -44,7 +47,7 @@ class Run:
 class Trial:
     """Everything but the contenders. `scheme` says in words what the `splits` are.
 
-    The `hideable` columns are those with a price; or all of them, if none has.
+    Only the `priced` columns have values hidden; or all of them, if none has a price.
     """
 
     X: pd.DataFrame
@@ -52,7 +55,7 @@ class Trial:
     labels: Codes
     matrix: CostMatrix
     amounts: Floats
-    hideable: Mask
+    priced: Mask
     stakes: Floats
     terms: Terms
     splits: tuple[Split, ...]
@@ -80,22 +83,26 @@ class Trial:
             seed=resampling.random_state,
             **buying,
         )
-        if terms.costs.tests and terms.hide is None:
+        priced = np.array(problem.schema.names, dtype=object)[problem.tariff.for_sale]
+        if len(priced) and terms.hide is None:
             warn("no value is hidden, so no test is paid for; hide 1 to charge for every value")
+        if terms.hide and not len(priced):
+            warn(
+                "no test has a price, so hidden values cannot be bought; give prices (--test-costs)"
+            )
         target = pd.Series(
             pd.Series(problem.classes).array.take(problem.labels),
             index=frame.index,
             name=getattr(y, "name", None),
         )
         splits, scheme = resampling.draw(frame, target, problem.labels)
-        priced = np.array(problem.schema.names, dtype=object)[problem.tariff.for_sale]
         return cls(
             X=frame,
             y=target,
             labels=problem.labels,
             matrix=problem.costs,
             amounts=problem.amounts,
-            hideable=frame.columns.isin(priced if len(priced) else frame.columns),
+            priced=frame.columns.isin(priced),
             stakes=stakes(problem),
             terms=terms,
             splits=splits,
@@ -108,7 +115,8 @@ class Trial:
         if not self.terms.hide:
             return rows
         rng = np.random.default_rng([self.terms.seed, split, 1])
-        return rows.mask(hidden_mask(rows.shape, self.terms.hide, rng) & self.hideable)
+        hidden = hidden_mask(rows.shape, self.terms.hide, rng)
+        return rows.mask(hidden & self.priced if self.priced.any() else hidden)
 
     def run(self, contender: Contender, split: int) -> Run:
         began = time.perf_counter()
@@ -116,8 +124,7 @@ class Trial:
             try:
                 run = self._measured(contender, split)
             except Exception as error:  # one contender's fault must not end the others' runs
-                kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-                run = Run(error=f"{kind}{error}".strip() or "failed")
+                run = Run(error=_explained(error))
         kept = [text for text in messages if not any(sign in text for sign in _OF_SPLITTING)]
         return attrs.evolve(
             run, seconds=time.perf_counter() - began, warnings=list(dict.fromkeys(kept))
@@ -153,10 +160,24 @@ class Trial:
             f"Measured on held-out rows: {self.scheme}, from {len(self.X):,} rows with seed "
             f"{terms.seed}, the same for all."
         )
-        if terms.hide is not None:
-            kind = "priced" if terms.costs.tests else "test"
-            text += f" The same {terms.hide * 100:g}% of {kind} values were hidden from each"
-            if terms.costs.tests:
-                text += ", to be bought " + ("in one batch" if terms.batch else "one by one")
-            text += "." if terms.budget is None else f" for at most {terms.budget:g} a case."
-        return text
+        if terms.hide is None:
+            return text
+        text += f" The same {terms.hide * 100:g}% of"
+        if not self.priced.any():
+            return f"{text} their values were hidden from each, and none could be bought."
+        text += " priced values were hidden from each, to be bought "
+        text += "in one batch" if terms.batch else "one by one"
+        return text + ("." if terms.budget is None else f" for at most {terms.budget:g} a case.")
+
+
+def _explained(error: Exception) -> str:
+    """A failure's message. For a bug, also its kind and the last line of the user's that ran."""
+    if isinstance(error, InputError):
+        return str(error).strip() or "failed"
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename.endswith(".py") and is_users(frame.f_globals.get("__name__"))
+    ]
+    first, *rest = f"{type(error).__name__}: {error}".strip().splitlines()
+    return "\n".join([first + "".join(places[-1:]), *rest])

@@ -11,6 +11,7 @@ from evaluators.contenders import Decisions, Terms
 from evaluators.protocols import Policy, Readable
 from evaluators.weighting import weighted
 from policies.estimator import PolicyClassifier
+from policies.goal import check_weighable
 from policies.inputs import as_labels
 from policies.registry import resolve
 from rulelearn.encoding import encode
@@ -35,7 +36,8 @@ class PolicyContender:
         return steering if steering.isidentifier() else type(policy).__name__
 
     def weighing(self, weight: float) -> "PolicyContender":
-        policy = weighted(resolve(self.classifier.policy), weight)
+        check_weighable(own := resolve(self.classifier.policy))
+        policy = weighted(own, weight)
         return attrs.evolve(self, classifier=clone(self.classifier).set_params(policy=policy))
 
     def fit(self, X: pd.DataFrame, y: pd.Series, terms: Terms) -> PolicyClassifier:

@@ -16,7 +16,7 @@ from evaluators.protocols import Learned, Policy
 from evaluators.weighting import ladder, score_for, stakes, weighted
 from policies.registry import resolve
 from rulelearn import checks, progress
-from rulelearn.errors import warn
+from rulelearn.errors import InputError, warn
 from rulelearn.rules import RuleSet
 
 _RUNGS = 17
@@ -61,6 +61,7 @@ class Goal:
 
     def __attrs_post_init__(self) -> None:
         self._levels()
+        check_weighable(self.policy)
 
     def _levels(self) -> Levels:
         return Levels(min_accuracy=self.min_accuracy, max_cost=self.max_cost)
@@ -120,3 +121,9 @@ class Goal:
             result = consult(model, known.take(held), cases.take(held), tariff)
             predictions[held], spent[held] = result.predictions, result.spent
         return problem.outcome(predictions, spent)
+
+
+def check_weighable(policy: Policy) -> None:
+    """Under raised costs, a Goal would hold its levels against figures that are not the user's."""
+    if isinstance(policy, Goal):
+        raise InputError("a Goal chooses its own weight on accuracy; give the policy inside it")

@@ -15,6 +15,7 @@ from evaluators.scores import Score, Tradeoff, beats
 from evaluators.splits import hold_out
 from policies import defaults
 from policies.attempts import attempts
+from policies.parameters import describe
 from policies.pruning import PRUNINGS
 from policies.rounds import Preference, Round, Steering, Stopping, held
 from policies.steering import HillClimb
@@ -30,6 +31,7 @@ from rulelearn.search import search
 from rulelearn.values import Label
 
 _SPLIT_FROM = 150  # rows; with fewer, both halves of the work need them all
+_NO_BIAS = "steering proposed no bias"
 
 
 def _holdout(value: Any) -> Any:
@@ -46,6 +48,14 @@ _valid_holdout = checks.require(
 )
 
 
+def _no_class(_: Any, field: Any, value: Any) -> None:
+    if isinstance(value, type):
+        raise InputError(f"{field.name} takes an instance, as {value.__name__}(), not the class")
+
+
+_function = attrs.validators.and_(checks.function(), _no_class)
+
+
 @attrs.frozen(kw_only=True)
 class Loop:
     """Learn rules under a bias, merge them with those held, prune, and let `steer` go on.
@@ -58,17 +68,17 @@ class Loop:
     try the biases of a step side by side, with the same result.
     """
 
-    steer: Steering = attrs.field(factory=HillClimb, validator=checks.function())
+    steer: Steering = attrs.field(factory=HillClimb, validator=_function)
     bias: Bias = attrs.field(
         factory=Bias, validator=checks.require(lambda value: isinstance(value, Bias), "a Bias")
     )
-    score: Score = attrs.field(factory=Tradeoff, validator=checks.function())
+    score: Score = attrs.field(factory=Tradeoff, validator=_function)
     pruning: str | Revision = attrs.field(
-        default="non-redundant", validator=checks.one_of(*PRUNINGS, function=True)
+        default="non-redundant", validator=[checks.one_of(*PRUNINGS, function=True), _no_class]
     )
-    default: Label | Revision = "best"
+    default: Label | Revision = attrs.field(default="best", validator=_no_class)
     evidence: str = attrs.field(default="first-match", validator=checks.one_of(*EVIDENCE))
-    stop: Stopping = attrs.field(factory=Limits, validator=checks.function())
+    stop: Stopping = attrs.field(factory=Limits, validator=_function)
     holdout: float | tuple[int, ...] | None = attrs.field(
         default=None, converter=_holdout, validator=_valid_holdout
     )
@@ -145,12 +155,22 @@ class Loop:
             union, problem.actions[0], problem.actions, str(bias.evidence), problem.caution
         )
         prune: Any = bias.pruning if callable(bias.pruning) else PRUNINGS[str(bias.pruning)]
-        pruned = prune(defaults.choice(bias.default)(merged, bench), bench)
+        completed = _revised(defaults.choice(bias.default)(merged, bench), "default")
+        pruned = _revised(prune(completed, bench), "pruning")
         outcome = bench.outcome(pruned)
         score = bench.judge(outcome)
         return Round(
             step=step, bias=bias, rules=pruned, outcome=outcome, score=score, found=len(found)
         )
+
+
+def _revised(rules: Any, part: str) -> RuleSet:
+    if not isinstance(rules, RuleSet):
+        remedy = "with_default(action)" if part == "default" else "with_rules(kept)"
+        raise InputError(
+            f"a {part} function must return a RuleSet, as rules.{remedy}, not {describe(rules)}"
+        )
+    return rules
 
 
 def _adopt_last(history: list[Round], first: int, prefer: Preference | None) -> None:
@@ -166,15 +186,21 @@ def _wins(new: Round, old: Round, prefer: Preference | None) -> bool:
     return bool(prefer(new) > prefer(old))
 
 
-def _proposals(proposed: Iterable[Bias] | Bias | None) -> tuple[list[Bias], str | None]:
+def _proposals(proposed: Any) -> tuple[list[Bias], str | None]:
     """The biases that steering proposed; or none, and the reason that it gave."""
+    if proposed is None or isinstance(proposed, str):
+        return [], proposed or _NO_BIAS
     biases = []
-    source = iter([proposed] if isinstance(proposed, Bias) else proposed or ())
+    source = iter(proposed if isinstance(proposed, Iterable) else [proposed])
     try:
         while isinstance(bias := next(source), Bias):
             biases.append(bias)
     except StopIteration as end:
-        return biases, None if biases else end.value or "steering proposed no bias"
+        if isinstance(end.value, Bias):
+            raise InputError(
+                "a steering function that yields must yield every Bias, and return only a reason"
+            ) from None
+        return biases, None if biases else end.value or _NO_BIAS
     raise InputError(f"a steering function must yield Bias objects, not {bias!r}")
 
 

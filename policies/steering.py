@@ -3,17 +3,23 @@
 A steering function that yields nothing stops the loop, and may `return` its reason.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 
 import attrs
 
 from policies.operators import STANDARD, Operator
+from policies.parameters import describe
 from policies.rounds import Round, held
 from rulelearn import checks
 from rulelearn.bias import Bias
+from rulelearn.errors import InputError
 
 Proposals = Generator[Bias, None, str | None]
 _functions = checks.require(lambda items: all(map(callable, items)), "a list of functions")
+
+
+def _listed(operators: Iterable[Operator] | Operator) -> tuple[Operator, ...]:
+    return tuple(operators) if isinstance(operators, Iterable) else (operators,)
 
 
 @attrs.frozen
@@ -24,7 +30,7 @@ class HillClimb:
     """
 
     operators: tuple[Operator, ...] = attrs.field(
-        default=STANDARD, converter=checks.as_tuple, validator=_functions
+        default=STANDARD, converter=_listed, validator=_functions
     )
     longest: int | None = attrs.field(
         default=None, validator=checks.whole(1, optional=True), kw_only=True
@@ -38,6 +44,10 @@ class HillClimb:
         visited = [round_.bias for round_ in history if round_.improved]
         for operator in self.operators:
             bias = operator(best.bias)
+            if not isinstance(bias, Bias | None):
+                raise InputError(
+                    f"the operator {describe(operator)} must return a Bias or None, not {bias!r}"
+                )
             if bias is not None and bias not in visited and bias.max_conditions <= longest:
                 visited.append(bias)
                 yield bias

@@ -42,7 +42,7 @@ def entrants(specs: Sequence[str], changes: Sequence[str]) -> dict[str, Any]:
         raise InputError("say what to compare: --policy A --policy B")
     found: dict[str, Any] = {}
     for spec in specs:
-        found[unused(spec.rpartition(".py:")[2], found)] = _entrant(spec)
+        found[unused(_label(spec, specs), found)] = _entrant(spec)
     for key, value in map(plugins.setting, changes):
         path = "." + key.replace("__", ".").replace("-", "_")
         paths = {label: _paths(entrant) for label, entrant in found.items()}
@@ -52,6 +52,13 @@ def entrants(specs: Sequence[str], changes: Sequence[str]) -> dict[str, Any]:
             raise InputError(f"none of the policies has a parameter {key!r}; {suggest(key, known)}")
         found |= {label: configure(resolve(found[label]), {key: value}) for label in takers}
     return found
+
+
+def _label(spec: str, specs: Sequence[str]) -> str:
+    """The NAME of FILE.py:NAME; or all of it, where the name alone would not say which it is."""
+    name = spec.rpartition(".py:")[2]
+    shared = any(other != spec and other.rpartition(".py:")[2] == name for other in specs)
+    return spec if shared or name == "policy" else name
 
 
 def _entrant(spec: str) -> Any:

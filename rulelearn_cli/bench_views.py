@@ -109,7 +109,7 @@ def _table(columns: dict[str, list[str]], left: int) -> list[str]:
 
 
 def _interval(result: Comparison) -> str:
-    return f"{result.confidence:.0%} interval"
+    return f"{result.confidence * 100:g}% interval"
 
 
 def _span(low: float, high: float) -> str:

@@ -49,9 +49,11 @@ def compare(
     from rulelearn.io import write_csv
     from rulelearn_cli import bench, bench_views, inputs, reports
     from rulelearn_cli.output import note, say, say_json, showing_progress
+    from rulelearn_cli.shares import share
 
     bench.check_outputs(plot, [output, checkpoint, report], [data, costs, test_costs], policy or ())
     entrants = bench.entrants(policy or (), settings or ())
+    hidden = None if hide is None else share(hide, "--hide")
     table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays, ignore)
     with showing_progress("comparing"):
         result = evaluators.compare(
@@ -64,7 +66,7 @@ def compare(
             repeats=repeats,
             train_size=train_size,
             test_size=test_size,
-            hide=hide,
+            hide=hidden,
             budget=budget,
             batch=batch,
             random_state=seed,

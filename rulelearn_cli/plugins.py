@@ -75,12 +75,15 @@ def _module(path: Path) -> ModuleType:
     """Run a user's file under a private name, so that even `policies.py` shadows nothing.
 
     Workers cannot import that name, so they are sent its code. Cached bytecode is passed over,
-    as it misses an edit made within the same second.
+    as it misses an edit made within the same second. Its folder goes last on the path, so
+    that it can import the files beside it.
     """
     name = f"_rulelearn_user_{zlib.crc32(bytes(path.resolve())):08x}"
     spec = importlib.util.spec_from_file_location(name, path)
     if not path.is_file() or spec is None or spec.loader is None:
         raise InputError(f"there is no file {path}")
+    if (folder := str(path.resolve().parent)) not in sys.path:
+        sys.path.append(folder)
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     cloudpickle.register_pickle_by_value(module)
     try:

@@ -16,7 +16,12 @@ TestSize = Annotated[
     float | None, Option(metavar="SIZE", help="Rows, or a share, to test on, in place of folds.")
 ]
 Hide = Annotated[
-    float | None, Option(metavar="RATE", help="Hide this share of test values, from 0 to 1.")
+    str | None,
+    Option(
+        metavar="RATE",
+        help="Hide this share of the priced values, as 0.4 or 40%, for the policies to buy; "
+        "of all values if none has a price.",
+    ),
 ]
 Ignore = Annotated[list[str] | None, Option(metavar="COL", help="Leave a column out.")]
 Checkpoint = Annotated[

@@ -17,7 +17,9 @@ def tradeoff(
     costs: options.ErrorCosts = None,
     test_costs: options.TestCosts = None,
     delays: options.Delays = False,
-    policy: Annotated[str, Option(metavar="NAME|FILE.py:NAME", help="How to learn.")] = "auto",
+    policy: Annotated[
+        list[str] | None, Option(metavar="NAME|FILE.py:NAME", help="How to learn.  [default: auto]")
+    ] = None,
     settings: options.Settings = None,
     weight: Annotated[
         list[float] | None,
@@ -53,10 +55,15 @@ def tradeoff(
     from rulelearn_cli import bench, bench_views, inputs, reports
     from rulelearn_cli.output import note, say, say_json, showing_progress
     from rulelearn_cli.plugins import load_policy
+    from rulelearn_cli.shares import share
 
-    bench.check_outputs(plot, [output, checkpoint, report], [data, costs, test_costs], [policy])
+    spec, *others = policy or ["auto"]
+    if others:
+        raise InputError("tradeoff sweeps one policy; give one --policy, or use compare")
+    bench.check_outputs(plot, [output, checkpoint, report], [data, costs, test_costs], [spec])
     choose = bench.chooser(point, min_accuracy, max_cost, weight, needed=output is not None)
-    chosen = load_policy(policy, settings)
+    chosen = load_policy(spec, settings)
+    hidden = None if hide is None else share(hide, "--hide")
     table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays, ignore)
     with showing_progress("sweeping"):
         result = evaluators.tradeoff(
@@ -70,7 +77,7 @@ def tradeoff(
             repeats=repeats,
             train_size=train_size,
             test_size=test_size,
-            hide=hide,
+            hide=hidden,
             budget=budget,
             batch=batch,
             random_state=seed,

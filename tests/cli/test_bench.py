@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -48,6 +49,19 @@ def test_a_setting_goes_to_the_policies_that_have_it(cli):
     assert [row["cost"] for row in found["summary"]] == [0.7, 3]
 
 
+def test_files_import_their_neighbours_and_are_told_apart(cli, monkeypatch):
+    monkeypatch.setattr("sys.path", list(sys.path))
+    Path("ideas").mkdir()
+    Path("ideas/neighbour.py").write_text("from policies import Bayes as idea\n")
+    Path("ideas/a.py").write_text("from neighbour import idea\n")
+    specs = ["ideas/a.py:idea", "ideas/neighbour.py:idea"]
+    ran = cli("compare", *QUICK, *(f"--policy={spec}" for spec in specs), "--hide", "40%", "--json")
+    found = json.loads(ran.stdout)
+    assert [row["policy"] for row in found["summary"]] == specs
+    assert "40% of their values" in found["method"]
+    assert "no test has a price" in ran.stderr
+
+
 def test_an_edited_file_is_not_resumed(cli):
     source = "def steer(history):\n    yield from ()\n    return 'one'\n"
     command = "compare", *QUICK, "--policy", "edit.py:steer", "--checkpoint", "runs.jsonl"
@@ -90,6 +104,8 @@ def test_fit_aims_at_a_level_and_says_when_it_cannot(cli):
         (["compare", "--policy", "cs-tree", "--checkpoint", "t.csv"], "one of the inputs"),
         (["compare", "--policy", "mine.py:stay", "-o", "mine.py"], "one of the inputs"),
         (["compare", "--policy", "cs-tree", "-o", "a", "--checkpoint", "a"], "two outputs"),
+        (["compare", "--policy", "cs-tree", "--hide", 40], "or a percentage"),
+        (["tradeoff", "--policy", "cs-tree", "--policy", "eg2"], "one policy"),
         (["tradeoff", "-o", "m.json"], "say which model"),
         (["tradeoff", "--point", 9], "no point 9"),
         (["tradeoff", "--point", 1, "--max-cost", 1], "not both"),

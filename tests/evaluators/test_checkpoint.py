@@ -68,6 +68,7 @@ def test_more_repeats_and_more_policies_reuse_what_is_there(bench):
     ],
     ids=lambda change: next(iter(change)),
 )
+@pytest.mark.filterwarnings("ignore:no test has a price")
 def test_runs_of_anything_else_are_kept_but_never_reused(bench, change):
     bench()
     with pytest.warns(InputWarning, match="none is reused"):

@@ -188,7 +188,9 @@ def test_least_risk_decides_by_cost_and_can_refer():
 def test_row_costs_are_charged_even_when_their_column_is_hidden():
     X, y = table_p()
     costs = Costs({("bad", "ok"): Per("amount"), ("ok", "bad"): 1})
-    result = compare(always("ok"), X.assign(amount=range(10)), y, costs, folds=2, hide=1)
+    with pytest.warns(InputWarning, match="no test has a price"):
+        result = compare(always("ok"), X.assign(amount=range(10)), y, costs, folds=2, hide=1)
+    assert "none could be bought" in result.method
     assert result.summary.loc[0, "cost"] == pytest.approx((8 + 9) / 10)
 
 
@@ -196,10 +198,16 @@ def test_a_failed_run_shows_as_failed_and_its_policy_comes_last():
     with pytest.warns(InputWarning, match="flaky failed in 1 of 5 runs.*RuntimeError: boom"):
         result = compare({"flaky": Spy(poison=0), "dear": always("bad")}, *noisy(), repeats=1)
     failed = result.runs[result.runs["status"] == "failed"]
-    assert failed["error"].tolist() == ["RuntimeError: boom"]
+    assert failed["error"].item().startswith("RuntimeError: boom (test_comparison.py, line ")
     assert failed["cost"].isna().all()
     assert result.summary[["policy", "failed"]].values.tolist() == [["dear", 0], ["flaky", 1]]
     assert result.tests.loc[0, ["wins", "ties", "losses"]].sum() == 4
+
+
+def test_one_split_promises_no_interval():
+    method = compare(always("ok"), *noisy(), test_size=0.5, repeats=1).method
+    assert "1 stratified sample of" in method
+    assert "no interval" in method
 
 
 def test_a_class_with_one_row_does_not_fail_a_run():

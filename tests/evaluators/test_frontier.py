@@ -7,6 +7,7 @@ from sklearn.dummy import DummyClassifier
 
 from evaluators import Costs, Per, Problem, RiskPenalty, Tradeoff, tradeoff
 from evaluators.outcome import cheapest
+from evaluators.plots import frontier_plot
 from evaluators.weighting import weighted
 from policies import Goal, Loop, PolicyClassifier
 from rulelearn import InputError, InputWarning
@@ -82,6 +83,12 @@ def test_the_plot_shows_the_frontier_and_the_constant(frontier, tmp_path):
     assert constant.get_xydata().ravel() == pytest.approx([0.7, 0.3])
 
 
+def test_points_that_nearly_meet_share_a_label(frontier):
+    points = frontier.summary.assign(cost=[0.7, 0.71, 3], accuracy=[0.3, 0.301, 0.7])
+    labels = frontier_plot(points, ("bad", 0.7, 0.3)).axes[0].texts
+    assert [label.get_text() for label in labels] == ["1, 2", "3"]
+
+
 @pytest.mark.parametrize("weight", [0.5, 3, 40, math.inf])
 def test_raised_costs_are_the_same_objective_as_the_score(weight):
     class Peek:
@@ -102,6 +109,10 @@ def test_what_cannot_be_traded_is_said():
         tradeoff(DummyClassifier(), X, y, COSTS)
     with pytest.raises(InputError, match="own score"):
         tradeoff(Loop(score=RiskPenalty()), X, y, COSTS)
+    with pytest.raises(InputError, match="its own weight"):
+        tradeoff(Goal(max_cost=1), X, y, COSTS)
+    with pytest.raises(InputError, match="its own weight"):
+        Goal(Goal(max_cost=1), min_accuracy=0.5)
     with pytest.raises(InputError, match="weights must be"):
         tradeoff("cs-bayes", X, y, COSTS, weights=[-1])
 

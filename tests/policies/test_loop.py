@@ -37,7 +37,7 @@ def test_a_steering_function_sees_the_history_and_the_best_round_is_kept():
         elif last.bias.beam_width < 16:
             yield attrs.evolve(last.bias, beam_width=2 * last.bias.beam_width)
 
-    model = fit(Loop(steer=widen_when_stuck, bias=Bias(beam_width=4)))
+    model = fit(Loop(steer=widen_when_stuck, bias=Bias(beam_width=4), holdout=0))
     history = model.history_
     assert history["beam_width"].unique().tolist() == [4, 8, 16]
     assert history["score"][history["improved"]].is_monotonic_increasing
@@ -55,6 +55,7 @@ def test_a_steering_function_sees_the_history_and_the_best_round_is_kept():
         (Loop(stop=lambda history: "tired" if len(history) == 2 else None), "tired"),
         ("widen-beam", "no gain at the widest beam"),
         ("prune-once", "single pass"),
+        (Loop(steer=lambda history: "seen enough"), "seen enough"),
     ],
 )
 def test_the_reason_for_stopping_is_recorded(loop, reason):
@@ -122,10 +123,26 @@ def test_the_default_can_be_swapped_after_learning():
     assert set(model.predict(table_p()[0])) == {"bad"}
 
 
+def returns_its_bias(history):
+    yield from ()
+    return history[-1].bias
+
+
+@pytest.mark.parametrize("part", ["steer", "score", "stop", "pruning", "default"])
+def test_a_class_in_place_of_its_instance_is_refused(part):
+    with pytest.raises(InputError, match=rf"{part} takes an instance, as Limits\(\)"):
+        Loop(**{part: Limits})
+
+
 @pytest.mark.parametrize(
     ("loop", "message"),
     [
         (Loop(steer=lambda history: [4]), "must yield Bias objects"),
+        (Loop(steer=lambda history: 4), "must yield Bias objects"),
+        (Loop(steer=returns_its_bias), "must yield every Bias"),
+        (Loop(steer=HillClimb(lambda bias: 4)), "must return a Bias or None"),
+        (Loop(pruning=lambda rules, bench: list(rules.rules)), "with_rules"),
+        (Loop(default=lambda rules, bench: "ok"), "with_default"),
         (Loop(score=lambda outcome: None), "must return a number"),
         (Loop(default="okk"), "did you mean ok"),
         (Loop(holdout=[99]), "rows 0 to 9"),
