@@ -67,7 +67,7 @@ def _lines(value: Any, depth: int = 0) -> str:
 def load(path: StrPath) -> Fitted:
     document = _read(path)
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
-        raise InputError(f"{path} is not a rulelearn model file; make one with `rulelearn fit -o`")
+        raise _no_model(path)
     version = document.pop("version", None)
     if version != VERSION:
         raise InputError(
@@ -80,6 +80,10 @@ def load(path: StrPath) -> Fitted:
     except Exception as error:  # whatever a damaged file provokes, the user needs one message
         raise _damaged(path, _cause(error)) from error
     return fitted
+
+
+def _no_model(path: StrPath) -> InputError:
+    return InputError(f"{path} is not a rulelearn model file; make one with `rulelearn fit -o`")
 
 
 def _damaged(path: StrPath, cause: str) -> InputError:
@@ -103,6 +107,8 @@ def _read(path: StrPath) -> Any:
     try:
         document = json.loads(data, parse_constant=_refuse_constant)
     except ValueError as error:
+        if data.strip() and b"{" not in data[:64]:
+            raise _no_model(path) from error
         raise _damaged(path, f"it is not JSON: {error}") from error
     except RecursionError:
         document = None

@@ -98,7 +98,7 @@ def _load(source: Source, wanted: str | int | None) -> tuple[dict[str, Sheet], d
         for title in titles:
             sheet = book.get_sheet_by_name(title)
             loaded[title] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
-            merged[title] = getattr(sheet, "merged_cell_ranges", None) or []
+            merged[title] = sheet.merged_cell_ranges or []
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:  # a panic in the reader is no Exception

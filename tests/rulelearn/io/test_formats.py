@@ -7,7 +7,6 @@ from decimal import Decimal
 import openpyxl
 import pandas as pd
 import pytest
-from python_calamine import CalamineSheet
 
 from rulelearn.errors import InputError, InputWarning
 from rulelearn.io import read_chunks, read_hierarchies, read_table, reading_of
@@ -192,7 +191,6 @@ def test_hierarchies():
         read_hierarchies(io.StringIO("attribute,value\na,b\n"))
 
 
-@pytest.mark.skipif(not hasattr(CalamineSheet, "merged_cell_ranges"), reason="an old reader")
 @pytest.mark.parametrize("header_row", [None, 2, 3])
 def test_a_cell_merged_downwards_holds_for_each_of_its_rows(read, values, header_row):
     book = openpyxl.Workbook()
