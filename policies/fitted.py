@@ -138,6 +138,9 @@ def rule_table(rules: RuleSet, summary: Summary | None) -> pd.DataFrame:
     )
     for name in attrs.fields_dict(RuleFigures):
         table[name] = [getattr(row, name) for row in summary.rules] if summary else np.nan
+    counts = table[["covers", "decides", "errors"]]
+    if (counts % 1 == 0).all(axis=None):  # they are weights otherwise
+        table[counts.columns] = counts.astype(int)
     return table
 
 

@@ -34,7 +34,9 @@ def resolve(policy: Any) -> Policy:
         if policy not in POLICIES:
             raise InputError(f"there is no policy {policy!r}; {suggest(policy, POLICIES)}")
         return POLICIES[policy]
-    if isinstance(policy, type) or not isinstance(policy, Policy):
+    if isinstance(policy, type):
+        raise InputError(f"{policy.__name__} is a class, so no policy; give {policy.__name__}()")
+    if not isinstance(policy, Policy):
         raise InputError(
             f"{policy!r} is no policy: give a name, or an object with learn(problem, rng). "
             "A steering function goes in Loop(steer=...)"

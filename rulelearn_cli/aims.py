@@ -9,12 +9,17 @@ from policies import Goal
 from policies.parameters import describe, settings
 from policies.registry import resolve
 from rulelearn.errors import InputError
+from rulelearn_cli.shares import share
 
 
-def aimed(policy: str | Policy, min_accuracy: float | None, max_cost: float | None) -> str | Policy:
+def least_accuracy(text: str | None) -> float | None:
+    return None if text is None else share(text, "--min-accuracy")
+
+
+def aimed(policy: str | Policy, min_accuracy: str | None, max_cost: float | None) -> str | Policy:
     if min_accuracy is None and max_cost is None:
         return policy
-    return Goal(policy, min_accuracy=min_accuracy, max_cost=max_cost)
+    return Goal(policy, min_accuracy=least_accuracy(min_accuracy), max_cost=max_cost)
 
 
 def spreading(

@@ -1,6 +1,7 @@
 """The `rulelearn` command, and how its errors and warnings reach the user."""
 
 import functools
+import signal
 import sys
 import warnings
 from collections.abc import Callable
@@ -86,4 +87,6 @@ for _command in COMMANDS:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Unwind when told to end, so that workers stop and no half-written file stays.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     app(prog_name="rulelearn")

@@ -53,7 +53,7 @@ Report = Annotated[
 Jobs = Annotated[int | None, Option(metavar="N", help="Local processes; -1 is one per core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 MinAccuracy = Annotated[
-    float | None, Option(metavar="SHARE", help="Aim at this accuracy or more, from 0 to 1.")
+    str | None, Option(metavar="SHARE", help="Aim at this accuracy or more, as 0.9 or 90%.")
 ]
 MaxCost = Annotated[
     float | None, Option(metavar="AMOUNT", help="Aim at this cost per case or less.")

@@ -53,6 +53,7 @@ def tradeoff(
     import evaluators
     from rulelearn.errors import InputError
     from rulelearn_cli import bench, bench_views, inputs, reports
+    from rulelearn_cli.aims import least_accuracy
     from rulelearn_cli.output import note, say, say_json, showing_progress
     from rulelearn_cli.plugins import load_policy
     from rulelearn_cli.shares import share
@@ -61,7 +62,9 @@ def tradeoff(
     if others:
         raise InputError("tradeoff sweeps one policy; give one --policy, or use compare")
     bench.check_outputs(plot, [output, checkpoint, report], [data, costs, test_costs], [spec])
-    choose = bench.chooser(point, min_accuracy, max_cost, weight, needed=output is not None)
+    choose = bench.chooser(
+        point, least_accuracy(min_accuracy), max_cost, weight, needed=output is not None
+    )
     chosen = load_policy(spec, settings)
     hidden = None if hide is None else share(hide, "--hide")
     table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays, ignore)
