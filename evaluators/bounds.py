@@ -113,11 +113,12 @@ class Certificate:
 
     def __str__(self) -> str:
         lines = [f"Error cap: {self.status}, at {_percent(self.confidence)} confidence."]
+        cap = "capped at" if self.met else "not certified as capped at"
         for bound in self.bounds:
             cases = "cases" if self.rate_of == "all" else f"true {quoted(bound.true)} cases"
             lines.append(
-                f"  Predicting {quoted(bound.predicted)} for a true {quoted(bound.true)}: capped "
-                f"at {_percent(bound.max_rate)} of all {cases}."
+                f"  Predicting {quoted(bound.predicted)} for a true {quoted(bound.true)}: {cap} "
+                f"{_percent(bound.max_rate)} of all {cases}."
             )
             lines += [f"    {line}" for line in self._evidence(bound, cases)]
         if self.met:
@@ -131,6 +132,8 @@ class Certificate:
         return "\n".join([*lines, ending])
 
     def _evidence(self, bound: Bound, cases: str) -> list[str]:
+        if self.status == TOO_FEW and bound.cases >= bound.needed_in_table:
+            return [f"The table has {bound.cases:,} {cases}, which is enough for this cap."]
         if self.status == TOO_FEW:
             return [
                 f"The table has {bound.cases:,} {cases}. It needs at least "

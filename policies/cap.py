@@ -13,7 +13,7 @@ from evaluators.outcome import cheapest, place_of
 from evaluators.problem import Problem
 from evaluators.protocols import Learned, Policy
 from evaluators.splits import hold_out
-from policies.cap_candidates import Caps, Workshop, learned_rules
+from policies.cap_candidates import Caps, Workshop, apart, learned_rules
 from policies.goal import Goal
 from policies.registry import resolve
 from rulelearn import checks
@@ -42,7 +42,8 @@ def _rates(given: Mapping[Any, Any] | Rates) -> Rates:
         if not (checks.is_number(rate) and _LEAST_RATE <= rate < 1):
             raise InputError(
                 f"the cap on calling {true!r} {predicted!r} must be a fraction above 0 and below "
-                f"1, such as 0.01 for 1%, not {rate!r}; no number of cases can certify 0"
+                f"1, such as 0.01 for 1%, not {rate!r}"
+                + ("; no number of cases can certify 0" if rate == 0 else "")
             )
     return tuple(((plain(true), plain(action)), float(rate)) for (true, action), rate in items)
 
@@ -86,8 +87,9 @@ class Capped:
                 rules = RuleSet([], problem.actions[safe], problem.actions)
             return self._uncertified(bounds.TOO_FEW, untested, rules, safe is not None)
         held = self._held_out(problem, untested, rng)
-        candidates = Workshop(problem.take(~held), caps).sequence(self.policy, self.steps, rng)
-        lists = [candidate.rules for candidate in candidates]
+        rest = apart(problem.take(~held))
+        candidates = Workshop(rest, self._caps(rest)).sequence(self.policy, self.steps, rng)
+        lists = [attrs.evolve(one.rules, actions=problem.actions, counts=()) for one in candidates]
         return self._tested(lists, problem.take(held), caps, untested)
 
     def _caps(self, problem: Problem) -> Caps:
@@ -153,7 +155,7 @@ class Capped:
             learned = self._uncertified(bounds.NOT_MET, failed, safest, safe is not None)
             return attrs.evolve(learned, history=history)
         rules, found = passed[cheapest(np.array(costs))]
-        reason = "the next candidate failed its test" if failed is not untested else "all passed"
+        reason = "every candidate passed" if failed is untested else "a bolder candidate failed"
         return Learned(rules, history, reason, self._certificate(bounds.MET, found, rules, None))
 
     def _uncertified(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress
 
 import attrs
 import numpy as np
@@ -12,8 +13,10 @@ from evaluators.protocols import Policy, Readable
 from policies.cap_margins import Margins
 from rulelearn import progress
 from rulelearn.arrays import Codes, Floats
+from rulelearn.cases import Cases
 from rulelearn.errors import InputError
 from rulelearn.rules import RuleSet
+from rulelearn.schema import MISSING, UNSEEN
 
 # A surcharge of 1 makes errors at the capped rate cost as much as giving up on rules would.
 _LEARNED_SURCHARGES = (0.75, 0.03)
@@ -168,6 +171,39 @@ class Workshop:
         while listed and listed[-1].action == default and not listed[-1].locked:
             listed.pop()
         return RuleSet(listed, default, rules.actions)
+
+
+def apart(rows: Problem) -> Problem:
+    """Some rows of a table, in codes of their own.
+
+    The table's categories and its order of classes come from all its rows, and both sway a
+    learner. Here they come from these rows alone; equally frequent classes go as they first appear.
+    """
+    classes, costs = len(rows.classes), rows.costs
+    firsts = np.full(classes, len(rows))
+    np.minimum.at(firsts, rows.labels, np.arange(len(rows)))
+    order = np.lexsort((firsts, -rows.totals))
+    actions = np.append(order, np.arange(classes, len(rows.actions)))
+    costs = attrs.evolve(
+        costs,
+        classes=tuple(costs.classes[code] for code in order),
+        actions=tuple(costs.actions[code] for code in actions),
+        fixed=costs.fixed[order[:, None], actions],
+        rates=costs.rates[:, order[:, None], actions],
+    )
+    labels = np.argsort(order).astype(rows.labels.dtype)[rows.labels]
+    return attrs.evolve(rows, cases=_own_categories(rows.cases), labels=labels, costs=costs)
+
+
+def _own_categories(cases: Cases) -> Cases:
+    attributes, columns = list(cases.schema), list(cases.columns)
+    for place, (attribute, column) in enumerate(zip(cases.schema, cases.columns, strict=True)):
+        if attribute.kind == "categorical":
+            used = np.bincount(column[column >= 0], minlength=len(attribute.values)) > 0
+            attributes[place] = attrs.evolve(attribute, values=compress(attribute.values, used))
+            codes = np.append(np.cumsum(used) - 1, [UNSEEN, MISSING])
+            columns[place] = codes.astype(column.dtype)[column]
+    return Cases(attrs.evolve(cases.schema, attributes=attributes), tuple(columns), len(cases))
 
 
 def learned_rules(policy: Policy, problem: Problem, rng: np.random.Generator) -> RuleSet:

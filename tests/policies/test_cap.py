@@ -75,6 +75,9 @@ def test_too_few_cases_says_how_many_are_needed():
         model = fit(max_rate={ERROR: 0.01})
     assert (model.certificate_.status, model.certificate_.met) == ("too few cases", False)
     assert (model.certificate_.fallback, set(actions(model))) == ("fraud", {"fraud"})
+    assert "not certified as capped at 1%" in str(model.certificate_)
+    with pytest.warns(InputWarning, match="760 true pay cases, which is enough"):
+        fit(max_rate={ERROR: 0.01, ERROR[::-1]: 0.1})
     assert fit(claims(clean=(0, 500), dark=(333, 0)), {ERROR: 0.01}).certificate_.met
 
 
@@ -138,6 +141,39 @@ def test_the_inner_policy_never_sees_a_held_out_row():
 
     tested = fit(policy=Spy()).certificate_.bounds[0].cases
     assert (GRADED[1].drop(index=list(seen)) == "fraud").sum() == tested
+
+
+@pytest.mark.parametrize("rate_of", ["class", "all"])
+def test_held_out_rows_do_not_shape_what_the_inner_policy_is_given(rate_of):
+    seen = []
+
+    class Spy:
+        def learn(self, problem, rng):
+            seen.append(problem)
+            rule = Rule([Condition("kind", "=", "clean")], "pay")
+            return Learned(RuleSet([rule], "fraud", problem.actions))
+
+    def given(X, y):
+        seen.clear()
+        model = fit((X, y), policy=Spy(), costs=Costs({ERROR: 3, ERROR[::-1]: 1}), rate_of=rate_of)
+        rows = seen[0]
+        labels = np.array(rows.classes)[rows.labels]
+        kinds = np.array(rows.schema["kind"].values)[rows.cases.column("kind")]
+        assert (labels == y[rows.positions]).all()
+        assert (kinds == X["kind"][rows.positions]).all()
+        assert rows.matrix[rows.classes.index("fraud"), rows.actions.index("pay")] == 3
+        assert actions(model) == ["pay", "fraud", "fraud"]
+        return rows.schema, rows.classes, rows.positions.tolist()
+
+    X, y = GRADED
+    before = given(X, y)
+    changed = ~X.index.isin(before[2]) & (X["kind"] != "clean")
+    X = X.mask(changed.to_frame("kind"), "brand new")
+    if rate_of == "all":  # enough frauds to make them the table's most frequent class
+        more = ~X.index.isin(before[2]) & (X.index % 4 > 0)
+        X, y = X.mask(pd.DataFrame({"kind": more}), "brand new"), y.mask(more, "fraud")
+        assert y.mode()[0] == "fraud"
+    assert given(X, y) == before
 
 
 def test_the_certificate_is_stored_and_dropped_by_any_edit(tmp_path):
