@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import ROUND_FLOOR, Decimal
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 import attrs
 import numpy as np
+import pandas as pd
 
 from rulelearn import checks
 from rulelearn.arrays import Codes, Floats, Mask
 from rulelearn.errors import InputError, suggest
 from rulelearn.schema import Schema
-from rulelearn.values import find_label, plain
+from rulelearn.values import as_text, find_label, plain
 
 UNLIMITED = 2**62
 _DIGITS = 13  # kept of the sum of all prices: every cent, but no floating-point noise
@@ -23,6 +24,19 @@ def money(value: Any) -> Any:
     """A number of any type as a float. Anything else is left for a check to refuse."""
     value = plain(value)
     return float(value) if checks.is_number(value) or isinstance(value, Decimal) else value
+
+
+def _blank(value: Any) -> bool:
+    """Whether an optional field is empty, as a data frame may spell that."""
+    return pd.isna(value) is True or (isinstance(value, str) and not value)
+
+
+def _discounted(value: Any) -> Any:
+    return None if _blank(value) else money(value)
+
+
+def _group(value: Any) -> str | None:
+    return None if _blank(value) else as_text(value)
 
 
 @attrs.frozen
@@ -35,8 +49,8 @@ class Price:
 
     attribute: str = attrs.field(converter=str)
     cost: float = attrs.field(converter=money)
-    discounted_cost: float | None = attrs.field(default=None, converter=money)
-    group: str | None = None
+    discounted_cost: float | None = attrs.field(default=None, converter=_discounted)
+    group: str | None = attrs.field(default=None, converter=_group)
     delayed: bool = attrs.field(default=False, validator=checks.flag)
 
     def __attrs_post_init__(self) -> None:
@@ -57,11 +71,16 @@ class Price:
 
 def price_list(given: Mapping[str, Any] | Iterable[Any] | None) -> tuple[Price, ...]:
     """Prices from {attribute: cost}, or from `Price`s or (attribute, cost) pairs."""
-    if isinstance(given, str):
-        raise InputError("tests takes {attribute: price}; to read a file, use Costs.read")
+    shape = "tests takes {attribute: price} or a list of Price; to read a file, use Costs.read"
+    if isinstance(given, str | pd.DataFrame) or not isinstance(given, Iterable | None):
+        raise InputError(shape)
     items = given.items() if hasattr(given, "items") else given or ()  # type: ignore[union-attr]
     prices: dict[str, Price] = {}
     for item in items:
+        if not (
+            isinstance(item, Price) or (isinstance(item, tuple | list) and 2 <= len(item) <= 5)
+        ):
+            raise InputError(shape)
         price = item if isinstance(item, Price) else Price(*item)
         if prices.setdefault(price.attribute, price) is not price:
             raise InputError(f"the price of {price.attribute!r} is repeated; keep one")
@@ -99,8 +118,8 @@ class Tariff:
         names = sorted({price.group for price in listed if price.group})
         return cls(
             for_sale=np.array([place in found for place in range(len(schema))], dtype=bool),
-            full=np.array([round(_scaled(p.cost, places)) for p in listed], dtype=np.int64),
-            discounted=np.array([round(_scaled(p.least, places)) for p in listed], dtype=np.int64),
+            full=np.array([_price_units(p.cost, places) for p in listed], dtype=np.int64),
+            discounted=np.array([_price_units(p.least, places) for p in listed], dtype=np.int64),
             groups=np.array([names.index(p.group) if p.group else -1 for p in listed], dtype=int),
             delayed=np.array([delays and price.delayed for price in listed], dtype=bool),
             places=places,
@@ -128,7 +147,7 @@ class Tariff:
             raise InputError(f"the budget is not a number: {budget!r}")
         if budget < 0:
             raise InputError(f"the budget is negative: {budget:g}; give 0 or more")
-        return min(int(_scaled(budget, self.places).to_integral_value(ROUND_FLOOR)), UNLIMITED)
+        return min(_units(budget, self.places), UNLIMITED)
 
     def quote(self, bought: Mask) -> Codes:
         """Cases by attributes: each test's price in units, after the discounts earned so far."""
@@ -152,5 +171,16 @@ class Tariff:
         return units
 
 
-def _scaled(amount: float, places: int) -> Decimal:
-    return Decimal(f"{amount:.15g}").scaleb(places)
+def _units(amount: float, places: int) -> int:
+    """Prices and budgets round down alike, so that a budget of 2/3 covers a price of 2/3."""
+    return math.floor(Decimal(f"{amount:.15g}").scaleb(places))
+
+
+def _price_units(price: float, places: int) -> int:
+    units = _units(price, places)
+    if places < 2 and price - units * 10.0**-places > max(0.005, 1e-6 * price):
+        raise InputError(
+            f"the dearest price is too large to add exactly to a price of {price:g}; "
+            "to keep a test from being bought, leave its price out"
+        )
+    return units

@@ -1,4 +1,5 @@
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,6 +31,18 @@ def test_money_adds_exactly():
     assert offer(prices, 100).fits(mask("abc"))
     assert not offer(prices, 99.99).fits(mask("abc"))
     assert offer([Price("a", 0.1), Price("b", 0.2)], 0.3).fits(mask("ab"))
+
+
+@pytest.mark.parametrize("costs", [[2 / 3], [2 / 3, 1 / 6, 5 / 3], [1e9, 0.01]])
+def test_a_budget_covers_prices_that_add_up_to_it(costs):
+    shop = offer(list(map(Price, "abc", costs)), sum(costs))
+    assert shop.fits(shop.wanting)
+    assert shop.tariff.money(shop.tariff.bill(shop.wanting, shop.bought)) <= sum(costs)
+
+
+def test_prices_may_come_from_the_rows_of_a_data_frame():
+    assert Price("a", 2, np.nan, np.nan) == Price("a", 2)
+    assert Price("a", 2, 1, np.int64(0)) == Price("a", 2, 1, "0")
 
 
 def test_a_discount_is_earned_by_buying_within_the_group():
@@ -91,7 +104,10 @@ def test_take_follows_the_ranking_within_the_budget():
         ([("a", 1, 2, "g")], "above its full price"),
         ([("a", 2, 1)], "no group"),
         ({"e": 1}, "'e', no attribute"),
+        ({"a": 0.4, "b": 1e15}, "too large to add exactly to a price of 0.4"),
         ("prices.csv", "Costs.read"),
+        (Path("prices.csv"), "Costs.read"),
+        (["ab", "cd"], "tests takes"),
     ],
 )
 def test_bad_prices_are_named(tests, message):
