@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,7 @@ def read_answers(fitted: Fitted, given: Any) -> dict[str, Answer]:
     answers: dict[str, Answer] = {}
     for typed, value in pairs:
         name = column_named(fitted, typed)
-        answer = _answer(fitted, name, plain(value))
+        answer = _answer(fitted, name, value)
         if answers.setdefault(name, answer) != answer:
             raise InputError(f"{name!r} is given two values; keep one")
     return answers
@@ -65,12 +65,13 @@ def _answer(fitted: Fitted, name: str, value: Any) -> Answer:
         return None
     readings = fitted.reading.columns if fitted.reading else ()
     reading = next((r for r in readings if r.name == name), ColumnReading(name, attribute.kind))
-    text = as_text(value).strip()
-    if pd.isna(value) or (text in ("", "?", *reading.gaps) and text not in attribute.codes):
+    text = "" if pd.isna(value) else as_text(value).strip()
+    if text in ("", "?", *reading.gaps) and text not in attribute.codes:
         return None
     if attribute.kind == "numeric":
-        value = value.total_seconds() if isinstance(value, pd.Timedelta) else value
-        return float(value) if checks.is_number(value) else _number(text, reading)
+        if isinstance(value, timedelta | np.timedelta64):
+            return pd.Timedelta(value).total_seconds()
+        return float(value) if checks.is_number(plain(value)) else _number(text, reading)
     if attribute.kind == "date":
         return _date(name, value)
     return _category(attribute, as_text(value))

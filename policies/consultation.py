@@ -96,9 +96,10 @@ class Consultation:
     def advice(self) -> Advice:
         fitted, tariff, (order, final) = self._fitted, self._tariff, self._next
         action, proba = int(fitted.model.predict(self._case)[0]), self._proba()
-        spent = self._bill(self._rounds)
-        price = self._bill(self._joined(order)) - spent
-        amounts = tariff.money(np.array([price, spent, self._offer.purse[0]])).tolist()
+        total = self._bill(self._joined(order))
+        spent = min(self._bill(self._rounds), total)  # the rest of an order may earn its discount
+        left = max(tariff.purse(self.budget) - spent, 0)
+        amounts = tariff.money(np.array([total - spent, spent, left])).tolist()
         unpriced = self._unpriced()
         return Advice(
             prediction=fitted.actions[action],
@@ -151,8 +152,18 @@ class Consultation:
         return Offer(tariff, wanting, bought, np.array([purse]), self.batch)
 
     @cached_property
-    def _awaited(self) -> tuple[str, ...]:
+    def _outstanding(self) -> tuple[str, ...]:
         return self._names(self._mask(self._pending) & self._offer.wanting)
+
+    @cached_property
+    def _awaited(self) -> tuple[str, ...]:
+        """The rest of the current order, less what other tests have since left no money for."""
+        tests = self._outstanding
+        most = max(self._tariff.purse(self.budget), self._bill(self._rounds))
+        while tests and self._bill(self._extended(tests)) > most:
+            dearest = max(tests, key=lambda test: self._bill(self._extended((test,))))
+            tests = tuple(test for test in tests if test != dearest)
+        return tests
 
     @cached_property
     def _next(self) -> tuple[tuple[str, ...], bool]:
@@ -164,9 +175,10 @@ class Consultation:
 
     def _joined(self, tests: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
         """The rounds with more of the current order. An order is billed as one."""
-        if self._awaited:
-            return (*self._rounds[:-1], (*self._rounds[-1], *tests))
-        return (*self._rounds, tests)
+        return self._extended(tests) if self._awaited else (*self._rounds, tests)
+
+    def _extended(self, tests: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+        return (*self._rounds[:-1], (*self._rounds[-1], *tests))
 
     def _paying(self, test: str) -> "Consultation":
         order, final = self._next
@@ -236,6 +248,8 @@ class Consultation:
         return (*self._names(first), *self._names(all_told & ~first))
 
     def _stop_reason(self, unpriced: tuple[str, ...]) -> str:
+        if self._closed and self._outstanding:
+            return f"the budget does not cover {listing(self._outstanding)}"
         if self._closed:
             return "the one batch is done" if self.batch else "the order with a delay is done"
         if wished := self._names(self._wish(self._mask(()), batch=self.batch)):
@@ -249,4 +263,6 @@ class Consultation:
             return "no test is left to buy"
         if isinstance(self._fitted.model, Readable):
             return "no test on sale can change the decision"
+        if any((option.saving or 0) > option.price for option in self._alternatives()):
+            return "the model asks for no test, whatever it would save"
         return "the model finds no test worth its price"

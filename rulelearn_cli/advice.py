@@ -9,7 +9,7 @@ _SHOWN = 8  # alternatives listed, unless all are asked for
 
 
 def advice_lines(advice: Advice) -> list[str]:
-    risk = "" if advice.risk is None else f" (risk: an expected cost of {figure(advice.risk)})"
+    risk = "" if advice.risk is None else f" (risk: an expected cost of {_about(advice.risk)})"
     lines = [f"Decision{' so far' if advice.order else ''}: {quoted(advice.prediction)}{risk}"]
     if advice.probabilities:
         ranked = sorted(advice.probabilities.items(), key=lambda item: -item[1])
@@ -36,7 +36,7 @@ def alternative_lines(advice: Advice, most: int | None = None) -> list[str]:
     rows = []
     for option in shown:
         saving = float("nan") if option.saving is None else option.saving
-        worth = [figure(saving), figure(saving - option.price)] if appraised else []
+        worth = [_about(saving), _about(saving - option.price)] if appraised else []
         mark = "ordered" if option.test in advice.order else "" if option.affordable else "too dear"
         rows.append([quoted(option.test), figure(option.price), *worth, mark])
     header = ["on sale", "price", *(["expected saving", "net"] if appraised else []), ""]
@@ -67,6 +67,11 @@ def buying_lines(buying: Buying, hide: float, budget: float | None, batch: bool)
         return [*lines, "The model bought no test."]
     shares = ", ".join(f"{quoted(test)} {share:.1%}" for test, share in buying.ordered.items())
     return [*lines, f"Cases tested: {shares}.", f"The largest bill: {figure(buying.most_spent)}."]
+
+
+def _about(amount: float) -> str:
+    """An expectation, without the rounding error that would print 120 as 120.00."""
+    return figure(float(f"{amount:.12g}"))
 
 
 def _names(tests: tuple[str, ...]) -> str:

@@ -57,6 +57,8 @@ def _turn(fitted: Fitted, states: list[Consultation]) -> Consultation:
     state, doubted = states[-1], None
     test = _question(state) or ""
     say()
+    if not state.advice.order:
+        say(f"If you know {quoted(test)}, enter it free of charge; otherwise /skip or /quit.")
     while True:
         line = input(printable(f"{quoted(test)} [{_hint(fitted, test)}]: ")).strip()
         if line in ("", "/help"):
@@ -89,7 +91,8 @@ def _entered(fitted: Fitted, state: Consultation, test: str, line: str) -> Consu
     if command == "/bought":
         return state.with_results([split_pair(fitted, rest)])
     if line.startswith("/"):
-        raise InputError("there is nothing to undo" if line == "/undo" else "see /help")
+        slip = "nothing to undo" if line == "/undo" else f"no command {line!r}; see /help"
+        raise InputError(f"there is {slip}")
     name, value = split_pair(fitted, line) if "=" in line else (test, line)
     if find_label(name, state.advice.order or (test,)) is not None:
         return state.with_results({name: value})

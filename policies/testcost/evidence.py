@@ -1,6 +1,7 @@
 """What the Bayes models share: values as bins, likelihood tables, and the risk of a decision."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,10 @@ def bin_names(attribute: Attribute, cuts: Sequence[float]) -> list[str]:
     if not attribute.ordered:
         return [quoted(value) for value in attribute.values] or ["any"]
     edges = [as_text(in_units(attribute, cut)) for cut in cuts]
-    return [*(f"<= {edge}" for edge in edges), f"> {edges[-1]}" if edges else "any"]
+    if not edges:
+        return ["any"]
+    between = (f"> {low} and <= {high}" for low, high in pairwise(edges))
+    return [f"<= {edges[0]}", *between, f"> {edges[-1]}"]
 
 
 def binned(cases: Cases, cuts: Cuts) -> Codes:

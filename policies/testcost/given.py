@@ -44,7 +44,9 @@ def bayes_from_tables(
         raise InputError(f"{policy!r} is no naive Bayes policy; {suggest(policy, learners)}")
     priors = _mapping(priors, "priors", "{class: chance}")
     likelihoods = _mapping(likelihoods, "likelihoods", "{attribute: {class: {value: chance}}}")
-    cuts = cuts or {}
+    cuts = _mapping(cuts, "cuts", "{attribute: [cut, ...]}") if cuts else {}
+    if not isinstance(costs, Costs | None):
+        raise InputError(f"costs must be Costs({{(true, predicted): cost}}), not {costs!r}")
     for name in cuts.keys() - likelihoods.keys():
         raise InputError(f"cuts are given for {name!r}, no attribute; {suggest(name, likelihoods)}")
     shares = _chances(list(priors.values()), "the priors")

@@ -106,6 +106,7 @@ def test_a_dialogue_takes_skips_inconclusive_tests_and_an_early_end(talk):
 def test_a_dialogue_asks_for_free_values_and_keeps_a_confirmed_new_one(talk):
     prompts, out, _ = talk(clinic(prices=()), "p", "odd", "odd")
     assert "".join(prompts) == "abb"
+    assert "If you know a, enter it free of charge" in out
     assert "Decision: ill" in out
 
 

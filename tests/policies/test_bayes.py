@@ -80,6 +80,8 @@ def test_a_batch_adds_single_gains_and_keeps_to_the_budget():
 
 def test_the_baselines_buy_nothing_and_everything():
     assert hepatitis(10, policy="lazy-bayes").consult(patient(), LAB).spent[0] == 0
+    lazy = hepatitis(10, policy="lazy-bayes").consultation().advice
+    assert lazy.stop_reason == "the model asks for no test, whatever it would save"
     exacting = hepatitis(1, policy="exacting-bayes")
     assert exacting.consult(patient(), LAB).spent[0] == 172
     assert exacting.consult(patient(), LAB, budget=90).tests[0] == ("spleen", "spiders")
@@ -139,7 +141,8 @@ def test_given_tables_take_numbers_and_booleans_and_survive_saving(tmp_path, cli
     X = pd.DataFrame({"age": [40, 40.5, 61, 61], "smokes": [None, "yes", None, False]})
     proba = PolicyClassifier.load(tmp_path / "m.json").predict_proba(X)[:, 1]
     assert proba == pytest.approx([1 / 7, 2 / 3, 6 / 7, 0])
-    assert "age <= 40" in cli("show", "m.json").stdout
+    shown = cli("show", "m.json").stdout
+    assert all(f"age {span} " in shown for span in ("<= 40", "> 40 and <= 60", "> 60"))
 
 
 @pytest.mark.parametrize(
@@ -155,6 +158,8 @@ def test_given_tables_take_numbers_and_booleans_and_survive_saving(tmp_path, cli
         ({"cuts": {"spleen": [2, 1]}}, "rising numbers"),
         ({"costs": Costs(tests={"spider": 1})}, "did you mean spiders"),
         ({"costs": Costs({("*", "*"): Per("spleen")})}, "cannot honour"),
+        ({"cuts": [1]}, "cuts must be given as"),
+        ({"costs": {("*", "*"): 1}}, "costs must be Costs"),
         ({"policy": "auto"}, "no naive Bayes policy"),
     ],
 )

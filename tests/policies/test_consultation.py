@@ -1,9 +1,10 @@
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 
-from evaluators import Costs, Per
+from evaluators import Costs, Per, Price
 from policies import PolicyClassifier
 from rulelearn import read_table
 from rulelearn.errors import InputError, InputWarning
@@ -81,6 +82,20 @@ def test_a_batch_is_billed_as_one_order_and_none_follows():
     assert (end.spent, end.stop_reason, end.alternatives) == (14, "the one batch is done", ())
 
 
+def test_the_rest_of_a_batch_keeps_to_what_other_tests_leave():
+    state = hepatitis().consultation(budget=85, batch=True).with_results({"spiders": "no"})
+    assert state.advice.order == ("ascites",)
+    advice = state.with_results({"spleen": "no"}).advice
+    assert (advice.order, advice.left) == ((), 3)
+    assert advice.stop_reason == "the budget does not cover 'ascites'"
+
+
+def test_the_rest_of_a_batch_never_has_a_negative_price():
+    model = clinic(prices=[Price("a", 100, 1, "g"), Price("b", 2, 1, "g")])
+    advice = model.consultation(batch=True).with_results({"a": "p"}).advice
+    assert (advice.order, advice.spent, advice.price) == (("b",), 3, 0)
+
+
 def test_a_delayed_test_brings_its_subtree():
     advice = clinic(delays=True).consultation({"a": "n"}).advice
     assert (advice.order, advice.final) == (("c", "d"), True)
@@ -129,6 +144,13 @@ def test_values_are_read_as_people_type_them(typed):
     assert typed.consultation({"mass": "2.5", "hue": "?"}).values == {"mass": 2.5, "hue": None}
     with pytest.warns(InputWarning, match="did you mean blue"):
         assert typed.consultation({"hue": "bleu"}).values == {"hue": "bleu"}
+
+
+def test_values_are_read_as_a_table_holds_them(typed):
+    assert typed.consultation({"day": pd.NaT, "mass": pd.NA}).values == {"day": None, "mass": None}
+    given = {"day": np.datetime64("2024-03-01", "ns"), "mass": np.int8(2), "flag": np.True_}
+    read = {"day": pd.Timestamp("2024-03-01"), "mass": 2, "flag": "true"}
+    assert typed.consultation(given).values == read
 
 
 @pytest.mark.parametrize(
