@@ -36,6 +36,7 @@ class PolicyContender:
         return steering if steering.isidentifier() else type(policy).__name__
 
     def weighing(self, weight: float) -> "PolicyContender":
+        check_weighable(self.classifier)
         check_weighable(own := resolve(self.classifier.policy))
         policy = weighted(own, weight)
         return attrs.evolve(self, classifier=clone(self.classifier).set_params(policy=policy))

@@ -123,7 +123,11 @@ class Goal:
         return problem.outcome(predictions, spent)
 
 
-def check_weighable(policy: Policy) -> None:
-    """Under raised costs, a Goal would hold its levels against figures that are not the user's."""
+def check_weighable(policy: object) -> None:
+    """Under raised costs, a Goal would hold its levels against figures that are not the user's.
+    A cap holds for one fit, not for the best of several.
+    """
     if isinstance(policy, Goal):
         raise InputError("a Goal chooses its own weight on accuracy; give the policy inside it")
+    if getattr(policy, "max_rate", None):
+        raise InputError("choosing among capped models would void the cap; give one or the other")

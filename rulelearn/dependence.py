@@ -17,20 +17,27 @@ class Shop(Protocol):
     @property
     def available(self) -> Mask: ...
 
+    def rows(self, rows: Mask) -> "Shop": ...
+
+    def fits(self, order: Mask) -> Mask: ...
+
     def take(self, rank: Floats) -> Mask: ...
 
 
-def urgency(rules: "RuleSet", cases: Cases, available: Mask) -> Floats:
+def urgency(rules: "RuleSet", cases: Cases, shop: Shop) -> Floats:
     """Cases by attributes: the position of the first rule that needs a value, or infinity.
 
-    A rule is open while no condition fails and the values it lacks are all available. It needs
-    them only if settling it can change the action.
+    A rule is open while no condition fails and the values it lacks can all be bought
+    together. It needs them only if settling it can change the action.
     """
+    available = shop.available
     fires = np.zeros((len(rules.rules), len(cases)), dtype=bool)
     opened = np.zeros_like(fires)
     for place, rule in enumerate(rules.rules):
         fires[place] = rule.covers(cases)
         opened[place] = _possible(rule, cases, available) & ~fires[place]
+        rows = opened[place].copy()
+        opened[place, rows] = _affordable(rule, cases, shop.rows(rows), available[rows])
     matters = (_in_vote if rules.evidence == "vote" else _in_order)(rules, cases, fires, opened)
     rank = np.full(available.shape, np.inf)
     for place in reversed(range(len(rules.rules))):
@@ -45,6 +52,11 @@ def _possible(rule: "Rule", cases: Cases, available: Mask) -> Mask:
     for condition in rule.conditions:
         possible &= condition.holds(cases) | available[:, cases.schema.index(condition.attribute)]
     return possible
+
+
+def _affordable(rule: "Rule", cases: Cases, shop: Shop, available: Mask) -> Mask:
+    tested = np.isin(cases.schema.names, [condition.attribute for condition in rule.conditions])
+    return shop.fits(available & tested)
 
 
 def _in_order(rules: "RuleSet", cases: Cases, fires: Mask, opened: Mask) -> Mask:

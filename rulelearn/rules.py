@@ -163,7 +163,7 @@ class RuleSet:
 
     def request(self, cases: Cases, offer: Shop) -> Mask:
         """Ask only for values that the decision still depends on, earlier rules' first."""
-        return offer.take(urgency(self, cases, offer.available))
+        return offer.take(urgency(self, cases, offer))
 
     def proba(self, cases: Cases) -> Floats:
         return self.shares()[self.decide(cases)]

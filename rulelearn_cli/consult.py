@@ -41,7 +41,8 @@ def consult(
     from rulelearn_cli.output import say, say_json
 
     fitted = storage.load(model)
-    fitted = attrs.evolve(fitted, costs=inputs.merged_costs(fitted.costs, None, test_costs, delays))
+    costs = inputs.merged_costs(fitted.costs, None, test_costs, delays)
+    fitted = attrs.evolve(fitted, costs=inputs.respelled(costs, fitted.columns))
     results = [dialogue.split_pair(fitted, pair) for pair in bought or ()]
     state = (
         Consultation(fitted, budget, batch)

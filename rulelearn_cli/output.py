@@ -46,7 +46,8 @@ def figure(value: float) -> str:
         return "-"
     if value % 1 == 0:
         return f"{value + 0:,.0f}"
-    return f"{value:,.2f}" if abs(value) >= 10 else f"{value:.4g}"
+    cents = abs(value) >= 10 or (abs(value) > 1 and round(value, 2) == value)
+    return f"{value:,.2f}" if cents else f"{value:.4g}"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> list[str]:

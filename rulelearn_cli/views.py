@@ -29,7 +29,8 @@ def model_lines(fitted: Fitted) -> list[str]:
         lines += ["", *str(fitted.certificate).split("\n")]
     summary = fitted.training
     if summary is None:
-        return [*lines, "", "The model was edited after fitting; run evaluate for its figures."]
+        why = "was edited after fitting" if fitted.was_edited else "has seen no cases"
+        return [*lines, "", f"The model {why}; run evaluate for its figures."]
     lines += ["", *_headline(measured_rows(fitted, summary), summary)]
     if not isinstance(fitted.model, Readable):
         others = map(quoted, fitted.actions[len(fitted.classes) :])

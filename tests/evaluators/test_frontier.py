@@ -9,7 +9,7 @@ from evaluators import Costs, Per, Problem, RiskPenalty, Tradeoff, tradeoff
 from evaluators.outcome import cheapest
 from evaluators.plots import frontier_plot
 from evaluators.weighting import weighted
-from policies import Goal, Loop, PolicyClassifier
+from policies import Capped, Goal, Loop, PolicyClassifier
 from rulelearn import InputError, InputWarning
 from tests.tables import COSTS, ERRORS, table_p, table_s
 
@@ -113,6 +113,10 @@ def test_what_cannot_be_traded_is_said():
         tradeoff(Goal(max_cost=1), X, y, COSTS)
     with pytest.raises(InputError, match="its own weight"):
         Goal(Goal(max_cost=1), min_accuracy=0.5)
+    with pytest.raises(InputError, match="void the cap"):
+        Goal(Capped({("bad", "ok"): 0.1}), min_accuracy=0.5)
+    with pytest.raises(InputError, match="void the cap"):
+        tradeoff(PolicyClassifier(max_rate={("bad", "ok"): 0.1}), X, y, COSTS)
     with pytest.raises(InputError, match="weights must be"):
         tradeoff("cs-bayes", X, y, COSTS, weights=[-1])
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evaluators import Price
+from evaluators import Offer, Price
 from evaluators.consult import consult
 from evaluators.prices import Tariff
 from rulelearn.cases import Cases
@@ -63,7 +63,7 @@ def relevant(rules):
 
 def wanted(rules):
     cases = as_cases(PARTIAL)
-    return np.isfinite(urgency(rules, cases, ~cases.known))
+    return np.isfinite(urgency(rules, cases, Offer.opening(TARIFF, cases)))
 
 
 @given(rule_sets(), st.sampled_from([None, 1]))
@@ -98,3 +98,10 @@ def test_the_cheapest_value_of_the_first_open_rule_comes_first():
     lab = as_cases([(1, 1, 1, 1), (1, 0, 1, 1)])
     result = consult(rules, as_cases([(-1,) * 4] * 2), lab, TARIFF)
     assert result.tests(SCHEMA.names) == [("b", "d"), ("b", "a")]
+
+
+def test_a_rule_that_the_budget_cannot_finish_is_not_started():
+    first = Rule([Condition("d", "=", "1"), Condition("b", "=", "1")], "y")
+    rules = RuleSet([first, Rule([Condition("c", "=", "1")], "z")], "x", ACTIONS)
+    result = consult(rules, as_cases([(-1,) * 4]), as_cases([(1,) * 4]), TARIFF, budget=4)
+    assert result.tests(SCHEMA.names) == [("c",)]
