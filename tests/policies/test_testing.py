@@ -3,7 +3,7 @@ import threading
 import attrs
 import numpy as np
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from evaluators import Learned, Problem, RiskPenalty, Tradeoff
@@ -178,5 +178,5 @@ def test_problems_reach_the_awkward_cases():
         gaps = not problem.cases.known.all()
         return gaps and problem.weights is not None and problem.tariff.for_sale.any()
 
-    quick = settings(max_examples=200, phases=["generate"])
+    quick = settings(max_examples=200, phases=[Phase.generate])
     assert awkward(find(problems(max_rows=5), awkward, settings=quick))
