@@ -2,13 +2,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint test-oldest
+.PHONY: demo test lint conformance test-oldest
+
+# Libraries are installed uncompiled, which is quicker, so let Python keep what it compiles.
+unexport PYTHONDONTWRITEBYTECODE
 
 demo: $(VENV)/.product
 	$(BIN)/rulelearn fit --domain mushroom
 
-test: lint
-	$(BIN)/pytest -q -n 2
+# The conformance tests compile most kernels. Run beside the linters, they do it once for both workers.
+CONFORMANCE := tests/policies/test_testing.py
+test: $(VENV)/.dev
+	$(MAKE) --no-print-directory -j 2 lint conformance
+	$(BIN)/pytest -q -n 2 --dist worksteal --ignore $(CONFORMANCE)
+
+conformance: $(VENV)/.dev
+	$(BIN)/pytest -q $(CONFORMANCE)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
