@@ -1,10 +1,13 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install -q
+# Several times quicker than pip, which takes over where uv cannot reach an index.
+UV := $(PIP) uv && $(BIN)/uv pip install -q --python $(BIN)/python
 
 .PHONY: demo test lint conformance test-oldest
 
-# Libraries are installed uncompiled, which is quicker, so let Python keep what it compiles.
+# The tests' libraries are installed uncompiled, so let Python keep what it compiles.
 unexport PYTHONDONTWRITEBYTECODE
 
 demo: $(VENV)/.product
@@ -37,9 +40,9 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.product: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e .
+	$(UV) --compile-bytecode -e . || $(PIP) -e .
 	touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q --no-compile -e ".[dev]"
+	$(UV) -e ".[dev]" || $(PIP) -e ".[dev]"
 	touch $@ $(VENV)/.product

@@ -87,6 +87,7 @@ def test_the_baselines_buy_nothing_and_everything():
     assert exacting.consult(patient(), LAB, budget=90).tests[0] == ("spleen", "spiders")
 
 
+@pytest.mark.filterwarnings("ignore:for every class, a wrong prediction")
 @given(st.integers(0, 10_000))
 def test_gains_equal_enumeration_with_many_classes_and_an_extra_action(seed):
     rng = np.random.default_rng(seed)
