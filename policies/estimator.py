@@ -15,16 +15,15 @@ from evaluators.consult import consult
 from evaluators.costs import Costs
 from evaluators.outcome import Outcome
 from evaluators.problem import Problem
-from evaluators.protocols import Model, Policy, Probabilistic, Readable
+from evaluators.protocols import Model, Policy, Readable
 from policies import display, editing, export, storage, training
 from policies.cap import with_caps
 from policies.consultation import Consultation
 from policies.fitted import Fitted, rule_table
-from policies.inputs import aligned, as_labels, lab_cases, labelled
+from policies.inputs import aligned, as_cases, as_labels, lab_cases, labelled
 from policies.parameters import configure, settings
 from policies.registry import POLICIES, resolve
 from rulelearn.arrays import Floats
-from rulelearn.cases import Cases
 from rulelearn.encoding import encode
 from rulelearn.errors import InputError, suggest
 from rulelearn.files import StrPath
@@ -118,7 +117,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
     def _adopt(self, fitted: Fitted) -> Self:
         self._fitted = fitted
         self.model_: Model = fitted.model
-        self.classes_ = as_labels(sorted(fitted.classes, key=lambda c: (isinstance(c, str), c)))
+        self.classes_ = as_labels(fitted.sorted_classes)
         self.n_features_in_ = len(fitted.columns)
         self.__dict__.pop("feature_names_in_", None)
         if fitted.named:
@@ -152,25 +151,18 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """The outcome of `max_rate`; None without a cap, and once the model is edited."""
         return self.fitted_.certificate
 
-    def _cases(self, X: Any) -> Cases:
-        return encode(aligned(self.fitted_, X), self.fitted_.schema)
-
     def predict(self, X: Any) -> NDArray[Any]:
         """The user's own labels, or actions, from what is known. Never buys a value."""
-        codes = self.fitted_.model.predict(self._cases(X))
+        codes = self.fitted_.model.predict(as_cases(self.fitted_, X))
         return as_labels(self.fitted_.actions, used=codes)
 
     def predict_proba(self, X: Any) -> Floats:
         """Probabilities in the order of `classes_`, untouched by costs."""
-        model = self.fitted_.model
-        if not isinstance(model, Probabilistic):
-            raise InputError(f"a {type(model).__name__} has no proba(cases), so no probabilities")
-        order = [self.fitted_.classes.index(label) for label in self.classes_.tolist()]
-        return model.proba(self._cases(X))[:, order]
+        return self.fitted_.proba(as_cases(self.fitted_, X))
 
     def apply(self, X: Any) -> NDArray[Any]:
         """The number of the rule that decides each case, as in `rules_`."""
-        return self.fitted_.rules().decide(self._cases(X)) + 1
+        return self.fitted_.rules().decide(as_cases(self.fitted_, X)) + 1
 
     def consult(
         self, known: Any, lab: Any, *, budget: float | None = None, rounds: int | None = None

@@ -12,8 +12,10 @@ from evaluators.costs import Costs
 from evaluators.matrix import CostMatrix
 from evaluators.prices import Tariff
 from evaluators.problem import Problem
-from evaluators.protocols import Model, Readable
+from evaluators.protocols import Model, Probabilistic, Readable
 from policies.parameters import describe
+from rulelearn.arrays import Floats
+from rulelearn.cases import Cases
 from rulelearn.errors import InputError, warn
 from rulelearn.io import Reading
 from rulelearn.rules import RuleSet
@@ -73,6 +75,17 @@ class Fitted:
         if self.certificate and not self.certificate.covers(self.model):
             warn("the rules were changed after their error cap was tested; the certificate is void")
             object.__setattr__(self, "certificate", None)
+
+    @property
+    def sorted_classes(self) -> list[Label]:
+        return sorted(self.classes, key=lambda label: (isinstance(label, str), label))
+
+    def proba(self, cases: Cases) -> Floats:
+        """Cases by `sorted_classes`."""
+        if not isinstance(self.model, Probabilistic):
+            kind = type(self.model).__name__
+            raise InputError(f"a {kind} has no proba(cases), so no probabilities")
+        return self.model.proba(cases)[:, list(map(self.classes.index, self.sorted_classes))]
 
     def matrix(self, costs: Costs | None = None) -> CostMatrix:
         return CostMatrix.of(costs or self.costs, self.classes, self.actions)

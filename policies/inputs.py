@@ -35,6 +35,10 @@ def aligned(fitted: Fitted, X: Any) -> pd.DataFrame:
     return frame.set_axis(list(fitted.columns), axis=1)
 
 
+def as_cases(fitted: Fitted, X: Any) -> Cases:
+    return encode(aligned(fitted, X), fitted.schema)
+
+
 def labelled(
     fitted: Fitted, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None
 ) -> Problem:

@@ -22,7 +22,8 @@ def export(
     output: options.Output = None,
 ) -> None:
     """Write a rule set or tree as text that you can edit, or as SQL."""
-    from policies import PolicyClassifier
+    from policies import storage
+    from policies.export import as_sql, as_text
     from rulelearn.errors import InputError, suggest
     from rulelearn.files import write_text
     from rulelearn_cli.inputs import keep_inputs
@@ -34,8 +35,8 @@ def export(
     if given and to.lower() == "text":
         raise InputError(f"--{next(iter(given))} is for --to sql; leave it out")
     keep_inputs(output, model)
-    classifier = PolicyClassifier.load(model)
-    text = classifier.to_sql(**given) if to.lower() == "sql" else classifier.to_text()
+    fitted = storage.load(model)
+    text = as_sql(fitted, **given) if to.lower() == "sql" else as_text(fitted)
     if output:
         write_text(output, text)
         note(f"saved {output}")

@@ -13,7 +13,7 @@ from rulelearn_cli.reading import Reader, with_reader
 if TYPE_CHECKING:
     import pandas as pd
 
-    from policies import PolicyClassifier
+    from policies.fitted import Fitted
 
 _CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
 
@@ -30,14 +30,13 @@ def predict(
     """Write the table as CSV with a prediction for each row, and the rule that decided it."""
     import pandas as pd
 
-    from policies import PolicyClassifier
+    from policies import storage
     from rulelearn.files import replacing
     from rulelearn.io import read_written_chunks, write_csv
     from rulelearn_cli import inputs
 
     inputs.keep_inputs(output, data, model)
-    classifier = PolicyClassifier.load(model)
-    fitted = classifier.fitted_
+    fitted = storage.load(model)
     rows = max(_CELLS // max(len(fitted.columns), 10), 100)
     chunks = read_written_chunks(data, rows=rows, reading=fitted.reading, **reader.options())
     warned: set[str] = set()
@@ -48,21 +47,23 @@ def predict(
             empty, count = inputs.empty_columns(chunk, empty), count + len(chunk)
             cases = inputs.completed(chunk, fitted, needed)
             with warnings.catch_warnings(record=True) as caught:
-                added = pd.DataFrame(_answers(classifier, cases, proba), index=chunk.index)
+                added = pd.DataFrame(_answers(fitted, cases, proba), index=chunk.index)
             _warn_once(caught, warned)
             kept = written.rename(columns={name: f"{name} (input)" for name in added})
             write_csv(pd.concat([kept, added], axis=1), file, header=number == 0)
     inputs.warn_of_empty(empty, count, data)
 
 
-def _answers(classifier: "PolicyClassifier", chunk: "pd.DataFrame", proba: bool) -> dict[str, Any]:
+def _answers(fitted: "Fitted", chunk: "pd.DataFrame", proba: bool) -> dict[str, Any]:
     from evaluators.protocols import Readable
+    from policies.inputs import as_cases, as_labels
 
-    answers = {"prediction": classifier.predict(chunk)}
-    if isinstance(classifier.model_, Readable):
-        answers["rule"] = classifier.apply(chunk)
+    cases = as_cases(fitted, chunk)
+    answers = {"prediction": as_labels(fitted.actions, used=fitted.model.predict(cases))}
+    if isinstance(fitted.model, Readable):
+        answers["rule"] = fitted.rules().decide(cases) + 1
     if proba:
-        shares = zip(classifier.classes_, classifier.predict_proba(chunk).T, strict=True)
+        shares = zip(fitted.sorted_classes, fitted.proba(cases).T, strict=True)
         answers |= {f"p({label})": share for label, share in shares}
     return answers
 

@@ -1,21 +1,22 @@
 """What each command does for `--report`. The report's own libraries load only when it is used."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from domains import Domain
-from evaluators import Comparison, Frontier, Outcome, Problem
-from policies import PolicyClassifier
 from policies.fitted import Fitted
 from policies.inputs import labelled
 from rulelearn.errors import InputError
-from rulelearn_cli.bench import check_outputs
 from rulelearn_cli.reading import Reader
-from rulelearn_cli.revision import Revision
 
 if TYPE_CHECKING:
     from domains.studies import Study
+    from evaluators import Comparison, Frontier, Outcome, Problem
+    from policies import PolicyClassifier
+    from rulelearn_cli.revision import Revision
 
 
 def check(report: Path | None, output: Path | None, *inputs: str | Path | None) -> None:
@@ -23,6 +24,8 @@ def check(report: Path | None, output: Path | None, *inputs: str | Path | None) 
     if report and report.suffix.lower() == ".pdf":
         raise InputError(f"a report is HTML; name it {report.stem}.html, and print that as a PDF")
     if report:
+        from rulelearn_cli.bench import check_outputs
+
         check_outputs(None, [output, report], inputs, ())
 
 
@@ -75,7 +78,7 @@ def frontier(
     frontier_page(result, source, point, model).write(path)
 
 
-def study(path: Path, result: "Study") -> None:
+def study(path: Path, result: Study) -> None:
     from rulelearn_cli.report.study import study_page
 
     study_page(result).write(path)

@@ -49,7 +49,7 @@ def test_predicting_loads_no_compiler():
     script = (
         "import sys; from rulelearn_cli.main import app; "
         "app(['predict', 'model.json', 'train.csv', '-o', 'out.csv'], standalone_mode=False); "
-        "print(sorted({'numba', 'matplotlib', 'sqlglot', 'jinja2'} & set(sys.modules)))"
+        "print(sorted({'numba', 'sklearn', 'matplotlib', 'sqlglot', 'jinja2'} & set(sys.modules)))"
     )
     done = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
