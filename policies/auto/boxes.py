@@ -41,7 +41,7 @@ class Space:
         return {}
 
     @cached_property
-    def _sizes(self) -> dict[Box, float]:
+    def _measured(self) -> dict[Box, tuple[int, float]]:
         return {}
 
     def _write(self, part: tuple[int, int]) -> tuple[tuple[Condition, ...], float]:
@@ -56,9 +56,16 @@ class Space:
 
     def size(self, box: Box) -> float:
         """How much there is to read: 1 for a condition, and more for a set of values."""
-        if box not in self._sizes:
-            self._sizes[box] = sum(self._write(part)[1] for part in box)
-        return self._sizes[box]
+        return self.measures(box)[1]
+
+    def measures(self, box: Box) -> tuple[int, float]:
+        """A box's number of conditions, and its size."""
+        if (known := self._measured.get(box)) is None:
+            length, size = 0, 0.0
+            for conditions, part in map(self._write, box):
+                length, size = length + len(conditions), size + part
+            known = self._measured[box] = length, size
+        return known
 
     def loosened(self, box: Box) -> list[Box]:
         """The boxes with one condition fewer."""
@@ -118,9 +125,9 @@ class Hunt:
         beam, seen, found, top = dict.fromkeys(seeds, 0.0), set(seeds), [], 0.0
         for step, width in enumerate([*widths, 0]):
             boxes = list(beam)
-            spent = np.array([self.charge * self.space.size(box) + beam[box] for box in boxes])
-            room = np.array([len(self.space.conditions(box)) < self.space.longest for box in boxes])
-            floors = np.where(room, top + spent + self.charge, np.inf)
+            lengths, sizes = np.array([self.space.measures(box) for box in boxes]).T
+            spent = self.charge * sizes + list(beam.values())
+            floors = np.where(lengths < self.space.longest, top + spent + self.charge, np.inf)
             data = self.bins, self.space.grid.layout, self.rows, self.gains, self.weights
             totals, best, masks = scan(*data, *as_arrays(boxes), floors, self.charge)
             tolls = np.zeros(masks.shape[:2])
@@ -141,8 +148,10 @@ class Hunt:
             rankings = np.where(net > 0, net, -np.inf), self._contrast(best[:, :, 1], tolls)
             for slot, quota in ((0, width // 2), (1, width)):
                 for box, feature in _ranked(rankings[slot], 3 * width):
+                    if len(beam) >= quota:
+                        break
                     child = narrowed(boxes[box], feature, int(masks[box, feature, slot]))
-                    if len(beam) < quota and child not in seen:
+                    if child not in seen:
                         seen.add(child)
                         beam[child] = paid[box] + tolls[box, feature]
             if not beam:

@@ -105,16 +105,19 @@ def _linear(
         for fold in range(folds.max() + 1):
             seen = folds != fold
             if len(np.unique(labels[seen])) > 1:
-                model = LogisticRegression(C=strength, tol=1e-3).fit(
-                    X[seen], labels[seen], weights[seen]
-                )
+                model = _regression(X[seen], labels[seen], weights[seen], strength)
                 unseen[np.ix_(~seen, model.classes_)] = model.predict_proba(X[~seen])
         fit = float(np.log(unseen[np.arange(len(X)), labels] + 1e-3) @ weights)
         if best is not None and fit <= best[0]:
             break
         best = fit, strength, unseen
     assert best is not None
-    return LogisticRegression(C=best[1], tol=1e-3).fit(X, labels, weights), best[2]
+    return _regression(X, labels, weights, best[1]), best[2]
+
+
+def _regression(X: Any, labels: Codes, weights: Floats, strength: float) -> Any:
+    """Heavier rows weaken the ridge penalty, whatever a scikit-learn release names that setting."""
+    return LogisticRegression(tol=1e-3).fit(X, labels, weights * strength)
 
 
 def simulate(

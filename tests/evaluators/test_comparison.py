@@ -152,10 +152,10 @@ def test_prices_without_hiding_are_warned_of():
 @pytest.mark.parametrize(
     "estimator",
     [
-        LogisticRegression(C=100),
+        LogisticRegression(),
         DecisionTreeClassifier(),
         make_pipeline(StandardScaler(), KNeighborsClassifier(1)),
-        make_pipeline(SimpleImputer(keep_empty_features=True), LogisticRegression(C=100)),
+        make_pipeline(SimpleImputer(keep_empty_features=True), LogisticRegression()),
         make_pipeline(make_column_transformer((OneHotEncoder(), ["x"])), LogisticRegression()),
     ],
 )
