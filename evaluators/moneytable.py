@@ -18,6 +18,7 @@ from rulelearn.io.sources import Origin
 from rulelearn.io.table import Loaded, load
 
 _AMOUNTS = ("cost", "discounted_cost", "plus")
+_PROSE = re.compile(r"\b(note|comment|remark|description|reason|explanation|why)s?$")
 _OPTIONS = ("format", "separator", "encoding", "header_row", "sheet", "decimal")
 
 
@@ -94,7 +95,7 @@ class MoneyTable:
                 )
 
     def check_unsplit(self, amounts: Sequence[int]) -> None:
-        """An unquoted 5,000 is two cells, and the row still fits if it has no note to follow."""
+        """An unquoted 5,000 or 12,50 is two cells, and the row fits if no note follows."""
         if self.table.grid.separator != ",":
             return
         for at in amounts:
@@ -105,12 +106,15 @@ class MoneyTable:
             may_follow = at + 1 in amounts or at + 1 == self.roles.get("group")
             may_follow |= len(self) > 1 and all(map(is_number, self.column(at + 1)))
             rest = r"0[0-9]{2}" if may_follow else r"[0-9]{3}"
+            if _PROSE.search(_bare(self.table.names[at + 1])):
+                rest = r"[0-9]{1,3}"
             split = re.compile(rf"[^0-9.]*[1-9][0-9]{{0,2}},{rest}(\.[0-9]+)?\)?")
             for row, (left, right) in enumerate(zip(self.column(at), after, strict=True)):
                 if split.fullmatch(f"{left},{right}"):
+                    whole = f"{left}{'.' * (len(right) < 3)}{right}"
                     raise self.error(
                         row,
-                        f"the comma in {left},{right} parts two cells; write {left}{right}, or if "
+                        f"the comma in {left},{right} parts two cells; write {whole}, or if "
                         f"they are two, put a space after the comma",
                     )
 

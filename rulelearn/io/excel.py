@@ -16,6 +16,8 @@ from rulelearn.io.options import Options, option
 from rulelearn.io.sources import Source
 
 MAX_SHEET_CELLS = 200_000_000  # the reader holds the whole rectangle, empty cells included
+# A formula cell with no value, unless it is typed as text: then its value is the empty text.
+_UNSAVED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 Sheet = list[list[object]]
 Merged = list[tuple[tuple[int, int], tuple[int, int]]]  # first and last cells, as (row, column)
@@ -86,7 +88,7 @@ def _load(source: Source, wanted: str | int | None) -> tuple[dict[str, Sheet], d
     """The wanted sheet, or else all the visible ones; only those that have something in them."""
     data = b"".join(iter(lambda: source.read(2**20), b""))
     try:
-        _check_extent(source.name, data)
+        _check_cells(source.name, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if wanted is None:
@@ -114,20 +116,29 @@ def _load(source: Source, wanted: str | int | None) -> tuple[dict[str, Sheet], d
     return filled, merged
 
 
-def _check_extent(name: str, data: bytes) -> None:
-    """Refuse a sheet that a stray far-off cell stretches beyond what memory holds."""
+def _check_cells(name: str, data: bytes) -> None:
+    """Refuse a sheet that a stray far-off cell stretches beyond what memory holds.
+
+    Warn of formulas that were never calculated, which the reader takes for empty cells.
+    """
     if not data.startswith(b"PK"):
         return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         for member in archive.namelist():
             if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
                 continue
-            columns, rows = {b"A"}, {b"1"}
+            columns, rows, unsaved = {b"A"}, {b"1"}, None
             with archive.open(member) as xml:
                 while piece := xml.read(2**24):
                     filled = re.findall(rb'c r="([A-Z]{1,3})([0-9]{1,9})"[^>/]*>', piece)
                     columns.update(column for column, _ in filled)
                     rows.update(row for _, row in filled[-1:])
+                    unsaved = unsaved or (_UNSAVED.search(piece) if b"</f>" in piece else None)
+            if unsaved:
+                warn(
+                    f"{name} has formulas with no saved value, first in cell {unsaved[1].decode()} "
+                    "of a sheet; they are read as gaps. Open it in a spreadsheet and save it again"
+                )
             letters = max(columns, key=lambda column: (len(column), column))
             width = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters)))
             if width * (height := max(map(int, rows))) > MAX_SHEET_CELLS:

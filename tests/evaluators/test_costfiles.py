@@ -123,6 +123,8 @@ def test_an_unquoted_thousands_comma_does_not_spill_into_the_next_column():
     for row in ("bad,ok,5,000", "bad,ok,$1,250.50"):
         with pytest.raises(InputError, match="line 2: the comma in .* parts two cells"):
             errors(f"true,predicted,cost,notes\n{row}\nok,bad,1,annoyed\n")
+    with pytest.raises(InputError, match="write 12.50"):
+        errors("true,predicted,cost,notes\nbad,ok,12,50\nok,bad,1,annoyed\n")
     with pytest.raises(InputError, match="write 5000"):
         errors("true\\predicted,bad,ok,review\nbad,,5,000\nok,200,,25\n")
     with pytest.raises(InputError, match="write 1050"):

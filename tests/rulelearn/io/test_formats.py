@@ -202,3 +202,12 @@ def test_a_cell_merged_downwards_holds_for_each_of_its_rows(read, values, header
     book.save(out := io.BytesIO())
     found = values(read(out.getvalue(), header_row=header_row))
     assert found == {"region": ["N", "N", "S", None], "n": [1, 2, 3, 4], "y": list("abab")}
+
+
+def test_formulas_that_were_never_calculated_get_a_warning(read):
+    book = openpyxl.Workbook()
+    for row in (["n", "double"], [1, 2], [2, "=2*A3"]):
+        book.active.append(row)
+    book.save(out := io.BytesIO())
+    with pytest.warns(InputWarning, match="no saved value, first in cell B3"):
+        assert read(out.getvalue())["double"].isna().tolist() == [False, True]
