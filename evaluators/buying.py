@@ -6,7 +6,7 @@ import attrs
 import numpy as np
 
 from evaluators.consult import consult
-from evaluators.hiding import hidden_mask
+from evaluators.hiding import NO_PRICES, hidden_mask
 from evaluators.outcome import Outcome
 from evaluators.problem import Problem
 from evaluators.protocols import Model
@@ -55,7 +55,7 @@ def measure_buying(
     if tariff.for_sale.any():
         hidden &= tariff.for_sale
     else:
-        warn("no test has a price, so hidden values cannot be bought; give prices (--test-costs)")
+        warn(NO_PRICES)
     known = cases.hide(hidden)
     chosen = consult(model, known, cases, tariff, budget=budget, rounds=rounds)
     gaps = ~known.known & tariff.for_sale

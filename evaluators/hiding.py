@@ -6,6 +6,8 @@ from rulelearn import checks
 from rulelearn.arrays import Mask
 from rulelearn.errors import InputError
 
+NO_PRICES = "no test has a price, so hidden values cannot be bought; give prices (--test-costs)"
+
 
 def hidden_mask(shape: tuple[int, int], rate: float, rng: np.random.Generator) -> Mask:
     """Cases by attributes: true for each value with probability `rate`, independently.

@@ -13,7 +13,7 @@ import pandas as pd
 from evaluators.contenders import Contender, Terms
 from evaluators.costs import Costs
 from evaluators.fingerprint import is_users
-from evaluators.hiding import hidden_mask
+from evaluators.hiding import NO_PRICES, hidden_mask
 from evaluators.matrix import CostMatrix
 from evaluators.notices import collecting
 from evaluators.outcome import Outcome, encode_labels
@@ -87,9 +87,7 @@ class Trial:
         if len(priced) and terms.hide is None:
             warn("no value is hidden, so no test is paid for; hide 1 to charge for every value")
         if terms.hide and not len(priced):
-            warn(
-                "no test has a price, so hidden values cannot be bought; give prices (--test-costs)"
-            )
+            warn(NO_PRICES)
         target = pd.Series(
             pd.Series(problem.classes).array.take(problem.labels),
             index=frame.index,

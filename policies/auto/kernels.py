@@ -20,22 +20,16 @@ def _bit(place: int) -> Any:
 
 
 @compiled
-def _sift(bins: Binned, rows: Codes, feature: int, mask: Any, given: Codes, kept: Codes) -> int:
-    """Copy the `given` positions in `rows` that meet a condition to `kept`, and count them."""
-    column, size = bins[:, feature], np.uint64(0)
-    for place in given:
-        kept[size] = place
-        size += mask >> np.uint64(column[np.uint64(rows[np.uint64(place)])]) & _ONE
-    return int(size)
-
-
-@compiled
 def inside(bins: Binned, rows: Codes, features: Codes, masks: Bits) -> Codes:
     """The positions in `rows` of those that lie in a box."""
     places, size = np.arange(len(rows)), len(rows)
     for step in range(len(features)):
         if features[step] >= 0:
-            size = _sift(bins, rows, features[step], masks[step], places[:size], places)
+            column, mask, kept = bins[:, features[step]], masks[step], np.uint64(0)
+            for place in places[:size]:
+                places[kept] = place
+                kept += mask >> np.uint64(column[np.uint64(rows[np.uint64(place)])]) & _ONE
+            size = int(kept)
     return places[:size]
 
 
