@@ -14,7 +14,7 @@ demo: $(VENV)/.product
 	$(BIN)/rulelearn fit --domain mushroom
 
 # The conformance tests compile most kernels. Run beside the linters, they do it once for both workers.
-CONFORMANCE := tests/policies/test_testing.py
+CONFORMANCE := tests/policies/testing/test_testing.py
 test: $(VENV)/.dev
 	$(MAKE) --no-print-directory -j 2 lint conformance
 	$(BIN)/pytest -q -n 2 --dist worksteal --ignore $(CONFORMANCE)

@@ -8,7 +8,8 @@ from pathlib import Path
 from benchmarks import peers, report
 from benchmarks.runner import ROOT, RunError, Runner
 from benchmarks.suites import errors, multiclass, scaling, speed, turney, yang
-from rulelearn.errors import InputError, suggest
+from rulelearn import InputError
+from rulelearn.base import suggest
 
 SUITES = {
     "errors": errors,

@@ -10,7 +10,7 @@ from sklearn.model_selection import StratifiedKFold, train_test_split
 
 import domains
 from benchmarks.task import Price
-from rulelearn.errors import InputError
+from rulelearn import InputError
 
 REFERENCE = (
     "adult",

@@ -14,8 +14,8 @@ import pandas as pd
 
 from evaluators import Costs
 from policies import PolicyClassifier
-from rulelearn.arrays import Floats
-from rulelearn.errors import InputWarning
+from rulelearn import InputWarning
+from rulelearn.base import Floats
 
 ERROR = ("fraud", "pay")
 COSTS = Costs({ERROR: 1, ("pay", "fraud"): 1})

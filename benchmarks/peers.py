@@ -11,7 +11,7 @@ from pathlib import Path
 
 import attrs
 
-from rulelearn.errors import InputError
+from rulelearn import InputError
 
 WEKA_JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
 

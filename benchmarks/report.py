@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from rulelearn.errors import InputError
-from rulelearn.files import write_text
+from rulelearn import InputError
+from rulelearn.base import write_text
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -14,7 +14,7 @@ import attrs
 
 from benchmarks.peers import Learner, interpreter, version
 from benchmarks.task import Answer, Task
-from rulelearn.files import write_text
+from rulelearn.base import write_text
 
 ROOT = Path(__file__).resolve().parent.parent
 ONE_THREAD = {

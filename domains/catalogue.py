@@ -6,11 +6,10 @@ from pathlib import Path
 import attrs
 import pandas as pd
 
-from domains import dispatch, insurance
-from evaluators.costs import Costs
-from rulelearn.errors import InputError, suggest, warn
-from rulelearn.files import StrPath
-from rulelearn.io import read_table
+from domains.simulated import dispatch, insurance
+from evaluators import Costs
+from rulelearn import InputError, read_table
+from rulelearn.base import StrPath, suggest, warn
 
 _OPEN = "UCI Machine Learning Repository; CC BY 4.0, as third parties state"
 _TERMS = "UCI Machine Learning Repository, whose terms apply"

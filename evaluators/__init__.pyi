@@ -1,10 +1,10 @@
-from .comparison import Comparison, compare
+from .comparison.comparison import Comparison, compare
+from .comparison.contenders.classifiers import LeastRisk
+from .comparison.frontier import Frontier, tradeoff
 from .costs import Costs, Per
-from .estimators import LeastRisk
-from .frontier import Frontier, tradeoff
-from .offer import Offer
+from .costs.offer import Offer
+from .costs.prices import Price
 from .outcome import Outcome, measure
-from .prices import Price
 from .problem import Problem
 from .protocols import Learned, Model, Policy
 from .scores import RiskPenalty, Tradeoff, cost_scorer

@@ -9,9 +9,8 @@ from typing import Any
 import attrs
 from scipy.special import betaincinv
 
-from rulelearn import checks
-from rulelearn.rules import RuleSet
-from rulelearn.values import Label, as_text, quoted
+from rulelearn import RuleSet
+from rulelearn.base import Label, as_text, checks, quoted
 
 MET, NOT_MET, TOO_FEW = "met", "not met", "too few cases"
 MOST_HELD_OUT = 0.9  # of the rows; the rest must be left to learn from

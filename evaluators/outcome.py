@@ -5,12 +5,10 @@ from typing import Any
 import attrs
 import numpy as np
 
-from evaluators.costs import Costs
-from evaluators.matrix import CostMatrix
-from rulelearn.arrays import Codes, Floats
-from rulelearn.errors import InputError, suggest
-from rulelearn.labels import check_weights, factorize_labels
-from rulelearn.values import Label, find_label
+from evaluators.costs import CostMatrix, Costs
+from rulelearn import InputError
+from rulelearn.base import Codes, Floats, Label, find_label, suggest
+from rulelearn.data import check_weights, factorize_labels
 
 
 @attrs.frozen(eq=False)

@@ -7,17 +7,12 @@ from typing import Any
 import attrs
 import numpy as np
 
-from evaluators.costs import Costs
-from evaluators.matrix import CostMatrix
+from evaluators.costs import CostMatrix, Costs, Tariff
 from evaluators.outcome import Outcome
-from evaluators.prices import Tariff
-from rulelearn.arrays import Codes, Floats, Mask
-from rulelearn.cases import Cases
-from rulelearn.coverage import Coverage
-from rulelearn.errors import InputError
-from rulelearn.labels import encode_labelled
-from rulelearn.schema import Schema
-from rulelearn.values import Label
+from rulelearn import Cases, InputError
+from rulelearn.base import Codes, Floats, Label, Mask
+from rulelearn.data import Schema, encode_labelled
+from rulelearn.search import Coverage
 
 
 @attrs.frozen(eq=False)

@@ -7,11 +7,10 @@ import attrs
 import numpy as np
 
 from evaluators.bounds import Certificate
-from evaluators.offer import Offer
+from evaluators.costs import Offer
 from evaluators.problem import Problem
-from rulelearn.arrays import Codes, Floats, Mask
-from rulelearn.cases import Cases
-from rulelearn.rules import RuleSet
+from rulelearn import Cases, RuleSet
+from rulelearn.base import Codes, Floats, Mask
 
 
 class Model(Protocol):

@@ -7,9 +7,8 @@ import attrs
 
 from evaluators.costs import Costs
 from evaluators.outcome import Outcome, measure
-from rulelearn import checks
-from rulelearn.errors import InputError
-from rulelearn.values import Label
+from rulelearn import InputError
+from rulelearn.base import Label, checks
 
 Score = Callable[[Outcome], float]
 

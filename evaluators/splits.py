@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rulelearn.arrays import Codes, Mask
+from rulelearn.base import Codes, Mask
 
 
 def _dealt(labels: Codes, rng: np.random.Generator) -> Codes:

@@ -5,4 +5,7 @@ The public names, in `__init__.pyi`, load on first use, so opening a model needs
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from rulelearn import released
+
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__ = released.forwarding(__name__, _load)

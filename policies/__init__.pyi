@@ -1,18 +1,18 @@
 from .auto.policy import Auto
-from .cap import Capped
-from .editing import read_rules
-from .estimator import PolicyClassifier
-from .goal import Goal
-from .loop import Loop
-from .rounds import Round
-from .steering import HillClimb, WidenBeam
-from .stopping import Limits
-from .testcost.adaptive import Adaptive
-from .testcost.bayes import Bayes
-from .testcost.given import bayes_from_tables
-from .testcost.icet import Icet
-from .testcost.trees import CostTree, CsId3, Eg2, Idx
-from .workbench import Workbench
+from .constraints.cap import Capped
+from .constraints.goal import Goal
+from .estimator.classifier import PolicyClassifier
+from .estimator.from_tables import bayes_from_tables
+from .loop.critics.workbench import Workbench
+from .loop.loop import Loop
+from .loop.rounds import Round
+from .loop.steering.stopping import Limits
+from .loop.steering.strategies import HillClimb, WidenBeam
+from .model.editing import read_rules
+from .testcost.adaptive.policy import Adaptive
+from .testcost.bayes.policy import Bayes
+from .testcost.trees.greedy import CostTree, CsId3, Eg2, Idx
+from .testcost.trees.icet import Icet
 
 __all__ = [
     "Adaptive",

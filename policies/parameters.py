@@ -6,9 +6,9 @@ from typing import Any
 
 import attrs
 
-from rulelearn.errors import InputError, listing, suggest
-from rulelearn.rules import Rule
-from rulelearn.taxonomy import Taxonomy
+from rulelearn import InputError, Rule
+from rulelearn.base import listing, suggest
+from rulelearn.data.hierarchies import Taxonomy
 
 
 def _fields(value: Any) -> list[str]:

@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from evaluators.protocols import Policy
+from evaluators import Policy
 from policies.auto.policy import Auto
-from policies.provost import HILL_CLIMB, PRUNE_ONCE, WIDEN_BEAM
-from policies.testcost.adaptive import Adaptive
-from policies.testcost.bayes import Bayes
-from policies.testcost.icet import Icet
-from policies.testcost.trees import CostTree, CsId3, Eg2, Idx
-from rulelearn.errors import InputError, suggest
+from policies.loop.provost import HILL_CLIMB, PRUNE_ONCE, WIDEN_BEAM
+from policies.testcost.adaptive.policy import Adaptive
+from policies.testcost.bayes.policy import Bayes
+from policies.testcost.trees.greedy import CostTree, CsId3, Eg2, Idx
+from policies.testcost.trees.icet import Icet
+from rulelearn import InputError
+from rulelearn.base import suggest
 
 POLICIES: dict[str, Policy] = {
     "auto": Auto(),

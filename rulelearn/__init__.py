@@ -1,14 +1,15 @@
 """Cases, conditions, rules and the search for them. Knows nothing of money."""
 
-from rulelearn.bias import Bias
-from rulelearn.cases import Cases
-from rulelearn.conditions import Condition
-from rulelearn.encoding import encode
-from rulelearn.errors import InputError, InputWarning
+from rulelearn import released
+from rulelearn.base.errors import InputError, InputWarning
+from rulelearn.data.cases import Cases
+from rulelearn.data.encoding import encode
 from rulelearn.io import read_table
 from rulelearn.rules import Rule, RuleSet
-from rulelearn.search import learn_rules
-from rulelearn.vocabulary import Vocabulary
+from rulelearn.rules.conditions import Condition
+from rulelearn.search.beam import learn_rules
+from rulelearn.search.bias import Bias
+from rulelearn.search.vocabulary import Vocabulary
 
 __all__ = [
     "Bias",
@@ -23,3 +24,4 @@ __all__ = [
     "learn_rules",
     "read_table",
 ]
+__getattr__ = released.forwarding(__name__)

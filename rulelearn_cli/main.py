@@ -9,16 +9,16 @@ from typing import Annotated, Any
 
 import typer
 
-from rulelearn_cli.compare import compare
-from rulelearn_cli.consult import consult
-from rulelearn_cli.evaluate import evaluate
-from rulelearn_cli.export import export
-from rulelearn_cli.fit import fit
-from rulelearn_cli.inspect import inspect
-from rulelearn_cli.predict import predict
-from rulelearn_cli.show import show
-from rulelearn_cli.study import study
-from rulelearn_cli.tradeoff import tradeoff
+from rulelearn_cli.commands.compare import compare
+from rulelearn_cli.commands.consult import consult
+from rulelearn_cli.commands.evaluate import evaluate
+from rulelearn_cli.commands.export import export
+from rulelearn_cli.commands.fit import fit
+from rulelearn_cli.commands.inspect import inspect
+from rulelearn_cli.commands.predict import predict
+from rulelearn_cli.commands.show import show
+from rulelearn_cli.commands.study import study
+from rulelearn_cli.commands.tradeoff import tradeoff
 
 COMMANDS: list[Callable[..., None]] = [
     fit,
@@ -64,7 +64,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(*args: Any, **options: Any) -> None:
-        from rulelearn.errors import InputError, InputWarning
+        from rulelearn import InputError, InputWarning
         from rulelearn_cli.output import note
 
         once = functools.cache(note)

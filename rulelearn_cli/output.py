@@ -12,8 +12,7 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from rulelearn import progress
-from rulelearn.values import plain, printable
+from rulelearn.base import plain, printable, progress
 
 _QUIET_SECONDS = 3  # between progress lines when stderr is no terminal
 

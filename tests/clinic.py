@@ -10,8 +10,8 @@ import pandas as pd
 
 from evaluators import Costs, Learned, Price
 from policies import PolicyClassifier, bayes_from_tables
-from policies.testcost.tree import Node, Tree
-from rulelearn.conditions import Condition
+from policies.testcost.trees.tree import Node, Tree
+from rulelearn import Condition
 
 PRICES = (
     Price("a", 10, 4, "blood"),

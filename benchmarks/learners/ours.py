@@ -8,10 +8,9 @@ import attrs
 from benchmarks.learners.common import clocked
 from benchmarks.task import Answer, Fold, Task
 from evaluators import Costs, Price
-from policies import Loop, PolicyClassifier
-from policies.pruning import non_redundant
-from policies.steering import once
-from policies.workbench import Workbench
+from policies import Loop, PolicyClassifier, Workbench
+from policies.loop.revisions.pruning import non_redundant
+from policies.loop.steering.strategies import once
 from rulelearn import Bias, RuleSet, learn_rules
 
 

@@ -6,26 +6,28 @@ from types import ModuleType
 from typing import Any
 
 from domains.studies.result import Study
-from rulelearn.errors import InputError, suggest
+from rulelearn import InputError
+from rulelearn.base import suggest
 
-NAMES = (
-    "mushroom",
-    "breast-cancer",
-    "dispatch",
-    "loop-or-once",
-    "yang-methods",
-    "yang-missing",
-    "yang-test-cost",
-    "yang-rivals",
-    "yang-batch",
-    "insurance",
-)
+SCRIPTS = {
+    "mushroom": "provost.mushroom",
+    "breast-cancer": "provost.breast_cancer",
+    "dispatch": "provost.dispatch",
+    "loop-or-once": "provost.loop_or_once",
+    "yang-methods": "yang.methods",
+    "yang-missing": "yang.missing",
+    "yang-test-cost": "yang.prices",
+    "yang-rivals": "yang.rivals",
+    "yang-batch": "yang.batch",
+    "insurance": "yang.insurance",
+}
+NAMES = tuple(SCRIPTS)
 
 
 def script(name: str) -> ModuleType:
     if name not in NAMES:
         raise InputError(f"there is no study {name!r}; {suggest(name, NAMES)}")
-    return import_module(f"domains.studies.{name.replace('-', '_')}")
+    return import_module(f"domains.studies.{SCRIPTS[name]}")
 
 
 def summary(name: str) -> str:

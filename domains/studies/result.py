@@ -7,7 +7,8 @@ import attrs
 import pandas as pd
 
 from evaluators import Comparison
-from rulelearn import InputError, checks
+from rulelearn import InputError
+from rulelearn.base import checks
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import attrs
 import numpy as np
 
+from evaluators import Problem
 from evaluators.outcome import cheapest
-from evaluators.problem import Problem
 from evaluators.scores import beats
-from policies.auto.lists import Entry, ListSearch, Plan, Sample
+from policies.auto.search.lists import Entry, ListSearch, Plan, Sample
 from policies.auto.teacher import Teacher, simulate
-from rulelearn import progress
-from rulelearn.arrays import Codes, Floats
+from rulelearn.base import Codes, Floats, progress
 
 # Charges per condition, as shares of what a perfect model would save over the best constant.
 _HIGHEST, _LOWEST = 1 / 8, 1e-4

@@ -6,20 +6,18 @@ import attrs
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from evaluators import Learned, Problem
 from evaluators.outcome import cheapest
-from evaluators.problem import Problem
-from evaluators.protocols import Learned
 from policies.auto import methods, selection
-from policies.auto.bins import Grid
-from policies.auto.boxes import Space
-from policies.auto.checking import Checker
-from policies.auto.lists import Plan, Sample
 from policies.auto.methods import Candidate
+from policies.auto.search.billing import Checker
+from policies.auto.search.boxes import Space
+from policies.auto.search.features import Grid
+from policies.auto.search.lists import Plan, Sample
 from policies.auto.sharpening import sharpened
-from rulelearn import checks
-from rulelearn.errors import InputError
-from rulelearn.rules import Rule, RuleSet, given_rules
-from rulelearn.vocabulary import Vocabulary
+from rulelearn import InputError, Rule, RuleSet, Vocabulary
+from rulelearn.base import checks
+from rulelearn.rules import given_rules
 
 _REASONS = {
     "constant": "no rule list validated better than a constant",

@@ -5,13 +5,12 @@ import math
 import attrs
 import numpy as np
 
-from evaluators import splits
-from evaluators.problem import Problem
+from evaluators import Problem, splits
 from policies.auto import methods
-from policies.auto.boxes import Space
-from policies.auto.lists import ListSearch, Plan, Sample
 from policies.auto.methods import Candidate
-from rulelearn.arrays import Codes
+from policies.auto.search.boxes import Space
+from policies.auto.search.lists import ListSearch, Plan, Sample
+from rulelearn.base import Codes
 
 _TOO_FEW = 50  # cases; below this, validation says nothing
 _SMALL = 5_000  # rows, up to which a teacher helps

@@ -8,13 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluators.outcome import cheapest
-from rulelearn.arrays import Floats
-from rulelearn.cases import Cases
-from rulelearn.conditions import Condition
-from rulelearn.discretize import bits
-from rulelearn.rules import Rule, RuleSet
-from rulelearn.schema import Attribute
-from rulelearn.thresholds import cut_between, in_units
+from rulelearn import Cases, Condition, Rule, RuleSet
+from rulelearn.base import Floats
+from rulelearn.data import Attribute
+from rulelearn.data.bins import cut_between, in_units
+from rulelearn.data.discretize import bits
 
 _DOUBT = 2.0  # standard errors
 _CLEANER = 2.0  # bits by which another cut must be cleaner than the cheapest

@@ -14,8 +14,8 @@ from scipy.special import log_softmax
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
-from policies.auto.bins import FIRST, GAP, Binned, Grid
-from rulelearn.arrays import Codes, Floats
+from policies.auto.search.features import FIRST, GAP, Binned, Grid
+from rulelearn.base import Codes, Floats
 
 _PULL = 10  # in units of log likelihood, towards equal shares for the two members
 

@@ -4,11 +4,12 @@ import warnings
 from collections.abc import Callable, Collection, Mapping
 from types import MappingProxyType
 
-from evaluators.protocols import Policy
+from evaluators import Policy
 from policies.registry import resolve
 from policies.testing import learning, models
 from policies.testing.subject import Subject
-from rulelearn.errors import InputError, InputWarning, suggest
+from rulelearn import InputError, InputWarning
+from rulelearn.base import suggest
 
 CHECKS: Mapping[str, Callable[[Subject], None]] = MappingProxyType(
     {check.__name__: check for check in (*models.CHECKS, *learning.CHECKS)}

@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluators.costs import Costs, Per
-from evaluators.fingerprint import fingerprint
-from evaluators.problem import Problem
-from evaluators.scores import Tradeoff, beats
-from policies.fitted import as_record
+from evaluators import Costs, Per, Problem, Tradeoff
+from evaluators.runs.fingerprint import fingerprint
+from evaluators.scores import beats
+from policies.model.fitted import as_record
 from policies.testing.subject import ERRORS, Subject, blind, expect, mixed
-from rulelearn.errors import InputError
+from rulelearn import InputError
 
 
 def repeats_itself(subject: Subject) -> None:

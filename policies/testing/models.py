@@ -5,12 +5,11 @@ import pickle
 import cloudpickle
 import numpy as np
 
-from evaluators.consult import consult
-from evaluators.offer import Offer
-from evaluators.protocols import Learned, Probabilistic, Readable
+from evaluators import Learned, Offer
+from evaluators.buying import consult
+from evaluators.protocols import Probabilistic, Readable
 from policies.testing.subject import Subject, expect, mixed_table
-from rulelearn.cases import Cases
-from rulelearn.encoding import encode
+from rulelearn import Cases, encode
 
 
 def returns_learned(subject: Subject) -> None:

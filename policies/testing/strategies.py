@@ -7,16 +7,13 @@ import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
 
-from evaluators.costs import Costs
-from evaluators.prices import Price
-from evaluators.problem import Problem
-from rulelearn.bias import Bias
-from rulelearn.conditions import Condition
-from rulelearn.heuristics import CERTAINTIES, RANKINGS
-from rulelearn.rules import EVIDENCE, Rule, RuleSet
-from rulelearn.schema import Attribute
-from rulelearn.values import Label, from_seconds
-from rulelearn.vocabulary import Vocabulary
+from evaluators import Costs, Price, Problem
+from rulelearn import Bias, Condition, Rule, RuleSet, Vocabulary
+from rulelearn.base import Label
+from rulelearn.base.values import from_seconds
+from rulelearn.data import Attribute
+from rulelearn.rules import EVIDENCE
+from rulelearn.search.heuristics import CERTAINTIES, RANKINGS
 
 _VALUES: dict[str, tuple[Any, ...]] = {
     "categorical": ("a", "b", "c"),

@@ -8,14 +8,11 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from evaluators.costs import Costs
-from evaluators.prices import Price
-from evaluators.problem import Problem
-from evaluators.protocols import Learned, Model, Policy
-from evaluators.scores import Score, Tradeoff
-from policies.fitted import summarise
-from rulelearn.cases import Cases
-from rulelearn.values import Label
+from evaluators import Costs, Learned, Model, Policy, Price, Problem, Tradeoff
+from evaluators.scores import Score
+from policies.model.fitted import summarise
+from rulelearn import Cases
+from rulelearn.base import Label
 
 ERRORS = {("bad", "ok"): 10.0, ("ok", "bad"): 1.0}
 _PRICES = (Price("colour", 0.2, 0.1, "A"), Price("size", 0.3, 0.1, "A"), Price("flag", 0.1))

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from rulelearn.errors import InputError, warn
+from rulelearn.base import InputError, warn
 from rulelearn.io.options import Options, known_encoding, option
 from rulelearn.io.sources import Source
 

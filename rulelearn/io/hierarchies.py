@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rulelearn.errors import InputError, listing
-from rulelearn.io.grid import as_text
-from rulelearn.io.labels import match_names, meaningful_case, merge, name_key, tidy
+from rulelearn.base import InputError, listing
+from rulelearn.io.cells.labels import match_names, meaningful_case, merge, name_key, tidy
+from rulelearn.io.layout.grid import as_text
 from rulelearn.io.options import Options
 from rulelearn.io.sources import Origin
 from rulelearn.io.table import Loaded, load

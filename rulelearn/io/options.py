@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 
 import attrs
 
-from rulelearn.errors import InputError, suggest
+from rulelearn.base import InputError, suggest
 from rulelearn.io.reading import KINDS, Reading
 
 FORMATS = ("csv", "excel", "parquet", "arff", "c45", "turney")

@@ -8,8 +8,8 @@ import cattrs
 import pandas as pd
 from attrs.validators import in_
 
-from rulelearn.errors import listing
-from rulelearn.io.numbers import is_number
+from rulelearn.base import listing
+from rulelearn.io.cells.numbers import is_number
 
 KINDS = ("categorical", "numeric", "boolean", "date")
 _READING = "rulelearn.reading"

@@ -18,9 +18,7 @@ from typing import IO, Any
 
 import attrs
 
-from rulelearn import limits
-from rulelearn.errors import InputError, listing
-from rulelearn.files import StrPath
+from rulelearn.base import InputError, StrPath, limits, listing
 
 Origin = StrPath | IO[Any]
 

@@ -6,12 +6,12 @@ from typing import Any
 import attrs
 import pandas as pd
 
-from rulelearn.errors import InputError
-from rulelearn.io.convert import Converter
-from rulelearn.io.formats import open_grid
-from rulelearn.io.grid import Cells, Grid, as_text, batches
-from rulelearn.io.header import column_names
-from rulelearn.io.margins import cases
+from rulelearn.base import InputError
+from rulelearn.io.cells.convert import Converter
+from rulelearn.io.formats.detection import open_grid
+from rulelearn.io.layout.grid import Cells, Grid, as_text, batches
+from rulelearn.io.layout.header import column_names
+from rulelearn.io.layout.margins import cases
 from rulelearn.io.options import Options
 from rulelearn.io.reading import Reading
 from rulelearn.io.sources import Origin

@@ -4,10 +4,10 @@ import attrs
 import numpy as np
 
 from evaluators import Outcome, Problem
-from evaluators.matrix import CostMatrix
+from evaluators.costs import CostMatrix
 from evaluators.protocols import Readable
-from policies.fitted import Fitted, Summary, summarise
-from rulelearn.arrays import Floats
+from policies.model.fitted import Fitted, Summary, summarise
+from rulelearn.base import Floats
 
 
 @attrs.frozen(eq=False)

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from evaluators.protocols import Readable
-from policies.fitted import Fitted
-from rulelearn.values import as_text, quoted
-from rulelearn_cli import views
+from policies.model.fitted import Fitted
+from rulelearn.base import as_text, quoted
 from rulelearn_cli.output import figure
 from rulelearn_cli.report import money
 from rulelearn_cli.report.measured import Measured
@@ -20,7 +19,8 @@ from rulelearn_cli.report.page import (
     saving,
 )
 from rulelearn_cli.report.rules import model_section
-from rulelearn_cli.revision import HEADER, Revision
+from rulelearn_cli.views import models as views
+from rulelearn_cli.views.revision import HEADER, Revision
 
 _SEEN = (
     "These are the cases that the model learned from, so the figures flatter it. "

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from evaluators.matrix import CostMatrix
-from rulelearn.values import as_text
+from evaluators.costs import CostMatrix
+from rulelearn.base import as_text
 from rulelearn_cli.output import figure
 from rulelearn_cli.report.measured import Measured
 from rulelearn_cli.report.page import (

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 import attrs
 import jinja2
 
-from rulelearn.files import write_text
-from rulelearn.values import printable
+from rulelearn.base import printable, write_text
 from rulelearn_cli.output import figure, note
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ import pandas as pd
 
 from evaluators import Comparison, Frontier
 from policies import PolicyClassifier
-from rulelearn.values import as_text
-from rulelearn_cli import bench_views
+from rulelearn.base import as_text
 from rulelearn_cli.output import figure
 from rulelearn_cli.report.page import Bar, Block, Card, Page, Picture, Section, Table, saving
 from rulelearn_cli.report.rules import model_section
+from rulelearn_cli.views import comparisons as bench_views
 
 
 def comparison_page(result: Comparison, source: str) -> Page:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from evaluators.protocols import Readable
-from policies.fitted import Fitted, Summary
-from rulelearn.conditions import Condition
-from rulelearn.rules import Rule, RuleSet
-from rulelearn.text import EVIDENCE_IN_WORDS
-from rulelearn.values import as_text, quoted
+from policies.model.fitted import Fitted, Summary
+from rulelearn import Condition, Rule, RuleSet
+from rulelearn.base import as_text, quoted
+from rulelearn.notation.parser import EVIDENCE_IN_WORDS
 from rulelearn_cli.output import figure
 from rulelearn_cli.report.page import (
     Bar,

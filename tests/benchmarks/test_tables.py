@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks import report
-from rulelearn.errors import InputError
+from rulelearn import InputError
 
 
 def test_only_the_named_section_is_rewritten(tmp_path):

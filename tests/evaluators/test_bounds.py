@@ -3,8 +3,7 @@ import pytest
 from scipy.stats import binom
 
 from evaluators.bounds import cases_needed, rules_digest, upper_bound
-from rulelearn.conditions import Condition
-from rulelearn.rules import Rule, RuleSet
+from rulelearn import Condition, Rule, RuleSet
 
 
 @pytest.mark.parametrize(("errors", "cases"), [(0, 1), (0, 299), (1, 473), (7, 280), (99, 100)])

@@ -13,8 +13,8 @@ import pytest
 from domains import load
 from evaluators import Costs
 from policies import Loop, PolicyClassifier
+from policies.loop.steering.strategies import once
 from policies.registry import POLICIES
-from policies.steering import once
 from rulelearn import Condition, InputWarning, Rule
 from tests.tables import COSTS, ERRORS, table_p, table_s
 

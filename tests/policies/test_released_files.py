@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from policies import PolicyClassifier, storage
+from policies import PolicyClassifier
+from policies.model import storage
 from rulelearn import read_table
 from tests.fixtures.make import CASES, answers
 

@@ -4,8 +4,7 @@ import warnings
 import pandas as pd
 import pytest
 
-from rulelearn.errors import InputWarning
-from rulelearn.io import read_table
+from rulelearn import InputWarning, read_table
 
 
 @pytest.fixture(autouse=True)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from rulelearn.errors import InputError, InputWarning
+from rulelearn import InputError, InputWarning
 
 
 @pytest.fixture

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from rulelearn import limits
-from rulelearn.errors import InputError, InputWarning
-from rulelearn.io import decoding, read_table, sources
+from rulelearn import InputError, InputWarning, read_table
+from rulelearn.base import limits
+from rulelearn.io import decoding, sources
 
 CLEAN = "name,amount,class\nZoë,1.5,ok\nBob,20,bad\nAl,-3,ok\n"
 TABLE = {"name": ["Zoë", "Bob", "Al"], "amount": [1.5, 20, -3], "class": ["ok", "bad", "ok"]}

@@ -8,8 +8,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from rulelearn.errors import InputError, InputWarning
-from rulelearn.io import read_chunks, read_hierarchies, read_table, reading_of
+from rulelearn import InputError, InputWarning, read_table
+from rulelearn.io import read_chunks, read_hierarchies, reading_of
 
 ARFF = """% a comment
 @RELATION r

@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evaluators import Costs
-from rulelearn.errors import InputError, InputWarning
-from rulelearn.io import read_chunks, read_hierarchies, read_table, reading_of
-from rulelearn.io.dates import parse_date
-from rulelearn.io.numbers import parse_number, parse_numbers
+from rulelearn import InputError, InputWarning, read_table
+from rulelearn.io import read_chunks, read_hierarchies, reading_of
+from rulelearn.io.cells.dates import parse_date
+from rulelearn.io.cells.numbers import parse_number, parse_numbers
 
 WORDS = [
     *("", " ", "a", "A", "b", "?", "NA", "true", "Total", "kg", "#N/A", "é", "*", "%", "\0", "²"),

@@ -9,15 +9,8 @@ import cattrs
 import pandas as pd
 import pytest
 
-from rulelearn.errors import InputError, InputWarning
-from rulelearn.io import (
-    Reading,
-    decoding,
-    read_chunks,
-    read_table,
-    read_written_chunks,
-    reading_of,
-)
+from rulelearn import InputError, InputWarning, read_table
+from rulelearn.io import Reading, decoding, read_chunks, read_written_chunks, reading_of
 
 FIRST = (
     "id;zip;home_region;paid;share;when\n"

@@ -1,0 +1,1 @@
+"""Simulated tables that stand in for the papers' private data."""

@@ -1,0 +1,36 @@
+"""Yang, Figure 3: cost on Mushroom as more values are hidden."""
+
+from domains.studies import Study, plots, yang
+from rulelearn.base import StrPath
+
+POLICIES = ["cs-bayes", "cs-tree", "lazy-bayes"]
+RATES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+
+
+def run(*, repeats: int = 10, seed: int = 0, data_dir: StrPath | None = None) -> Study:
+    rows = yang.averaged(
+        yang.trial(POLICIES, name, domain, yang.random_costs(domain, draw), draw, missing)
+        for name, domain in yang.data_sets(["Mushroom"], data_dir).items()
+        for missing in RATES
+        for draw in yang.seeds(seed, repeats)
+    )
+    cost = yang.side_by_side(rows, "missing")
+    beyond = cost.loc[cost.index > 0.4, ["lazy-bayes", "cs-tree"]]
+    cheapest = cost.idxmin(axis=1) == "cs-bayes"
+    title = "Cost as more values are hidden"
+    claims = [
+        yang.mostly("cs-bayes is the cheapest at every rate", cheapest, cost, share=1),
+        yang.mostly(
+            "above 40% hidden, lazy-bayes is dearer than cs-tree",
+            beyond["lazy-bayes"] > beyond["cs-tree"],
+            beyond,
+        ),
+    ]
+    figures = {"costs": plots.curves(title, rows, "missing", "cost")}
+    return Study(
+        title=title, method=yang.method(repeats, seed), rows=rows, claims=claims, figures=figures
+    )
+
+
+if __name__ == "__main__":
+    print(run())

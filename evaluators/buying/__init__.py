@@ -1,0 +1,4 @@
+"""Hiding values, and the driver through which a model buys them back."""
+
+from evaluators.buying.driver import consult, next_order
+from evaluators.buying.worth import Buying, measure_buying

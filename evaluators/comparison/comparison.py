@@ -1,0 +1,263 @@
+"""Any policies and classifiers, measured on the same splits and the same hidden values."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+from itertools import combinations
+from typing import TYPE_CHECKING, Any
+
+import attrs
+import numpy as np
+import pandas as pd
+
+from evaluators.comparison.contenders.adapters import contenders
+from evaluators.comparison.resampling import Resampling, Split
+from evaluators.comparison.running import Task, run_all
+from evaluators.comparison.statistics import Estimate, corrected, holm
+from evaluators.comparison.trial import Run, Trial
+from evaluators.costs import Costs
+from evaluators.outcome import Outcome, cheapest
+from rulelearn import InputError
+from rulelearn.base import Label, StrPath, checks, suggest
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_OF_OUTCOME = ("cost", "accuracy", "error_cost", "test_cost", "risky_rate")
+METRICS = (*_OF_OUTCOME, "rules", "conditions")
+_PAIRED = ("policy", "against", "difference", "low", "high", "relative", "wins", "ties", "losses")
+
+
+@attrs.frozen(eq=False, repr=False)
+class Comparison:
+    """What `compare` found. Costs are per case, and rates are fractions of all test cases."""
+
+    _trial: Trial
+    _runs: Mapping[Task, Run]
+    confidence: float = 0.95
+
+    def __repr__(self) -> str:
+        shown = ["policy", "cost", "cost_low", "cost_high", "accuracy", "baseline_cost", "failed"]
+        return f"{self.summary[shown].to_string(index=False)}\n{self.method}"
+
+    @property
+    def splits(self) -> tuple[Split, ...]:
+        """The positions of each split's training and test rows."""
+        return self._trial.splits
+
+    @property
+    def method(self) -> str:
+        """How the figures were measured, in words."""
+        if len(self.splits) == 1:
+            return f"{self._trial.method} One split gives no interval or p-value."
+        return (
+            f"{self._trial.method} Figures are means over the splits; {self.confidence * 100:g}% "
+            "intervals and p-values use the corrected resampled t, as the splits share rows."
+        )
+
+    @cached_property
+    def _constants(self) -> list[Outcome]:
+        """For each split, an outcome that holds what each constant action costs there."""
+        return [
+            self._trial.outcome(split, np.zeros(len(test), dtype=np.intp))
+            for split, (_, test) in enumerate(self.splits)
+        ]
+
+    @cached_property
+    def _baseline(self) -> int:
+        return int(cheapest(np.mean([one.constants / one.cases for one in self._constants], 0)))
+
+    @property
+    def baseline_action(self) -> Label:
+        """The one action that costs least, on average, when taken for every test case."""
+        return self._trial.matrix.actions[self._baseline]
+
+    @property
+    def baseline_cost(self) -> float:
+        return float(np.mean([self._baseline_cost(n) for n in range(len(self.splits))]))
+
+    @property
+    def baseline_accuracy(self) -> float:
+        labels = self._trial.labels
+        return float(np.mean([np.mean(labels[test] == self._baseline) for _, test in self.splits]))
+
+    def _baseline_cost(self, split: int) -> float:
+        return float(self._constants[split].constants[self._baseline]) / len(self.splits[split][1])
+
+    @cached_property
+    def outcomes(self) -> dict[Task, Outcome]:
+        """The outcome of each run that finished, by (policy, split)."""
+        matrix = self._trial.matrix.typical(self._trial.amounts)
+        return {
+            (label, split): attrs.evolve(
+                self._constants[split],
+                confusion=np.array(run.confusion),
+                matrix=matrix,
+                error_total=run.error_total,
+                test_total=run.test_total,
+            )
+            for (label, split), run in self._runs.items()
+            if not run.error
+        }
+
+    @cached_property
+    def runs(self) -> pd.DataFrame:
+        """A row per policy and split. A failed run has no figures, and says why in `error`."""
+        rows = [
+            {
+                "policy": label,
+                "split": split,
+                "status": "failed" if run.error else "ok",
+                **{n: getattr(self.outcomes.get((label, split)), n, None) for n in _OF_OUTCOME},
+                "rules": run.rules,
+                "conditions": run.conditions,
+                "baseline_cost": self._baseline_cost(split),
+                "train_cases": len(self.splits[split][0]),
+                "test_cases": len(self.splits[split][1]),
+                "error": run.error,
+            }
+            for (label, split), run in self._runs.items()
+        ]
+        return pd.DataFrame(rows).astype(dict.fromkeys(METRICS, float))
+
+    @property
+    def timings(self) -> pd.DataFrame:
+        """The seconds of each run: apart from `runs`, which is the same on any machine."""
+        rows = [(*task, run.seconds) for task, run in self._runs.items()]
+        return pd.DataFrame(rows, columns=["policy", "split", "seconds"])
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """A row per policy, the cheapest first. Those with a failed run come after all others."""
+        rows = []
+        for label, runs in self.runs.groupby("policy", sort=False):
+            row: dict[str, Any] = {"policy": label}
+            for metric in METRICS:
+                estimate = self._estimate(runs[metric])
+                row[metric] = estimate.mean
+                if metric in ("cost", "accuracy"):
+                    row[f"{metric}_low"], row[f"{metric}_high"] = self._within(estimate, metric)
+            failed = int((runs["status"] == "failed").sum())
+            baseline = {
+                "baseline_action": self.baseline_action,
+                "baseline_cost": self.baseline_cost,
+            }
+            rows.append({**row, **baseline, "runs": len(runs), "failed": failed})
+        rows.sort(key=lambda row: (row["failed"] > 0, np.nan_to_num(row["cost"], nan=np.inf)))
+        return pd.DataFrame(rows)
+
+    def _estimate(self, values: pd.Series) -> Estimate:
+        train, test = np.mean([[len(rows) for rows in split] for split in self.splits], axis=0)
+        return corrected(values.dropna().to_numpy(), test / train, self.confidence)
+
+    def _within(self, estimate: Estimate, metric: str) -> list[float]:
+        """An interval, cut to the values that the figure can take."""
+        prices = self._trial.matrix
+        gains = (prices.fixed < 0).any() or prices.columns
+        limits = (0, 1) if metric == "accuracy" else (-np.inf if gains else 0, np.inf)
+        return np.clip([estimate.low, estimate.high], *limits).tolist()
+
+    @cached_property
+    def tests(self) -> pd.DataFrame:
+        """`paired("cost")`"""
+        return self.paired()
+
+    def paired(self, metric: str = "cost") -> pd.DataFrame:
+        """A row per pair of policies, on the splits that both finished.
+
+        `difference` is `policy` less `against`, with its interval, and `relative` is its share of
+        the latter's mean. `wins` counts the splits where `policy` did better.
+        """
+        values = self.runs.pivot(index="split", columns="policy", values=check_metric(metric))
+        rows = []
+        for first, second in combinations(self.summary["policy"], 2):
+            both = values[[first, second]].dropna()
+            tied = np.isclose(both[first], both[second], rtol=1e-12, atol=0)
+            gaps = (both[first] - both[second]).mask(tied, 0.0)
+            found, scale = self._estimate(gaps), abs(both[second].mean())
+            gains = gaps if metric == "accuracy" else -gaps
+            tally = [int(count.sum()) for count in (gains > 0, gains == 0, gains < 0)]
+            effect = found.mean, found.low, found.high, found.mean / scale if scale else np.nan
+            rows.append([first, second, *effect, *tally, found.p_value])
+        table = pd.DataFrame(rows, columns=[*_PAIRED, "p_value"])
+        return table.assign(p_holm=holm(table["p_value"].to_numpy(dtype=float)))
+
+    def plot(self, metric: str = "cost") -> "Figure":
+        """Each policy's runs, mean and interval."""
+        from evaluators.comparison.plots import comparison_plot
+
+        runs = self.runs.set_index("policy")[check_metric(metric)]
+        rows = self.summary[["policy", "runs", "failed"]].copy()
+        estimates = [self._estimate(runs[[label]]) for label in rows["policy"]]
+        rows["mean"] = [estimate.mean for estimate in estimates]
+        rows[["low", "high"]] = [self._within(estimate, metric) for estimate in estimates]
+        baseline = (self.baseline_action, self.baseline_cost) if metric == "cost" else None
+        return comparison_plot(rows, runs, metric, baseline, self.confidence)
+
+
+def check_metric(metric: str) -> str:
+    if metric not in METRICS:
+        raise InputError(f"there is no figure {metric!r}; {suggest(metric, METRICS)}")
+    return metric
+
+
+def check_confidence(confidence: float) -> None:
+    if not (checks.is_number(confidence) and 0 < confidence < 1):
+        raise InputError(f"confidence must be between 0 and 1, as 0.95, not {confidence!r}")
+
+
+def compare(
+    policies: Any,
+    X: Any,
+    y: Any,
+    costs: Costs | None = None,
+    *,
+    folds: int | None = None,
+    repeats: int | None = None,
+    train_size: float | None = None,
+    test_size: float | None = None,
+    cv: Any = None,
+    groups: Any = None,
+    hide: float | None = None,
+    budget: float | None = None,
+    batch: bool = False,
+    types: Mapping[str, str] | None = None,
+    ignore: Collection[str] = (),
+    confidence: float = 0.95,
+    random_state: int = 0,
+    checkpoint: StrPath | None = None,
+    n_jobs: int | None = None,
+    scheduler: Any = None,
+    verbose: bool = False,
+) -> Comparison:
+    """Measure policy names, policies and scikit-learn classifiers: a list, or a dict by label.
+
+    The splits are 5 stratified `folds` with 2 `repeats`; or, given a `train_size` or `test_size`
+    in rows or as a share, 10 stratified samples; or those of `cv`, a scikit-learn splitter.
+    `hide` turns that share of the test rows' priced values into gaps, which policies may buy back
+    within a `budget` per case, one by one or in a `batch`. Runs found in the `checkpoint` file
+    are not repeated. The result does not depend on `n_jobs` or on a Dask `scheduler`.
+    `verbose` counts the runs on stderr.
+
+    >>> X, y = pd.DataFrame({"x": list("ab") * 10}), ["ok", "bad"] * 10
+    >>> compare(["prune-once"], X, y).summary[["policy", "cost", "baseline_cost"]]
+           policy  cost  baseline_cost
+    0  prune-once   0.0            0.5
+    """
+    entrants = contenders(policies)
+    check_confidence(confidence)
+    resampling = Resampling(
+        folds=folds,
+        repeats=repeats,
+        train_size=train_size,
+        test_size=test_size,
+        cv=cv,
+        groups=groups,
+        random_state=random_state,
+    )
+    trial = Trial.of(
+        X, y, costs, resampling, types=types, ignore=ignore, hide=hide, budget=budget, batch=batch
+    )
+    runs = run_all(
+        trial, entrants, checkpoint=checkpoint, n_jobs=n_jobs, scheduler=scheduler, verbose=verbose
+    )
+    return Comparison(trial, runs, confidence)

@@ -1,0 +1,1 @@
+"""What can be compared: policies and scikit-learn classifiers."""

@@ -1,0 +1,150 @@
+"""Plain scikit-learn classifiers as contenders, on tables with text and gaps."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import attrs
+import numpy as np
+import pandas as pd
+from sklearn import preprocessing
+from sklearn.base import clone
+from sklearn.compose import ColumnTransformer
+from sklearn.pipeline import Pipeline
+from sklearn.utils import get_tags
+
+from evaluators.comparison.contenders.protocols import Decisions, Terms
+from evaluators.costs import CostMatrix
+from evaluators.outcome import cheapest
+from rulelearn import encode
+from rulelearn.base import checks
+from rulelearn.data import Schema
+
+_MOST_VALUES = 256  # of one attribute; the rarer ones get no column
+_READ_TABLES = (
+    ColumnTransformer,
+    preprocessing.FunctionTransformer,
+    preprocessing.OneHotEncoder,
+    preprocessing.OrdinalEncoder,
+    preprocessing.TargetEncoder,
+)
+
+
+@attrs.frozen
+class LeastRisk:
+    """For `compare`: a classifier that takes the action of least expected cost.
+
+    Its own `predict` ignores costs, which makes it too easy a rival when they are unequal.
+    """
+
+    estimator: Any = attrs.field(
+        validator=checks.require(
+            lambda value: hasattr(value, "predict_proba"), "a classifier with predict_proba"
+        )
+    )
+
+
+@attrs.frozen(eq=False)
+class Numbers:
+    """A table as numbers, by what the training rows held.
+
+    A text column becomes a 0/1 column for each of its `codes`, a gap among them. A numeric gap
+    takes the column's `fill`, and sets a 0/1 column if training had gaps there, in `flagged`.
+    """
+
+    schema: Schema
+    codes: dict[str, np.ndarray]
+    fill: dict[str, float]
+    flagged: frozenset[str]
+
+    @classmethod
+    def of(cls, X: pd.DataFrame, terms: Terms, *, keep_gaps: bool) -> "Numbers":
+        cases = encode(X, types=terms.types, ignore=terms.ignore)
+        codes, fill, flagged = {}, {}, set()
+        for attribute, column in zip(cases.schema, cases.columns, strict=True):
+            if not attribute.ordered:
+                values, counts = np.unique(column, return_counts=True)
+                common = np.argsort(-counts, kind="stable")[:_MOST_VALUES]
+                codes[attribute.name] = np.sort(values[common])
+            elif not keep_gaps:
+                known = column[np.isfinite(column)]
+                fill[attribute.name] = float(np.median(known)) if len(known) else 0.0
+                flagged |= {attribute.name} if len(known) < len(column) else set()
+        return cls(cases.schema, codes, fill, frozenset(flagged))
+
+    def __call__(self, X: pd.DataFrame) -> pd.DataFrame:
+        parts = [np.empty((len(X), 0))]
+        for name, column in zip(self.schema.names, encode(X, self.schema).columns, strict=True):
+            if name in self.codes:
+                parts.append(column[:, None] == self.codes[name])
+                continue
+            gaps = ~np.isfinite(column)
+            parts.append(np.where(gaps, self.fill.get(name, np.nan), column))
+            parts += [gaps] if name in self.flagged else []
+        return pd.DataFrame(np.column_stack(parts), index=X.index)
+
+
+@attrs.frozen(eq=False)
+class Plain:
+    """A classifier that buys nothing.
+
+    It gets the table itself if it has its own encoding step, or if it comes from outside
+    scikit-learn and accepts the table. Otherwise it gets `Numbers`.
+    """
+
+    estimator: Any
+    least_risk: bool = False
+
+    @property
+    def name(self) -> str:
+        last = self.estimator[-1] if isinstance(self.estimator, Pipeline) else self.estimator
+        return type(last).__name__ + (" (least risk)" if self.least_risk else "")
+
+    def fit(self, X: pd.DataFrame, y: pd.Series, terms: Terms) -> tuple[Any, Numbers | None]:
+        parts, table = list(_parts(self.estimator)), X.drop(columns=list(terms.ignore))
+        if any(isinstance(part, _READ_TABLES) for part in parts):
+            return self._fresh(terms.seed).fit(table, y), None
+        if not all(type(part).__module__.startswith("sklearn.") for part in parts):
+            with suppress(ValueError, TypeError):
+                model = self._fresh(terms.seed)
+                model.fit(table, y)
+                model.predict(table[:2].mask(np.full(table[:2].shape, bool(terms.hide))))
+                return model, None
+        numbers = Numbers.of(X, terms, keep_gaps=_takes_gaps(self.estimator))
+        model = self._fresh(terms.seed)
+        model.fit(numbers(X), y)
+        return model, numbers
+
+    def _fresh(self, seed: int) -> Any:
+        """An unfitted copy, seeded wherever the user left its randomness open."""
+        estimator = clone(self.estimator, safe=False)
+        params = estimator.get_params() if hasattr(estimator, "get_params") else {}
+        unseeded = [key for key in params if key.endswith("random_state") and params[key] is None]
+        return estimator.set_params(**dict.fromkeys(unseeded, seed)) if unseeded else estimator
+
+    def decide(self, model: Any, known: pd.DataFrame, lab: pd.DataFrame, terms: Terms) -> Decisions:
+        estimator, numbers = model
+        table = numbers(known) if numbers else known.drop(columns=list(terms.ignore))
+        if not self.least_risk:
+            return Decisions(estimator.predict(table))
+        matrix = CostMatrix.of(terms.costs, estimator.classes_.tolist())
+        risks = matrix.risks(estimator.predict_proba(table), matrix.amounts(lab))
+        return Decisions(np.array(matrix.actions, dtype=object)[cheapest(risks)])
+
+
+def _parts(estimator: Any) -> Iterator[Any]:
+    yield estimator
+    if hasattr(estimator, "get_params"):
+        yield from (value for value in estimator.get_params().values() if hasattr(value, "fit"))
+
+
+def _takes_gaps(estimator: Any) -> bool:
+    """A pipeline does if each of its steps does, up to one that fills the gaps."""
+    if not isinstance(estimator, Pipeline):
+        return hasattr(estimator, "__sklearn_tags__") and get_tags(estimator).input_tags.allow_nan
+    for _, step in estimator.steps:
+        if type(step).__module__.startswith("sklearn.impute"):
+            return True
+        if not _takes_gaps(step):
+            return False
+    return True

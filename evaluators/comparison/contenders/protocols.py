@@ -1,0 +1,59 @@
+"""What a comparison asks of each contender, and what it gives them."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol, runtime_checkable
+
+import attrs
+import pandas as pd
+
+from evaluators.costs import Costs
+from rulelearn import InputError
+from rulelearn.base import Floats, checks
+
+
+@attrs.frozen(kw_only=True, eq=False)
+class Terms:
+    """What is the same for every contender. `budget` is per case."""
+
+    costs: Costs
+    hide: float | None = attrs.field(default=None, validator=checks.number(0, 1, optional=True))
+    budget: float | None = attrs.field(default=None, validator=checks.number(0, optional=True))
+    batch: bool = attrs.field(default=False, validator=checks.flag)
+    types: Mapping[str, str] = attrs.field(factory=dict)
+    ignore: tuple[str, ...] = ()
+    seed: int = 0
+
+    def __attrs_post_init__(self) -> None:
+        if (self.budget is not None or self.batch) and (self.hide is None or not self.costs.tests):
+            raise InputError(
+                "a budget or a batch needs something to buy: give test prices, and a share of "
+                "values to hide"
+            )
+
+
+@attrs.frozen(eq=False)
+class Decisions:
+    """Predictions in the user's labels, each case's bill, and the size of a readable model."""
+
+    predictions: Any
+    spent: Floats | None = None
+    rules: int | None = None
+    conditions: int | None = None
+
+
+class Contender(Protocol):
+    @property
+    def name(self) -> str:
+        """Its label, when the user gave none."""
+
+    def fit(self, X: pd.DataFrame, y: pd.Series, terms: Terms) -> Any:
+        """A new model. The contender itself stays as it is."""
+
+    def decide(self, model: Any, known: pd.DataFrame, lab: pd.DataFrame, terms: Terms) -> Decisions:
+        """Decide the `known` cases. A value that they lack may be taken from `lab` at its price."""
+
+
+@runtime_checkable
+class Weighable(Contender, Protocol):
+    def weighing(self, weight: float) -> Contender:
+        """Itself, but maximising weight x accuracy - cost."""

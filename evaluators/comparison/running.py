@@ -1,0 +1,89 @@
+"""Every contender on every split: in parallel, with progress, and resumable."""
+
+import sys
+from collections.abc import Mapping
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
+
+import attrs
+
+from evaluators.comparison.contenders.protocols import Contender
+from evaluators.comparison.trial import Run, Trial
+from evaluators.runs.checkpoint import Checkpoint
+from evaluators.runs.fingerprint import fingerprint
+from evaluators.runs.parallel import running_on, workers
+from rulelearn.base import StrPath, progress, warn
+
+Task = tuple[str, int]  # a contender's label and a split's position
+_MOST_WARNINGS = 3  # shown for one contender
+
+
+def run_all(
+    trial: Trial,
+    entrants: Mapping[str, Contender],
+    *,
+    checkpoint: StrPath | None = None,
+    n_jobs: int | None = None,
+    scheduler: Any = None,
+    verbose: bool = False,
+) -> dict[Task, Run]:
+    """A run for each task, by contender and then split. A failed run is tried again on resuming."""
+    tasks = [(label, split) for split in range(len(trial.splits)) for label in entrants]
+    shown = progress.listening(partial(print, file=sys.stderr)) if verbose else nullcontext()
+    with running_on(n_jobs, scheduler), shown:
+        saved = None if checkpoint is None else Checkpoint(checkpoint)
+        keys = {} if saved is None else _keys(trial, entrants)
+        runs = {} if saved is None else _resumed(saved, keys)
+        resumed = f" ({len(runs)} from {checkpoint})" if runs else ""
+        waiting = [task for task in tasks if task not in runs]
+        progress.report(f"{len(runs)} of {len(tasks)} runs{resumed}")
+        with workers((trial, entrants)) as pool:
+            for place, run in pool.finished(_run, waiting):
+                runs[task := waiting[place]] = run
+                if saved is not None and task in keys and not run.error:
+                    saved.add(keys[task], attrs.asdict(run))
+                progress.report(f"{len(runs)} of {len(tasks)} runs{resumed}")
+    for label in entrants:
+        _warn_about(label, [runs[label, split] for split in range(len(trial.splits))])
+    return {(label, n): runs[label, n] for label in entrants for n in range(len(trial.splits))}
+
+
+def _run(shared: tuple[Trial, Mapping[str, Contender]], task: Task) -> Run:
+    trial, entrants = shared
+    return trial.run(entrants[task[0]], task[1])
+
+
+def _keys(trial: Trial, entrants: Mapping[str, Contender]) -> dict[Task, str]:
+    """A digest of all that each run depends on, so that only the very same run is ever reused."""
+    table = fingerprint((trial.X, trial.y, trial.terms))
+    splits = [fingerprint(split) for split in trial.splits]
+    keys: dict[Task, str] = {}
+    for label, contender in entrants.items():
+        try:
+            entrant = fingerprint(contender)
+        except (TypeError, RecursionError) as error:
+            warn(
+                f"{label} is left out of the checkpoint: a change in it could not be seen ({error})"
+            )
+            continue
+        keys |= {(label, n): fingerprint((table, entrant, n, s)) for n, s in enumerate(splits)}
+    return keys
+
+
+def _resumed(saved: Checkpoint, keys: Mapping[Task, str]) -> dict[Task, Run]:
+    runs = {task: Run(**saved.records[key]) for task, key in keys.items() if key in saved.records}
+    if saved.records and not runs:
+        warn(
+            f"{saved.path} holds only runs of other data, costs, policies or releases; "
+            "they are kept, but none is reused"
+        )
+    return runs
+
+
+def _warn_about(label: str, runs: list[Run]) -> None:
+    messages = dict.fromkeys(message for run in runs for message in run.warnings)
+    for message in list(messages)[:_MOST_WARNINGS]:
+        warn(f"{label}: {message}")
+    if errors := [run.error for run in runs if run.error]:
+        warn(f"{label} failed in {len(errors)} of {len(runs)} runs, first with: {errors[0]}")

@@ -1,0 +1,179 @@
+"""One table, its splits and its terms; and one contender's run on one split."""
+
+import time
+import traceback
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import Any
+
+import attrs
+import numpy as np
+import pandas as pd
+
+from evaluators.buying.hiding import NO_PRICES, hidden_mask
+from evaluators.comparison.contenders.protocols import Contender, Terms
+from evaluators.comparison.resampling import Resampling, Split
+from evaluators.costs import CostMatrix, Costs
+from evaluators.outcome import Outcome, encode_labels
+from evaluators.problem import Problem
+from evaluators.runs.fingerprint import is_users
+from evaluators.runs.notices import collecting
+from evaluators.weighting import stakes
+from rulelearn import InputError
+from rulelearn.base import Codes, Floats, Mask, progress, warn
+from rulelearn.data import as_frame
+
+# Splitting alone causes these warnings: a rare value or class falls on one side only.
+_OF_SPLITTING = ("the model never saw", "but no row has it")
+
+
+@attrs.frozen(kw_only=True)
+class Run:
+    """The plain figures of one run, or the `error` that ended it."""
+
+    confusion: list[list[float]] | None = None
+    error_total: float = 0.0
+    test_total: float = 0.0
+    rules: int | None = None
+    conditions: int | None = None
+    seconds: float = 0.0
+    warnings: list[str] = attrs.field(factory=list)
+    error: str = ""
+
+
+@attrs.frozen(eq=False)
+class Trial:
+    """Everything but the contenders. `scheme` says in words what the `splits` are.
+
+    Only the `priced` columns have values hidden; or all of them, if none has a price.
+    """
+
+    X: pd.DataFrame
+    y: pd.Series
+    labels: Codes
+    matrix: CostMatrix
+    amounts: Floats
+    priced: Mask
+    stakes: Floats
+    terms: Terms
+    splits: tuple[Split, ...]
+    scheme: str
+
+    @classmethod
+    def of(
+        cls,
+        X: Any,
+        y: Any,
+        costs: Costs | None,
+        resampling: Resampling,
+        *,
+        types: Mapping[str, str] | None = None,
+        ignore: Collection[str] = (),
+        **buying: Any,
+    ) -> "Trial":
+        """Whatever is wrong with the table or its costs is refused here, before any run."""
+        frame = as_frame(X)
+        problem = Problem.of(frame, y, costs, types=types, ignore=ignore)
+        terms = Terms(
+            costs=costs or Costs(),
+            types=dict(types or {}),
+            ignore=problem.schema.ignored,
+            seed=resampling.random_state,
+            **buying,
+        )
+        priced = np.array(problem.schema.names, dtype=object)[problem.tariff.for_sale]
+        if len(priced) and terms.hide is None:
+            warn("no value is hidden, so no test is paid for; hide 1 to charge for every value")
+        if terms.hide and not len(priced):
+            warn(NO_PRICES)
+        target = pd.Series(
+            pd.Series(problem.classes).array.take(problem.labels),
+            index=frame.index,
+            name=getattr(y, "name", None),
+        )
+        splits, scheme = resampling.draw(frame, target, problem.labels)
+        return cls(
+            X=frame,
+            y=target,
+            labels=problem.labels,
+            matrix=problem.costs,
+            amounts=problem.amounts,
+            priced=frame.columns.isin(priced),
+            stakes=stakes(problem),
+            terms=terms,
+            splits=splits,
+            scheme=scheme,
+        )
+
+    def known(self, split: int) -> pd.DataFrame:
+        """A split's test rows, less the values hidden from every contender."""
+        rows = self.X.iloc[self.splits[split][1]]
+        if not self.terms.hide:
+            return rows
+        rng = np.random.default_rng([self.terms.seed, split, 1])
+        hidden = hidden_mask(rows.shape, self.terms.hide, rng)
+        return rows.mask(hidden & self.priced if self.priced.any() else hidden)
+
+    def run(self, contender: Contender, split: int) -> Run:
+        began = time.perf_counter()
+        with collecting() as messages, progress.listening(None):
+            try:
+                run = self._measured(contender, split)
+            except Exception as error:  # one contender's fault must not end the others' runs
+                run = Run(error=_explained(error))
+        kept = [text for text in messages if not any(sign in text for sign in _OF_SPLITTING)]
+        return attrs.evolve(
+            run, seconds=time.perf_counter() - began, warnings=list(dict.fromkeys(kept))
+        )
+
+    def _measured(self, contender: Contender, split: int) -> Run:
+        train, test = self.splits[split]
+        model = contender.fit(self.X.iloc[train], self.y.iloc[train], self.terms)
+        decided = contender.decide(model, self.known(split), self.X.iloc[test], self.terms)
+        if len(decided.predictions) != len(test):
+            raise InputError(f"it gave {len(decided.predictions)} predictions for {len(test)} rows")
+        actions = encode_labels(
+            decided.predictions, len(test), self.matrix.actions, "class or action"
+        )
+        outcome = self.outcome(split, actions, decided.spent)
+        return Run(
+            confusion=outcome.confusion.tolist(),
+            error_total=float(outcome.error_total),
+            test_total=outcome.test_total,
+            rules=decided.rules,
+            conditions=decided.conditions,
+        )
+
+    def outcome(self, split: int, actions: Codes, spent: Floats | None = None) -> Outcome:
+        test = self.splits[split][1]
+        return Outcome.of(self.matrix, self.labels[test], actions, None, self.amounts[test], spent)
+
+    @property
+    def method(self) -> str:
+        """How the figures were measured, in a sentence or two."""
+        terms = self.terms
+        text = (
+            f"Measured on held-out rows: {self.scheme}, from {len(self.X):,} rows with seed "
+            f"{terms.seed}, the same for all."
+        )
+        if terms.hide is None:
+            return text
+        text += f" The same {terms.hide * 100:g}% of"
+        if not self.priced.any():
+            return f"{text} their values were hidden from each, and none could be bought."
+        text += " priced values were hidden from each, to be bought "
+        text += "in one batch" if terms.batch else "one by one"
+        return text + ("." if terms.budget is None else f" for at most {terms.budget:g} a case.")
+
+
+def _explained(error: Exception) -> str:
+    """A failure's message. For a bug, also its kind and the last line of the user's that ran."""
+    if isinstance(error, InputError):
+        return str(error).strip() or "failed"
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename.endswith(".py") and is_users(frame.f_globals.get("__name__"))
+    ]
+    first, *rest = f"{type(error).__name__}: {error}".strip().splitlines()
+    return "\n".join([first + "".join(places[-1:]), *rest])

@@ -1,0 +1,50 @@
+"""What each mistake costs, as the user states it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import attrs
+
+from evaluators.costs.prices import money
+from rulelearn import InputError
+from rulelearn.base import Label, as_text, checks, plain
+
+ANY = "*"
+
+
+_finite = checks.require(checks.is_number, "a number")
+
+
+@attrs.frozen
+class Per:
+    """A cost that differs by row: `rate` times the row's value in `column`, `plus` a fixed part."""
+
+    column: str
+    rate: float = attrs.field(default=1.0, converter=money, validator=_finite)
+    plus: float = attrs.field(default=0.0, converter=money, validator=_finite)
+
+
+Entry = tuple[Label, Label, float | Per]
+
+
+def error_list(given: Mapping[Any, Any] | Iterable[Entry] | None) -> tuple[Entry, ...]:
+    if given is None:
+        return ((ANY, ANY, 1.0),)
+    shape = "errors takes {(true, predicted): cost}; to read a file, use Costs.read"
+    rows: Any = given
+    if isinstance(given, Mapping):
+        rows = [(*pair, cost) if isinstance(pair, tuple) else () for pair, cost in given.items()]
+    if not isinstance(rows, list | tuple):
+        raise InputError(shape)
+    entries: dict[tuple[str, str], Entry] = {}
+    for row in rows:
+        if not isinstance(row, list | tuple) or len(row) != 3:
+            raise InputError(shape)
+        true, predicted, cost = entry = plain(row[0]), plain(row[1]), money(row[2])
+        if not (checks.is_number(cost) or isinstance(cost, Per)):
+            raise InputError(
+                f"the cost of calling {true!r} {predicted!r} is not a number: {cost!r}"
+            )
+        if entries.setdefault((as_text(true), as_text(predicted)), entry) is not entry:
+            raise InputError(f"the cost of calling {true!r} {predicted!r} is repeated; keep one")
+    return tuple(entries[pair] for pair in sorted(entries))

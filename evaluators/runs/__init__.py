@@ -1,0 +1,1 @@
+"""Where work runs: cores, clusters and checkpoints."""

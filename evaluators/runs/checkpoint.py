@@ -1,0 +1,67 @@
+"""Finished runs, kept in a file as they arrive: a line of JSON each, after a versioned header."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from evaluators.runs.fingerprint import fingerprint
+from rulelearn import InputError
+from rulelearn.base import StrPath, warn, write_text
+
+FORMAT = "rulelearn-checkpoint"
+VERSION = 1
+
+
+class Checkpoint:
+    """Records by key. The file only grows, so an interruption can spoil just its last line."""
+
+    def __init__(self, path: StrPath) -> None:
+        self.path = Path(path)
+        self.records: dict[str, dict[str, Any]] = {}
+        try:
+            text = self.path.read_bytes() if self.path.exists() else b""
+        except OSError as error:
+            raise InputError(f"cannot read the checkpoint {path}: {error.strerror}") from error
+        if text.strip():
+            self._read(text.splitlines())
+        else:
+            write_text(path, json.dumps({"format": FORMAT, "version": VERSION}))
+
+    def _read(self, lines: list[bytes]) -> None:
+        header = _parsed(lines[0])
+        if header.get("format") != FORMAT:
+            raise InputError(f"{self.path} is not a checkpoint; name a new file")
+        if header.get("version") != VERSION:
+            raise InputError(
+                f"{self.path} is a checkpoint of version {header.get('version')!r}, and this "
+                f"release reads version {VERSION}; name a new file"
+            )
+        entries = [_parsed(line) for line in lines[1:] if line.strip()]
+        whole = [entry for entry in entries if entry.get("sum") == _sum(entry)]
+        self.records = {entry["key"]: entry["record"] for entry in whole}
+        if entries and not whole:
+            warn(f"no run in {self.path} is whole, so all are run again")
+
+    def add(self, key: str, record: dict[str, Any]) -> None:
+        """Each entry begins with its line break, so it never joins a torn one."""
+        entry = json.loads(json.dumps({"key": key, "record": record}))
+        try:
+            with self.path.open("a", encoding="ascii") as file:
+                file.write("\n" + json.dumps({**entry, "sum": _sum(entry)}))
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise InputError(f"cannot write {self.path}: {error.strerror}") from error
+
+
+def _sum(entry: dict[str, Any]) -> str:
+    return fingerprint(json.dumps([entry.get("key"), entry.get("record")]))
+
+
+def _parsed(line: bytes) -> dict[str, Any]:
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}

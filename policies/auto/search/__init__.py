@@ -1,0 +1,1 @@
+"""Local search for the cheapest rule list on binned rows."""

@@ -1,0 +1,185 @@
+"""Beam search for the conjunction, or box, whose rows have the largest total gain."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import attrs
+import numpy as np
+
+from policies.auto.search.features import EXTRA_VALUE, Binned, Grid
+from rulelearn import Condition
+from rulelearn.base import Bits, Codes, Floats
+
+Box = tuple[tuple[int, int], ...]  # (feature, mask) pairs, by feature
+Tolls = Callable[[Box], Floats]  # what adding each feature to a box would spend on tests, in all
+
+
+def narrowed(box: Box, feature: int, mask: int) -> Box:
+    masks = dict(box)
+    masks[feature] = masks.get(feature, mask) & mask
+    return tuple(sorted(masks.items()))
+
+
+def as_arrays(boxes: Sequence[Box]) -> tuple[Codes, Bits]:
+    width = max(map(len, boxes), default=0)
+    pairs = [box + ((-1, 0),) * (width - len(box)) for box in boxes]
+    features = np.array([[feature for feature, _ in box] for box in pairs], dtype=np.int64)
+    masks = np.array([[mask for _, mask in box] for box in pairs], dtype=np.uint64)
+    return features.reshape(len(boxes), width), masks.reshape(len(boxes), width)
+
+
+@attrs.frozen(eq=False)
+class Space:
+    """The boxes that may be built on a grid: those of at most `longest` conditions."""
+
+    grid: Grid
+    longest: int
+
+    @cached_property
+    def _written(self) -> dict[tuple[int, int], tuple[tuple[Condition, ...], float]]:
+        return {}
+
+    @cached_property
+    def _measured(self) -> dict[Box, tuple[int, float]]:
+        return {}
+
+    def _write(self, part: tuple[int, int]) -> tuple[tuple[Condition, ...], float]:
+        if part not in self._written:
+            conditions = self.grid.features[part[0]].conditions(part[1])
+            extra = sum(len(c.members) - 1 for c in conditions if not c.group)
+            self._written[part] = conditions, len(conditions) + EXTRA_VALUE * extra
+        return self._written[part]
+
+    def conditions(self, box: Box) -> list[Condition]:
+        return [condition for part in box for condition in self._write(part)[0]]
+
+    def size(self, box: Box) -> float:
+        """How much there is to read: 1 for a condition, and more for a set of values."""
+        return self.measures(box)[1]
+
+    def measures(self, box: Box) -> tuple[int, float]:
+        """A box's number of conditions, and its size."""
+        if (known := self._measured.get(box)) is None:
+            length, size = 0, 0.0
+            for conditions, part in map(self._write, box):
+                length, size = length + len(conditions), size + part
+            known = self._measured[box] = length, size
+        return known
+
+    def loosened(self, box: Box) -> list[Box]:
+        """The boxes with one condition fewer."""
+        looser = []
+        for at, (feature, mask) in enumerate(box):
+            rest, conditions = box[:at] + box[at + 1 :], self._write((feature, mask))[0]
+            ends = map(self.grid.features[feature].mask, conditions)
+            looser += (
+                [narrowed(rest, feature, end) for end in ends] if len(conditions) > 1 else [rest]
+            )
+        return looser
+
+    def box(self, conditions: Iterable[Condition]) -> Box | None:
+        """The nearest box to some conditions, or None if the grid cannot express them."""
+        box: Box = ()
+        for condition in conditions:
+            own = enumerate(self.grid.features)
+            masks = [
+                (n, f.mask(condition)) for n, f in own if f.attribute.name == condition.attribute
+            ]
+            if not masks:
+                return None
+            box = narrowed(box, *max(masks, key=lambda part: part[1].bit_count()))
+        for number, mask in box:
+            feature = self.grid.features[number]
+            if mask not in feature.named and not (
+                mask > 1 and all(feature.mask(c) & mask == mask for c in feature.conditions(mask))
+            ):
+                return None
+            if feature.attribute.ordered and mask & (mask + (mask & -mask)):
+                return None
+        return box if 0 < len(self.conditions(box)) <= self.longest else None
+
+
+@attrs.frozen(eq=False)
+class Hunt:
+    """One search: `gains` and `weights` belong to `rows`, and each unit of size costs `charge`."""
+
+    space: Space
+    bins: Binned
+    rows: Codes
+    gains: Floats
+    weights: Floats
+    charge: float
+    tolls: Tolls | None = None
+
+    def best(self, seeds: Sequence[Box], widths: Sequence[int]) -> list[Box]:
+        """The best box of each step from the seeds, if it nets anything; and the best seed.
+
+        `widths` gives the beam's width between steps, so there is one step more than it lists.
+
+        Part of the beam goes by net gain. The rest goes by how well a box sets high gains apart,
+        which leads to small rich regions whose every wider box loses money.
+        """
+        from policies.auto.search.kernels import scan
+
+        beam, seen, found, top = dict.fromkeys(seeds, 0.0), set(seeds), [], 0.0
+        for step, width in enumerate([*widths, 0]):
+            boxes = list(beam)
+            lengths, sizes = np.array([self.space.measures(box) for box in boxes]).T
+            spent = self.charge * sizes + list(beam.values())
+            floors = np.where(lengths < self.space.longest, top + spent + self.charge, np.inf)
+            data = self.bins, self.space.grid.layout, self.rows, self.gains, self.weights
+            totals, best, masks = scan(*data, *as_arrays(boxes), floors, self.charge)
+            tolls = np.zeros(masks.shape[:2])
+            if self.tolls is not None:
+                tolls += [self.tolls(box) for box in boxes]
+            net = best[:, :, 0, 0] - spent[:, None] - tolls
+            if step == 0 and boxes[seed := _first_best(totals - spent)]:
+                found.append(boxes[seed])
+            leader = _first_best(net.ravel())
+            if net.flat[leader] > top:
+                box, feature = divmod(leader, net.shape[1])
+                found.append(narrowed(boxes[box], feature, int(masks[box, feature, 0])))
+                top = net.flat[leader]
+            if not width:
+                break
+            paid = list(beam.values())
+            beam = {}
+            rankings = np.where(net > 0, net, -np.inf), self._contrast(best[:, :, 1], tolls)
+            for slot, quota in ((0, width // 2), (1, width)):
+                for box, feature in _ranked(rankings[slot], 3 * width):
+                    if len(beam) >= quota:
+                        break
+                    child = narrowed(boxes[box], feature, int(masks[box, feature, slot]))
+                    if child not in seen:
+                        seen.add(child)
+                        beam[child] = paid[box] + tolls[box, feature]
+            if not beam:
+                break
+        return found
+
+    def _contrast(self, best: Floats, tolls: Floats) -> Floats:
+        valid = np.isfinite(best[:, :, 0])
+        gain, mass, size = (best[:, :, column][valid] for column in (1, 2, 3))
+        total, weight = self.gains.sum(), self.weights.sum()
+        contrast = np.full(valid.shape, -np.inf)
+        excess = gain - total * mass / weight - tolls[valid]
+        contrast[valid] = excess / np.sqrt(size * mass * (weight - mass))
+        return contrast
+
+
+def _rounded(values: Floats) -> Any:
+    """Values to nine digits of the largest, so that rounding noise never breaks a tie."""
+    scale = np.abs(values[np.isfinite(values)]).max(initial=0.0)
+    return np.round(values / (scale or 1.0), 9)
+
+
+def _first_best(values: Floats) -> int:
+    return int(_rounded(values).argmax())
+
+
+def _ranked(values: Floats, most: int) -> list[tuple[int, int]]:
+    order = np.argsort(-_rounded(values).ravel(), kind="stable")[:most]
+    return [
+        divmod(place, values.shape[1]) for place in order[values.flat[order] > -np.inf].tolist()
+    ]

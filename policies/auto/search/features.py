@@ -1,0 +1,158 @@
+"""Attributes as at most 64 bins each, so that a condition is one 64-bit mask of bins."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from evaluators import Problem
+from rulelearn import Cases, Condition, Vocabulary
+from rulelearn.base import Codes, Floats
+from rulelearn.data import MISSING, Attribute
+from rulelearn.data.bins import distinct, in_units, quantile_cuts
+from rulelearn.data.discretize import mdl_cuts
+from rulelearn.search.vocabulary import MOST_VALUES, common_codes, may_be_codes
+
+Binned = NDArray[np.uint8]  # rows by features
+
+GAP, OTHER, FIRST = 0, 1, 2  # the bins: a gap, a value that has no bin, and the first proper one
+_ROOM = 64 - FIRST
+EXTRA_VALUE = 0.5  # what each further value in a set adds to a condition's size
+
+
+@attrs.frozen(eq=False)
+class Feature:
+    """An attribute cut at `cuts`, or some of its values, given by `codes`.
+
+    A categorical attribute with many values is spread over several features. `named` maps a mask
+    to the single condition that it stands for: a hierarchy node, `is missing`, or `=` on a number.
+    """
+
+    attribute: Attribute
+    place: int
+    cuts: Floats
+    codes: Codes
+    negatable: bool = False
+    named: dict[int, Condition] = attrs.field(factory=dict)
+
+    @property
+    def size(self) -> int:
+        return FIRST + (len(self.cuts) + 1 if self.attribute.ordered else len(self.codes))
+
+    def binned(self, column: NDArray[Any]) -> NDArray[Any]:
+        if self.attribute.ordered:
+            return np.where(np.isnan(column), GAP, FIRST + np.searchsorted(self.cuts, column))
+        table = np.full(len(self.attribute.values) + 2, OTHER, dtype=np.uint8)
+        table[self.codes], table[MISSING] = FIRST + np.arange(len(self.codes)), GAP
+        return table[column]
+
+    def conditions(self, mask: int) -> tuple[Condition, ...]:
+        """The shortest way to write a mask. An ordered feature's mask is one run of bins."""
+        if mask in self.named:
+            return (self.named[mask],)
+        inside = [bool(mask >> bin_ & 1) for bin_ in range(FIRST, self.size)]
+        if self.attribute.ordered:
+            return tuple(self._bounds(inside.index(True), mask.bit_length() - 1 - FIRST))
+        negated = self.negatable and 0 < inside.count(False) < inside.count(True)
+        values = [self.attribute.values[code] for code in self.codes[np.array(inside) != negated]]
+        if len(values) == 1:
+            return (Condition(self.attribute.name, "!=" if negated else "=", values[0]),)
+        return (Condition(self.attribute.name, "not in" if negated else "in", values),)
+
+    def _bounds(self, low: int, high: int) -> Iterator[Condition]:
+        if low > 0:
+            yield Condition(self.attribute.name, ">", in_units(self.attribute, self.cuts[low - 1]))
+        if high < len(self.cuts):
+            yield Condition(self.attribute.name, "<=", in_units(self.attribute, self.cuts[high]))
+
+    def mask(self, condition: Condition) -> int:
+        """The bins in which a condition holds, judged by one value from each."""
+        if condition.op == "is missing":
+            return 1 << GAP
+        if self.attribute.ordered:
+            tops = np.append(self.cuts, np.nextafter(self.cuts[-1], np.inf))
+            return _bits(condition.test(self.attribute, tops))
+        return _bits(condition.test(self.attribute, self.codes))
+
+
+def _bits(inside: Any) -> int:
+    return sum(1 << (FIRST + int(place)) for place in np.flatnonzero(inside))
+
+
+@attrs.frozen(eq=False)
+class Grid:
+    """The features of one training set."""
+
+    features: tuple[Feature, ...]
+
+    @classmethod
+    def of(cls, problem: Problem, vocabulary: Vocabulary) -> "Grid":
+        vocabulary.check(problem.schema)
+        features: list[Feature] = []
+        for place, attribute in enumerate(problem.schema):
+            if vocabulary.allows(attribute.name):
+                build = _ordered if attribute.ordered else _unordered
+                features += build(problem, place, vocabulary)
+                gap = Condition(attribute.name, "is missing")
+                own = [feature for feature in features[-1:] if feature.place == place]
+                if own and vocabulary.missing and problem.cases.gaps(place).any():
+                    own[0].named[1 << GAP] = gap
+        return cls(tuple(f for f in features if f.size > FIRST + 1 or _has_gaps(problem, f)))
+
+    def binned(self, cases: Cases) -> Binned:
+        bins = np.empty((len(self.features), len(cases)), dtype=np.uint8)
+        for row, feature in zip(bins, self.features, strict=True):
+            row[:] = feature.binned(cases.columns[feature.place])
+        return np.ascontiguousarray(bins.T)
+
+    @cached_property
+    def layout(self) -> tuple[Any, ...]:
+        """For the kernels: sizes, whether ordered or negatable, and named masks (0-padded)."""
+        most = max((len(feature.named) for feature in self.features), default=0)
+        named = [[*f.named, *[0] * (most - len(f.named))] for f in self.features]
+        return (
+            np.array([feature.size for feature in self.features], dtype=np.int64),
+            np.array([feature.attribute.ordered for feature in self.features], dtype=bool),
+            np.array([feature.negatable for feature in self.features], dtype=bool),
+            np.array(named, dtype=np.uint64).reshape(len(self.features), most),
+        )
+
+
+def _has_gaps(problem: Problem, feature: Feature) -> bool:
+    return bool(problem.cases.gaps(feature.place).any())
+
+
+def _ordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[Feature]:
+    """Cuts where the classes change, and at quantiles in which a rare class weighs as any other."""
+    attribute, column = problem.schema.attributes[place], problem.cases.columns[place]
+    values, mass = distinct(column, problem.mass / problem.totals[problem.labels])
+    most = min(vocabulary.cuts, _ROOM - 1)
+    sharp: Sequence[float] = ()
+    if len(values) > most + 1:
+        sharp = mdl_cuts(attribute, column, problem.labels, problem.weights)
+        sharp = sharp[:: len(sharp) // (most // 2 + 1) + 1][: most // 2]
+    cuts = np.union1d(quantile_cuts(attribute, values, mass, most - len(sharp)), sharp)
+    if not len(cuts):
+        return []
+    feature = Feature(attribute, place, cuts, np.empty(0, dtype=int))
+    if may_be_codes(attribute, values) and len(cuts) == len(values) - 1:
+        for bin_, value in enumerate(values[1:-1], FIRST + 1):
+            feature.named[1 << bin_] = Condition(attribute.name, "=", value)
+    return [feature]
+
+
+def _unordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[Feature]:
+    attribute, column = problem.schema.attributes[place], problem.cases.columns[place]
+    codes = common_codes(column, problem.weights, MOST_VALUES)
+    negatable = vocabulary.negation and 2 < len(codes) == len(attribute.values) <= _ROOM
+    parts = np.array_split(codes, -(-len(codes) // _ROOM)) if len(codes) else []
+    features = [Feature(attribute, place, np.empty(0), part, negatable) for part in parts]
+    for node in vocabulary.groups(attribute):
+        members = [attribute.codes[value] for value in node.members if value in attribute.codes]
+        for feature in features:
+            if len(members) > 1 and np.isin(members, feature.codes).all():
+                feature.named.setdefault(feature.mask(node), node)
+    return features

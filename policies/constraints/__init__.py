@@ -1,0 +1,1 @@
+"""Wrappers that hold any policy to an error cap or a goal."""

@@ -1,0 +1,212 @@
+"""A certified cap on dangerous errors, around any policy that gives rules."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+import numpy as np
+
+from evaluators import Learned, Policy, Problem, bounds
+from evaluators.bounds import Bound, Certificate
+from evaluators.outcome import cheapest, place_of
+from evaluators.splits import hold_out
+from policies.constraints.cap_candidates import Caps, Workshop, apart, learned_rules
+from policies.constraints.goal import Goal
+from policies.registry import resolve
+from rulelearn import InputError, RuleSet
+from rulelearn.base import Floats, Label, Mask, checks, plain, warn
+
+Rates = tuple[tuple[tuple[Label, Label], float], ...]
+_LEAST_RATE = 1e-12  # below this, the cases needed cannot even be counted
+
+
+def _is_pair(value: Any) -> bool:
+    return isinstance(value, tuple) and len(value) == 2
+
+
+def _rates(given: Mapping[Any, Any] | Rates) -> Rates:
+    items = list(given.items()) if isinstance(given, Mapping) else given
+    shape = f"max_rate takes {{(true, predicted): rate}}, not {given!r}"
+    if not isinstance(items, list | tuple) or not items:
+        raise InputError(shape)
+    for item in items:
+        if not (_is_pair(item) and _is_pair(item[0])):
+            raise InputError(shape)
+        (true, predicted), rate = item
+        if not (checks.is_number(rate) and _LEAST_RATE <= rate < 1):
+            raise InputError(
+                f"the cap on calling {true!r} {predicted!r} must be a fraction above 0 and below "
+                f"1, such as 0.01 for 1%, not {rate!r}"
+                + ("; no number of cases can certify 0" if rate == 0 else "")
+            )
+    return tuple(((plain(true), plain(action)), float(rate)) for (true, action), rate in items)
+
+
+@attrs.frozen
+class Capped:
+    """The cheapest of a `policy`'s rule lists that provably keeps each error under its rate.
+
+    Candidates are learned and ordered on part of the rows, then tested in that order on the
+    `held_out` share until one fails. A list that breaks a cap is certified only if the first such
+    list in the order passes, so no allowance is needed for the number of lists or of caps.
+    The share grows if a cap needs it. `steps` is the most lists to learn beyond the policy's own.
+    """
+
+    max_rate: Rates = attrs.field(converter=_rates)
+    policy: Policy = attrs.field(default=resolve("auto"), converter=resolve, kw_only=True)
+    confidence: float = attrs.field(
+        default=0.95,
+        kw_only=True,
+        validator=checks.require(
+            lambda value: checks.is_number(value) and 0.5 <= value < 1,
+            "at least 0.5 and below 1, such as 0.95",
+        ),
+    )
+    rate_of: str = attrs.field(
+        default="class", kw_only=True, validator=checks.one_of("class", "all")
+    )
+    held_out: float = attrs.field(
+        default=0.5, kw_only=True, validator=checks.number(0.1, bounds.MOST_HELD_OUT)
+    )
+    steps: int = attrs.field(default=4, kw_only=True, validator=checks.whole(0))
+
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        _refuse_unsound(self.policy, problem)
+        caps = self._caps(problem)
+        untested = self._bounds(problem, caps, None)
+        if any(bound.cases < bound.needed_in_table for bound in untested):
+            rules = learned_rules(self.policy, problem, rng)
+            safe = caps.safe_action(problem)
+            if safe is not None:
+                rules = RuleSet([], problem.actions[safe], problem.actions)
+            return self._uncertified(bounds.TOO_FEW, untested, rules, safe is not None)
+        held = self._held_out(problem, untested, rng)
+        rest = apart(problem.take(~held))
+        candidates = Workshop(rest, self._caps(rest)).sequence(self.policy, self.steps, rng)
+        lists = [attrs.evolve(one.rules, actions=problem.actions, counts=()) for one in candidates]
+        return self._tested(lists, problem.take(held), caps, untested)
+
+    def _caps(self, problem: Problem) -> Caps:
+        rates: dict[tuple[int, int], float] = {}
+        for (true, predicted), rate in self.max_rate:
+            cell = (
+                place_of(true, problem.classes, "class"),
+                place_of(predicted, problem.actions, "class or action"),
+            )
+            if cell[0] == cell[1]:
+                raise InputError(f"calling {true!r} {predicted!r} is no error, so it has no cap")
+            if cell in rates:
+                raise InputError(f"the cap on calling {true!r} {predicted!r} is repeated; keep one")
+            rates[cell] = rate
+        true_codes, actions = np.array(list(rates)).T
+        return Caps(true_codes, actions, np.array(list(rates.values())), self.rate_of == "all")
+
+    def _held_out(self, problem: Problem, needs: list[Bound], rng: np.random.Generator) -> Mask:
+        """A share of each class; for rates of all cases, a share drawn blind to the classes."""
+        share = max(self.held_out, *(bound.needed / bound.cases for bound in needs))
+        strata = problem.labels * (self.rate_of == "class")
+        return hold_out(strata, share, rng)
+
+    def _bounds(self, rows: Problem, caps: Caps, confusion: Floats | None) -> list[Bound]:
+        """Each cap's evidence on these rows; without a `confusion`, only what it would take."""
+        found = []
+        columns = caps.true, caps.predicted, caps.rates.tolist(), caps.cases(rows).astype(int)
+        for true, action, rate, cases in zip(*columns, strict=True):
+            errors = None if confusion is None else int(confusion[true, action])
+            limit = None if errors is None else bounds.upper_bound(errors, cases, self.confidence)
+            found.append(
+                Bound(
+                    true=rows.classes[true],
+                    predicted=rows.actions[action],
+                    max_rate=rate,
+                    cases=int(cases),
+                    errors=errors,
+                    bound=limit,
+                    needed=bounds.cases_needed(rate, self.confidence, errors or 0),
+                )
+            )
+        return found
+
+    def _tested(
+        self, lists: list[RuleSet], held: Problem, caps: Caps, untested: list[Bound]
+    ) -> Learned:
+        """Test until the first failure. All that passed are certified, so any may be chosen."""
+        passed, costs, history, failed = [], [], [], untested
+        for rules in lists:
+            outcome = held.outcome(rules.predict(held.cases))
+            found = self._bounds(held, caps, outcome.confusion)
+            holds = all(bound.holds for bound in found)
+            history.append(_record(rules, outcome.cost, found, holds))
+            if not holds:
+                failed = found
+                break
+            passed.append((rules, found))
+            costs.append(outcome.cost)
+        safe = caps.safe_action(held)
+        to_beat = math.inf if safe is None else held.outcome(np.full(len(held), safe)).cost
+        if min(costs, default=math.inf) >= to_beat:
+            safest = lists[0] if safe is None else RuleSet([], held.actions[safe], held.actions)
+            learned = self._uncertified(bounds.NOT_MET, failed, safest, safe is not None)
+            return attrs.evolve(learned, history=history)
+        rules, found = passed[cheapest(np.array(costs))]
+        reason = "every candidate passed" if failed is untested else "a bolder candidate failed"
+        return Learned(rules, history, reason, self._certificate(bounds.MET, found, rules, None))
+
+    def _uncertified(
+        self, status: str, found: list[Bound], rules: RuleSet, constant: bool
+    ) -> Learned:
+        """`constant` says that the rules are only a default which cannot break a cap."""
+        certificate = self._certificate(status, found, rules, rules.default if constant else None)
+        warn(" ".join(str(certificate).split()))
+        return Learned(rules, (), "nothing could be certified", certificate)
+
+    def _certificate(
+        self, status: str, found: list[Bound], rules: RuleSet, fallback: Label | None
+    ) -> Certificate:
+        return Certificate(
+            status=status,
+            confidence=float(self.confidence),
+            rate_of=self.rate_of,
+            bounds=found,
+            fallback=fallback,
+            digest=bounds.rules_digest(rules),
+        )
+
+
+def with_caps(policy: Policy, max_rate: Any, confidence: float, rate_of: str) -> Policy:
+    """The policy that the estimator's parameters ask for."""
+    if max_rate is not None and max_rate != {}:
+        return Capped(max_rate, policy=policy, confidence=confidence, rate_of=rate_of)
+    if (confidence, rate_of) != (0.95, "class"):
+        raise InputError("a confidence or a denominator needs a cap: give max_rate (--max-rate)")
+    return policy
+
+
+def _refuse_unsound(policy: Policy, problem: Problem) -> None:
+    if isinstance(policy, Goal | Capped):
+        raise InputError(
+            "an error cap picks the cheapest rules that it can certify, so it cannot also honour "
+            "a goal (--min-accuracy, --max-cost) or wrap another cap; give one of them"
+        )
+    if problem.weights is not None:
+        raise InputError(
+            "an error cap counts independent cases, so it cannot honour sample weights; "
+            "give one row per case, without weights"
+        )
+    if problem.tariff.for_sale.any():
+        raise InputError(
+            "an error cap cannot be certified with test prices, as the errors then depend on "
+            "which values are bought; leave out the prices or the cap"
+        )
+
+
+def _record(rules: RuleSet, cost: float, found: list[Bound], holds: bool) -> dict[str, Any]:
+    worst = max(found, key=lambda bound: (bound.bound or 0) / bound.max_rate)
+    return {
+        "rules": len(rules.rules),
+        "held_out_cost": cost,
+        "errors": worst.errors,
+        "bound": worst.bound,
+        "passed": holds,
+    }

@@ -1,0 +1,213 @@
+"""Rule lists from safe to cheap, made and put in order without a look at the held-out rows."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import compress
+
+import attrs
+import numpy as np
+
+from evaluators import Policy, Problem
+from evaluators.outcome import cheapest
+from evaluators.protocols import Readable
+from policies.constraints.cap_margins import Margins
+from rulelearn import Cases, InputError, RuleSet
+from rulelearn.base import Codes, Floats, progress
+from rulelearn.data import MISSING, UNSEEN
+
+# A surcharge of 1 makes errors at the capped rate cost as much as giving up on rules would.
+_LEARNED_SURCHARGES = (0.75, 0.03)
+_RELABELLED_SURCHARGES = (0.0, *np.geomspace(2.0**-9, 2.0**9, 37))
+_MARGINS = (0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3)
+_UNSEEN_ERRORS = 0.3  # expected of each condition, beyond those on the rows that it was fitted to
+_UNSEEN_IF_RELABELLED = 1.5  # more, as relabelling keeps the rules that were luckiest on them
+_WORTH_A_TEST = 0.005  # the least saving, as a share of what is at stake: any test can end the run
+
+
+@attrs.frozen(eq=False)
+class Caps:
+    """Caps in a problem's codes: each one's true class, action and rate."""
+
+    true: Codes
+    predicted: Codes
+    rates: Floats
+    of_all: bool
+
+    def cases(self, problem: Problem) -> Floats:
+        """Each cap's denominator."""
+        return np.full(len(self.true), len(problem)) if self.of_all else problem.totals[self.true]
+
+    def safe_action(self, problem: Problem) -> int | None:
+        """The cheapest constant action that no cap names."""
+        free = np.setdiff1d(np.arange(len(problem.actions)), self.predicted)
+        constants = problem.costs.losses(problem.labels, problem.amounts).sum(axis=0)
+        return int(free[cheapest(constants[free])]) if len(free) else None
+
+
+@attrs.frozen(eq=False)
+class Candidate:
+    """Rules, with their regret and their load on the rows that they were learned from.
+
+    The load is the worst cap's guessed error rate, as a multiple of that cap.
+    """
+
+    rules: RuleSet
+    regret: float
+    load: float
+
+
+@attrs.frozen(eq=False)
+class Workshop:
+    """The rows that candidates are made from."""
+
+    problem: Problem
+    caps: Caps
+
+    @cached_property
+    def _regrets(self) -> Floats:
+        """Rows by actions: the cost beyond each row's best action."""
+        losses = self.problem.costs.losses(self.problem.labels, self.problem.amounts)
+        return losses - losses.min(axis=1, keepdims=True)
+
+    @cached_property
+    def _margins(self) -> Margins:
+        return Margins(self.problem.cases)
+
+    @cached_property
+    def _stake(self) -> float:
+        """What rules could save over the safe constant, or without one, over the worst."""
+        constants, safe = self._regrets.sum(axis=0), self.caps.safe_action(self.problem)
+        return float((0 if safe is None else constants[safe]) or constants.max() or 1)
+
+    @cached_property
+    def _allowed(self) -> Floats:
+        """Each cap as a number of errors."""
+        return self.caps.rates * np.maximum(self.caps.cases(self.problem), 1)
+
+    @cached_property
+    def _surcharge(self) -> Floats:
+        charges = np.zeros(self.problem.matrix.shape)
+        charges[self.caps.true, self.caps.predicted] = self._stake / self._allowed
+        return charges
+
+    def sequence(self, policy: Policy, steps: int, rng: np.random.Generator) -> list[Candidate]:
+        """Candidates by rising load, each clearly cheaper than all before it."""
+        found = [one for rules in self._lists(policy, steps, rng) for one in self._variants(rules)]
+        found.sort(key=lambda one: (round(one.load, 9), round(one.regret / self._stake, 9)))
+        safe = self.caps.safe_action(self.problem)
+        to_beat = np.inf if safe is None else self._regrets[:, safe].sum()
+        kept = []
+        for candidate in found:
+            if candidate.regret < to_beat - _WORTH_A_TEST * min(to_beat, self._stake):
+                kept.append(candidate)
+                to_beat = candidate.regret
+        return kept
+
+    def _lists(self, policy: Policy, steps: int, rng: np.random.Generator) -> Iterator[RuleSet]:
+        """The policy's own list, then lists under falling surcharges until one breaks a cap."""
+        seed = rng.integers(2**63)
+        for step, level in enumerate([0.0, *np.geomspace(*_LEARNED_SURCHARGES, steps)]):
+            progress.report(f"candidate rule list {step + 1} of at most {steps + 1}")
+            fixed = self.problem.costs.fixed + level * self._surcharge
+            problem = attrs.evolve(
+                self.problem, costs=attrs.evolve(self.problem.costs, fixed=fixed)
+            )
+            with progress.listening(None):
+                rules = learned_rules(policy, problem, np.random.default_rng(seed))
+            yield rules
+            confusion = problem.outcome(rules.predict(problem.cases)).confusion
+            over = confusion[self.caps.true, self.caps.predicted] > self._allowed
+            if step and over.all():
+                return
+
+    def _variants(self, rules: RuleSet) -> Iterator[Candidate]:
+        """A list as it is, with safety margins, and with its rules' actions chosen anew."""
+        conditions = 1 + sum(len(rule.conditions) for rule in rules.rules)
+        yield self._measured(rules, _UNSEEN_ERRORS * conditions)
+        if rules.evidence == "vote":
+            return
+        dangerous = [rules.actions[code] for code in self.caps.predicted]
+        widened = (self._margins.widened(rules, dangerous, margin) for margin in _MARGINS)
+        for variant in dict.fromkeys(widened):
+            yield self._measured(variant, _UNSEEN_ERRORS * conditions)
+        for variant in self._relabellings(rules):
+            yield self._measured(variant, _UNSEEN_IF_RELABELLED * conditions)
+
+    def _measured(self, rules: RuleSet, unseen: float) -> Candidate:
+        """`unseen` errors are added in proportion to the cases that get a capped action."""
+        actions, caps = rules.predict(self.problem.cases), self.caps
+        confusion = self.problem.outcome(actions).confusion
+        exposed = confusion.sum(axis=0)[caps.predicted] / len(actions)
+        loads = (confusion[caps.true, caps.predicted] + unseen * exposed) / self._allowed
+        return Candidate(rules, self._regrets[np.arange(len(actions)), actions].sum(), loads.max())
+
+    def _relabellings(self, rules: RuleSet) -> Iterator[RuleSet]:
+        """As the surcharge rises, rules give up a capped action, the riskiest for its gain first.
+
+        Each rule counts one imagined average case, so that a small one is never quite safe.
+        """
+        deciders, size = rules.decide(self.problem.cases), len(rules.verdicts)
+        counts = self.problem.tally(deciders, size) + self.problem.totals / len(self.problem)
+        regrets = np.column_stack([np.bincount(deciders, r, size) for r in self._regrets.T])
+        regrets, charges = regrets + self._regrets.mean(axis=0), counts @ self._surcharge
+        locked = np.array([*(rule.locked for rule in rules.rules), False])
+        labellings = dict.fromkeys(
+            tuple(np.where(locked, rules.verdicts, cheapest(regrets + level * charges)))
+            for level in _RELABELLED_SURCHARGES
+        )
+        return (self._relabelled(rules, np.array(actions), deciders) for actions in labellings)
+
+    def _relabelled(self, rules: RuleSet, actions: Codes, deciders: Codes) -> RuleSet:
+        """A changed rule's certainty is the share of its rows for which the new action is best."""
+        listed = list(rules.rules)
+        for place in np.flatnonzero(actions[:-1] != rules.verdicts[:-1]):
+            best = self._regrets[deciders == place, actions[place]] == 0
+            action, certainty = rules.actions[actions[place]], best.sum() / max(len(best), 1)
+            listed[place] = attrs.evolve(listed[place], action=action, certainty=certainty)
+        default = rules.actions[actions[-1]]
+        while listed and listed[-1].action == default and not listed[-1].locked:
+            listed.pop()
+        return RuleSet(listed, default, rules.actions)
+
+
+def apart(rows: Problem) -> Problem:
+    """Some rows of a table, in codes of their own.
+
+    The table's categories and its order of classes come from all its rows, and both sway a
+    learner. Here they come from these rows alone; equally frequent classes go as they first appear.
+    """
+    classes, costs = len(rows.classes), rows.costs
+    firsts = np.full(classes, len(rows))
+    np.minimum.at(firsts, rows.labels, np.arange(len(rows)))
+    order = np.lexsort((firsts, -rows.totals))
+    actions = np.append(order, np.arange(classes, len(rows.actions)))
+    costs = attrs.evolve(
+        costs,
+        classes=tuple(costs.classes[code] for code in order),
+        actions=tuple(costs.actions[code] for code in actions),
+        fixed=costs.fixed[order[:, None], actions],
+        rates=costs.rates[:, order[:, None], actions],
+    )
+    labels = np.argsort(order).astype(rows.labels.dtype)[rows.labels]
+    return attrs.evolve(rows, cases=_own_categories(rows.cases), labels=labels, costs=costs)
+
+
+def _own_categories(cases: Cases) -> Cases:
+    attributes, columns = list(cases.schema), list(cases.columns)
+    for place, (attribute, column) in enumerate(zip(cases.schema, cases.columns, strict=True)):
+        if attribute.kind == "categorical":
+            used = np.bincount(column[column >= 0], minlength=len(attribute.values)) > 0
+            attributes[place] = attrs.evolve(attribute, values=compress(attribute.values, used))
+            codes = np.append(np.cumsum(used) - 1, [UNSEEN, MISSING])
+            columns[place] = codes.astype(column.dtype)[column]
+    return Cases(attrs.evolve(cases.schema, attributes=attributes), tuple(columns), len(cases))
+
+
+def learned_rules(policy: Policy, problem: Problem, rng: np.random.Generator) -> RuleSet:
+    model = policy.learn(problem, rng).model
+    if not isinstance(model, Readable):
+        raise InputError(
+            f"an error cap certifies a rule list, and this policy gives a {type(model).__name__}; "
+            "use a policy that gives rules or a tree, such as auto"
+        )
+    return model.as_rules()

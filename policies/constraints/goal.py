@@ -1,0 +1,130 @@
+"""Steering to a stated accuracy or cost, as Provost proposes in his conclusions."""
+
+import math
+from typing import Any
+
+import attrs
+import numpy as np
+
+from evaluators import Learned, Outcome, Policy, Problem, splits
+from evaluators.buying import consult
+from evaluators.buying.hiding import hidden_mask
+from evaluators.comparison.frontier import Levels
+from evaluators.outcome import cheapest
+from evaluators.weighting import ladder, score_for, stakes, weighted
+from policies.registry import resolve
+from rulelearn import InputError, RuleSet
+from rulelearn.base import checks, progress, warn
+
+_RUNGS = 17
+
+
+@attrs.frozen
+class _Tried:
+    weight: float
+    constant: bool
+    accuracy: float
+    cost: float
+    met: bool
+
+    def record(self) -> dict[str, Any]:
+        """With the weight as two numbers, since a model file cannot hold infinity."""
+        score, figures = score_for(self.weight), attrs.asdict(self)
+        del figures["weight"]
+        return {"accuracy_weight": score.accuracy, "cost_weight": score.cost, **figures}
+
+
+class _Constant:
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        action = problem.actions[cheapest(problem.outcome(problem.labels).constants)]
+        return Learned(RuleSet((), action, problem.actions))
+
+
+@attrs.frozen
+class Goal:
+    """Search for the weight on accuracy at which `policy` reaches the stated levels.
+
+    It returns the cheapest model of at least `min_accuracy`, or else the most accurate one within
+    `max_cost` per case. A constant action is a candidate too. Both figures are estimated on
+    `folds` of the training rows, so neither is guaranteed. If nothing reaches the levels, it warns
+    and returns the nearest. With test prices, cost includes buying the priced values: all of them
+    are hidden, or the policy's own `hidden` share.
+    """
+
+    policy: Policy = attrs.field(default=resolve("auto"), converter=resolve)
+    min_accuracy: float | None = attrs.field(default=None, kw_only=True)
+    max_cost: float | None = attrs.field(default=None, kw_only=True)
+    folds: int = attrs.field(default=3, validator=checks.whole(2), kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        self._levels()
+        check_weighable(self.policy)
+
+    def _levels(self) -> Levels:
+        return Levels(min_accuracy=self.min_accuracy, max_cost=self.max_cost)
+
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        levels, seed = self._levels(), int(rng.integers(2**32))
+        tried = self._search(problem, seed)
+        if not getattr(self.policy, "start", ()):  # a constant would drop the user's own rules
+            tried += [self._tried(problem, seed, weight, constant=True) for weight in (0, math.inf)]
+        best = min(tried, key=lambda one: (levels.rank(one.accuracy, one.cost), one.weight))
+        figures = f"accuracy {best.accuracy:.2%} at cost {best.cost:.4g}, cross-validated"
+        reason = f"goal met: {figures}"
+        if not best.met:
+            reason = f"goal not met: nothing tried gave {levels}; the nearest gave {figures}"
+            warn(reason)
+        history = [{**one.record(), "chosen": one is best} for one in tried]
+        model = self._candidate(best.weight, best.constant).learn(problem, rng).model
+        return Learned(model, history, reason)
+
+    def _candidate(self, weight: float, constant: bool) -> Policy:
+        return weighted(_Constant() if constant else self.policy, weight)
+
+    def _tried(self, problem: Problem, seed: int, weight: float, *, constant: bool) -> _Tried:
+        progress.report(f"weight {weight:g} on accuracy")
+        with progress.listening(None):
+            found = self._validated(self._candidate(weight, constant), problem, seed)
+        miss = self._levels().rank(found.accuracy, found.cost)[0]
+        return _Tried(weight, constant, found.accuracy, found.cost, not miss)
+
+    def _search(self, problem: Problem, seed: int) -> list[_Tried]:
+        """Try both ends, then halve the ladder towards the weight where the level is crossed.
+
+        Every weight is judged on the same folds. The halving goes on even if an end seems to
+        settle it, since estimates are noisy and do not always rise with the weight.
+        """
+        weights, levels = ladder(stakes(problem), _RUNGS), self._levels()
+        low, high = 0, len(weights) - 1
+        tried = [self._tried(problem, seed, weights[end], constant=False) for end in (low, high)]
+        while high - low > 1:
+            middle = (low + high) // 2
+            tried.append(last := self._tried(problem, seed, weights[middle], constant=False))
+            too_low = (
+                last.met if self.min_accuracy is None else levels.accuracy_short(last.accuracy)
+            )
+            low, high = (middle, high) if too_low else (low, middle)
+        return tried
+
+    def _validated(self, policy: Policy, problem: Problem, seed: int) -> Outcome:
+        rng, cases, tariff = np.random.default_rng(seed), problem.cases, problem.tariff
+        numbers = splits.folds(problem.labels, self.folds, rng)
+        share = getattr(self.policy, "hidden", 1.0)
+        known = cases.hide(hidden_mask(cases.known.shape, share, rng) & tariff.for_sale)
+        predictions, spent = np.zeros(len(problem), dtype=np.intp), np.zeros(len(problem))
+        for fold in np.unique(numbers):
+            held = numbers == fold
+            model = policy.learn(problem.take(held if held.all() else ~held), rng).model
+            result = consult(model, known.take(held), cases.take(held), tariff)
+            predictions[held], spent[held] = result.predictions, result.spent
+        return problem.outcome(predictions, spent)
+
+
+def check_weighable(policy: object) -> None:
+    """Under raised costs, a Goal would hold its levels against figures that are not the user's.
+    A cap holds for one fit, not for the best of several.
+    """
+    if isinstance(policy, Goal):
+        raise InputError("a Goal chooses its own weight on accuracy; give the policy inside it")
+    if getattr(policy, "max_rate", None):
+        raise InputError("choosing among capped models would void the cap; give one or the other")

@@ -1,0 +1,88 @@
+"""Policies as contenders: the adapter that `evaluators` finds through its entry point."""
+
+from typing import Any
+
+import attrs
+import pandas as pd
+from sklearn.base import clone
+
+from evaluators import Policy
+from evaluators.buying import consult
+from evaluators.comparison.contenders.protocols import Decisions, Terms
+from evaluators.protocols import Readable
+from evaluators.weighting import weighted
+from policies.constraints.goal import check_weighable
+from policies.estimator.classifier import PolicyClassifier
+from policies.model.inputs import as_labels
+from policies.registry import resolve
+from rulelearn import encode
+
+
+@attrs.frozen(eq=False)
+class PolicyContender:
+    """An unfitted classifier. With `own_seed`, it keeps the `random_state` that it was given.
+
+    It learns under its own costs if it has any, but always pays the comparison's test prices.
+    """
+
+    classifier: PolicyClassifier
+    own_seed: bool = False
+
+    @property
+    def name(self) -> str:
+        policy = self.classifier.policy
+        steering = getattr(getattr(policy, "steer", None), "__name__", "")
+        if isinstance(policy, str):
+            return policy
+        return steering if steering.isidentifier() else type(policy).__name__
+
+    def weighing(self, weight: float) -> "PolicyContender":
+        check_weighable(self.classifier)
+        check_weighable(own := resolve(self.classifier.policy))
+        policy = weighted(own, weight)
+        return attrs.evolve(self, classifier=clone(self.classifier).set_params(policy=policy))
+
+    def fit(self, X: pd.DataFrame, y: pd.Series, terms: Terms) -> PolicyClassifier:
+        model = clone(self.classifier)
+        ignored = [model.ignore] if isinstance(model.ignore, str) else model.ignore
+        model.set_params(
+            costs=model.costs or terms.costs,
+            types={**terms.types, **(model.types or {})},
+            ignore=(*terms.ignore, *ignored),
+        )
+        if not self.own_seed or model.random_state is None:
+            model.set_params(random_state=terms.seed)
+        return model.fit(X, y)
+
+    def decide(
+        self, model: PolicyClassifier, known: pd.DataFrame, lab: pd.DataFrame, terms: Terms
+    ) -> Decisions:
+        fitted = model.fitted_
+        cases, spent = encode(known, fitted.schema), None
+        if terms.hide is None:
+            codes = fitted.model.predict(cases)
+        else:
+            result = consult(
+                fitted.model,
+                cases,
+                encode(lab, fitted.schema),
+                fitted.tariff(terms.costs),
+                budget=terms.budget,
+                rounds=1 if terms.batch else None,
+            )
+            codes, spent = result.predictions, result.spent
+        predictions = as_labels(fitted.actions, used=codes)
+        if not isinstance(fitted.model, Readable):
+            return Decisions(predictions, spent)
+        rules = fitted.rules().rules
+        return Decisions(predictions, spent, len(rules), sum(len(r.conditions) for r in rules))
+
+
+def adapt(candidate: Any) -> PolicyContender | None:
+    if isinstance(candidate, PolicyClassifier):
+        resolve(candidate.policy)
+        return PolicyContender(clone(candidate), own_seed=True)
+    if isinstance(candidate, str | Policy):
+        resolve(candidate)
+        return PolicyContender(PolicyClassifier(candidate))
+    return None

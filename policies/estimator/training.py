@@ -1,0 +1,72 @@
+"""One fit: from a user's table to a `Fitted` model."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evaluators import Costs, Learned, Policy, Problem, Tradeoff
+from policies.model.fitted import Fitted, as_record, summarise
+from policies.model.inputs import has_names
+from policies.parameters import describe
+from rulelearn import InputError
+from rulelearn.base import checks, warn
+from rulelearn.data import as_frame
+from rulelearn.io import reading_of
+
+
+def generator(random_state: Any) -> np.random.Generator:
+    if isinstance(random_state, np.random.RandomState):
+        random_state = random_state.randint(2**31)
+    if checks.is_number(random_state) and random_state < 0:
+        raise InputError(f"the seed must be a whole number of at least 0, not {random_state}")
+    return np.random.default_rng(random_state)
+
+
+def warn_if_pointless(policy: Policy, problem: Problem) -> None:
+    """When one action is cheapest for every class, minimising cost learns nothing."""
+    score = getattr(policy, "score", Tradeoff())
+    cost_alone = isinstance(score, Tradeoff) and not score.accuracy
+    if cost_alone and len(problem.classes) > 1 and not problem.costs.columns:
+        unbeaten = (problem.matrix == problem.matrix.min(axis=1, keepdims=True)).all(axis=0)
+        for code in np.flatnonzero(unbeaten)[:1]:
+            warn(
+                f"nothing can beat always predicting {problem.actions[code]!r}: it is cheapest for "
+                "every class. Raise its cost, or weigh accuracy too with a Tradeoff score"
+            )
+
+
+def package(
+    learned: Learned, problem: Problem, *, policy: Any, costs: Costs | None, X: Any, y: Any
+) -> Fitted:
+    """A policy's result, with its training figures and how the table was read."""
+    if not isinstance(learned, Learned):
+        raise InputError(f"a policy must return Learned(model), not {type(learned).__name__}")
+    model, training = summarise(learned.model, problem)
+    name = getattr(y, "name", None)
+    target = name if isinstance(name, str) else None
+    return Fitted(
+        policy=describe(policy),
+        target=target,
+        columns=tuple(as_frame(X).columns),
+        named=has_names(X),
+        schema=problem.schema,
+        reading=_reading(X, y, [*problem.schema.names, *problem.costs.columns]),
+        classes=problem.classes,
+        actions=problem.actions,
+        costs=costs or Costs(),
+        model=model,
+        training=training,
+        history=tuple(as_record(row) for row in learned.history),
+        reason=learned.reason,
+        certificate=learned.certificate,
+    )
+
+
+def _reading(X: Any, y: Any, names: list[str]) -> Any:
+    """How `read_table` read the attributes, and the target if it came from the same file."""
+    if not isinstance(X, pd.DataFrame):
+        return None
+    probe = pd.DataFrame(columns=list(dict.fromkeys([*names, getattr(y, "name", None)])))
+    probe.attrs = X.attrs
+    return reading_of(probe)

@@ -1,0 +1,107 @@
+"""Where rule sets are criticised: some training rows and a score."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from evaluators import Outcome, Problem
+from evaluators.scores import Score
+from rulelearn import InputError, Rule, RuleSet
+from rulelearn.base import Bits, Codes, Floats
+from rulelearn.search import Coverage
+from rulelearn.search.coverage import pack, unpack
+
+
+@attrs.frozen(eq=False)
+class Workbench:
+    """The rows of `problem` that `coverage` lays out, and the function that scores an outcome."""
+
+    problem: Problem
+    coverage: Coverage
+    criterion: Score
+
+    def score(self, rules: RuleSet) -> float:
+        return self.judge(self.outcome(rules))
+
+    def judge(self, outcome: Outcome) -> float:
+        score = self.criterion(outcome)
+        if not isinstance(score, int | float | np.number) or math.isnan(score):
+            raise InputError(f"the score function must return a number, not {score!r}")
+        return float(score)
+
+    def outcome(self, rules: RuleSet) -> Outcome:
+        if rules.evidence == "vote":
+            chosen = self._voted(rules)
+        else:
+            chosen = self.coverage.matched(rules.rules, rules.verdicts, len(rules.actions))
+        confusion = self.coverage.tally(chosen).T
+        if not len(self.losses):
+            return self.priced(confusion)
+        total = sum(self.losses[unpack(bits), code].sum() for code, bits in enumerate(chosen))
+        return self.priced(confusion, total)
+
+    def priced(self, confusion: Floats, total: float = 0.0) -> Outcome:
+        """The outcome for some counts. Only per-row costs need their `total` passed."""
+        problem = self.problem
+        total = total if len(self.losses) else float((confusion * problem.matrix).sum())
+        return Outcome(
+            problem.classes, problem.actions, confusion, problem.matrix, self.constants, total
+        )
+
+    def covers(self, rules: RuleSet) -> Bits:
+        """A bitset for each rule, and then the default's."""
+        return self.coverage.covers([*rules.rules, Rule((), rules.default)])
+
+    @cached_property
+    def constants(self) -> Floats:
+        if len(self.losses):
+            return self.losses.sum(axis=0)
+        return self.coverage.totals @ self.problem.matrix
+
+    @cached_property
+    def labels(self) -> Codes:
+        return self.problem.labels[self.coverage.sources].astype(np.int16)
+
+    @cached_property
+    def weights(self) -> Floats:
+        weights = self.coverage.weights
+        return weights if len(weights) else unpack(self.coverage.everything).astype(float)
+
+    @cached_property
+    def losses(self) -> Floats:
+        """Slots by actions, weighted; empty without per-row costs.
+
+        They are rounded to a power of two at which any sum of them is exact, so ties stay ties.
+        """
+        costs = self.problem.costs
+        if not costs.columns:
+            return np.empty((0, len(costs.actions)))
+        amounts = self.problem.amounts[self.coverage.sources]
+        losses = costs.losses(self.labels, amounts) * self.weights[:, None]
+        grain = 2.0 ** (math.frexp(np.abs(losses).sum())[1] - 51)
+        return np.round(losses / grain) * grain
+
+    def _voted(self, rules: RuleSet) -> Bits:
+        from policies.loop.critics.ledger_kernels import cast
+
+        ballots = cast(self.covers(rules), rules.verdicts, votes(rules), len(rules.actions))
+        order = caution(rules)
+        winners = np.where(
+            ballots.any(axis=1), order[ballots[:, order].argmax(1)], rules.verdicts[-1]
+        )
+        chosen = winners == np.arange(len(rules.actions))[:, None]
+        return pack(chosen) & self.coverage.everything
+
+
+Revision = Callable[[RuleSet, Workbench], RuleSet]
+
+
+def votes(rules: RuleSet) -> Codes:
+    return np.array([*(rule.votes for rule in rules.rules), 0])
+
+
+def caution(rules: RuleSet) -> Codes:
+    return np.array([rules.actions.index(label) for label in rules.caution])

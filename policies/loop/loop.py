@@ -1,0 +1,204 @@
+"""Provost's learn, criticize, modify loop."""
+
+import time
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import attrs
+import numpy as np
+
+from evaluators import Learned, Problem, Tradeoff
+from evaluators.runs.parallel import Workers, check_jobs, workers
+from evaluators.scores import Score, beats
+from evaluators.splits import hold_out
+from policies.loop.attempts import attempts
+from policies.loop.critics.workbench import Revision, Workbench
+from policies.loop.revisions import defaults
+from policies.loop.revisions.pruning import PRUNINGS
+from policies.loop.rounds import Preference, Round, Steering, Stopping, held
+from policies.loop.steering.stopping import Limits
+from policies.loop.steering.strategies import HillClimb
+from policies.parameters import describe
+from rulelearn import Bias, InputError, Rule, RuleSet
+from rulelearn.base import Label, Mask, checks, progress
+from rulelearn.rules import EVIDENCE, by_certainty, given_rules
+from rulelearn.search import Coverage, search
+
+_SPLIT_FROM = 150  # rows; with fewer, both halves of the work need them all
+_NO_BIAS = "steering proposed no bias"
+
+
+def _holdout(value: Any) -> Any:
+    if value is None or np.isscalar(value):
+        return value
+    rows = np.asarray(value)
+    return tuple((np.flatnonzero(rows) if rows.dtype == bool else rows).tolist())
+
+
+_valid_holdout = checks.require(
+    lambda value: isinstance(value, tuple) or (checks.is_number(value) and 0 <= value < 1),
+    "a share from 0 to below 1, or the positions of rows",
+    optional=True,
+)
+
+
+def _no_class(_: Any, field: Any, value: Any) -> None:
+    if isinstance(value, type):
+        raise InputError(f"{field.name} takes an instance, as {value.__name__}(), not the class")
+
+
+_function = attrs.validators.and_(checks.function(), _no_class)
+
+
+@attrs.frozen(kw_only=True)
+class Loop:
+    """Learn rules under a bias, merge them with those held, prune, and let `steer` go on.
+
+    The `default` is chosen before pruning. A bias's own `default`, `pruning` and `evidence`
+    override the loop's. `holdout` is the part of the training rows kept for criticism: a share,
+    row positions or a mask, or 0 to use all rows for both. None takes a third of 150 rows or more.
+    `start` gives rules to begin from. Without `merge`, each bias learns from `start` afresh. A tie
+    in score keeps the held rules, unless `prefer` ranks the new round higher. `n_jobs` processes
+    try the biases of a step side by side, with the same result.
+    """
+
+    steer: Steering = attrs.field(factory=HillClimb, validator=_function)
+    bias: Bias = attrs.field(
+        factory=Bias, validator=checks.require(lambda value: isinstance(value, Bias), "a Bias")
+    )
+    score: Score = attrs.field(factory=Tradeoff, validator=_function)
+    pruning: str | Revision = attrs.field(
+        default="non-redundant", validator=[checks.one_of(*PRUNINGS, function=True), _no_class]
+    )
+    default: Label | Revision = attrs.field(default="best", validator=_no_class)
+    evidence: str = attrs.field(default="first-match", validator=checks.one_of(*EVIDENCE))
+    stop: Stopping = attrs.field(factory=Limits, validator=_function)
+    holdout: float | tuple[int, ...] | None = attrs.field(
+        default=None, converter=_holdout, validator=_valid_holdout
+    )
+    start: tuple[Rule, ...] = attrs.field(default=(), converter=given_rules)
+    merge: bool = attrs.field(default=True, validator=checks.flag)
+    prefer: Preference | None = attrs.field(default=None, validator=checks.function(optional=True))
+    n_jobs: int | None = attrs.field(
+        default=None, validator=lambda _, __, value: check_jobs(value), eq=False, repr=False
+    )
+
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        began = time.monotonic()
+        coverage, bench = self._split(problem, rng)
+        attempt = partial(self._attempt, coverage=coverage, bench=bench)
+        with workers(attempt, n_jobs=self.n_jobs) as pool:
+            return self._steered(problem, pool, began)
+
+    def _steered(self, problem: Problem, pool: Workers, began: float) -> Learned:
+        rules = RuleSet(self.start, problem.actions[0], problem.actions).rules
+        history: list[Round] = []
+        biases, step, reason = [self.bias], 0, None
+        while not reason:
+            step, first = step + 1, len(history)
+            for round_ in attempts(pool, list(map(self._completed, biases)), step, rules):
+                history.append(attrs.evolve(round_, seconds=time.monotonic() - began))
+                _adopt_last(history, first, self.prefer)
+                progress.report(_status(history))
+                if reason := self.stop(tuple(history)):
+                    break
+            rules = held(history).rules.rules if self.merge else rules
+            if not reason:
+                biases, reason = _proposals(self.steer(tuple(history)))
+        records = [{"round": n, **r.record(), "stopped": ""} for n, r in enumerate(history, 1)]
+        records[-1]["stopped"] = str(reason)
+        return Learned(held(history).rules, records, str(reason))
+
+    def _split(self, problem: Problem, rng: np.random.Generator) -> tuple[Coverage, Workbench]:
+        critic = self._critic_rows(problem, rng)
+        if not critic.any():
+            coverage = problem.coverage()
+            return coverage, Workbench(problem, coverage, self.score)
+        bench = Workbench(problem, problem.coverage(np.flatnonzero(critic)), self.score)
+        return problem.coverage(np.flatnonzero(~critic)), bench
+
+    def _critic_rows(self, problem: Problem, rng: np.random.Generator) -> Mask:
+        if not isinstance(self.holdout, tuple):
+            share = (len(problem) >= _SPLIT_FROM) / 3 if self.holdout is None else self.holdout
+            return hold_out(problem.labels, share, rng)
+        critic = np.isin(problem.positions, self.holdout)
+        if critic.all() or (problem.weights is None and critic.sum() < len(set(self.holdout))):
+            raise InputError(
+                f"holdout must list some, not all, of the rows 0 to {len(problem) - 1}"
+            )
+        return critic
+
+    def _completed(self, bias: Bias) -> Bias:
+        """With the loop's own choices wherever the bias leaves them open."""
+        return attrs.evolve(
+            bias,
+            default=self.default if bias.default is None else bias.default,
+            pruning=bias.pruning or self.pruning,
+            evidence=bias.evidence or self.evidence,
+        )
+
+    def _attempt(
+        self, bias: Bias, step: int, rules: Sequence[Rule], coverage: Coverage, bench: Workbench
+    ) -> Round:
+        problem = bench.problem
+        if bias.vocabulary.missing and problem.tariff.for_sale.any():
+            raise InputError("`is missing` conditions cannot be used when gaps are for sale")
+        found = search(coverage, bias, held=rules)
+        union = by_certainty([*rules, *found], problem.actions)
+        merged = RuleSet(
+            union, problem.actions[0], problem.actions, str(bias.evidence), problem.caution
+        )
+        prune: Any = bias.pruning if callable(bias.pruning) else PRUNINGS[str(bias.pruning)]
+        completed = _revised(defaults.choice(bias.default)(merged, bench), "default")
+        pruned = _revised(prune(completed, bench), "pruning")
+        outcome = bench.outcome(pruned)
+        score = bench.judge(outcome)
+        return Round(
+            step=step, bias=bias, rules=pruned, outcome=outcome, score=score, found=len(found)
+        )
+
+
+def _revised(rules: Any, part: str) -> RuleSet:
+    if not isinstance(rules, RuleSet):
+        remedy = "with_default(action)" if part == "default" else "with_rules(kept)"
+        raise InputError(
+            f"a {part} function must return a RuleSet, as rules.{remedy}, not {describe(rules)}"
+        )
+    return rules
+
+
+def _adopt_last(history: list[Round], first: int, prefer: Preference | None) -> None:
+    """Mark the last round if it is the best yet, in place of any rival from `first` on."""
+    if len(history) == 1 or _wins(history[-1], held(history), prefer):
+        for place in range(first, len(history)):
+            history[place] = attrs.evolve(history[place], improved=place == len(history) - 1)
+
+
+def _wins(new: Round, old: Round, prefer: Preference | None) -> bool:
+    if prefer is None or beats(new.score, old.score) or beats(old.score, new.score):
+        return beats(new.score, old.score)
+    return bool(prefer(new) > prefer(old))
+
+
+def _proposals(proposed: Any) -> tuple[list[Bias], str | None]:
+    """The biases that steering proposed; or none, and the reason that it gave."""
+    if proposed is None or isinstance(proposed, str):
+        return [], proposed or _NO_BIAS
+    biases = []
+    source = iter(proposed if isinstance(proposed, Iterable) else [proposed])
+    try:
+        while isinstance(bias := next(source), Bias):
+            biases.append(bias)
+    except StopIteration as end:
+        if isinstance(end.value, Bias):
+            raise InputError(
+                "a steering function that yields must yield every Bias, and return only a reason"
+            ) from None
+        return biases, None if biases else end.value or _NO_BIAS
+    raise InputError(f"a steering function must yield Bias objects, not {bias!r}")
+
+
+def _status(history: Sequence[Round]) -> str:
+    best = held(history)
+    return f"round {len(history)}: {len(best.rules.rules)} rules, score {best.score:.4g}"

@@ -1,0 +1,1 @@
+"""Changes to a learned rule set: pruning, and the choice of default."""

@@ -1,0 +1,69 @@
+"""Provost's greedy pruning: try rules from the least certain up, remove the first that may go."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from evaluators.scores import beats
+from policies.loop.critics.ledger import Ledger
+from policies.loop.critics.workbench import Revision, Workbench
+from rulelearn import RuleSet
+from rulelearn.base import Label
+
+
+def redundant(rules: RuleSet, bench: Workbench) -> RuleSet:
+    """Remove a rule only when that raises the score, so rules with no effect here stay."""
+    return _prune(rules, bench, go_on_tie=())
+
+
+def non_redundant(rules: RuleSet, bench: Workbench) -> RuleSet:
+    """Remove a rule whenever that does not lower the score."""
+    return _prune(rules, bench, go_on_tie=rules.actions)
+
+
+def cautious(rules: RuleSet, bench: Workbench) -> RuleSet:
+    """Redundant for the safest action's rules and non-redundant for the others.
+
+    A few rows cannot show a rare risk, so a warning stays unless it does harm there, and a risky
+    rule goes unless it does good.
+    """
+    return _prune(rules, bench, go_on_tie=rules.caution[1:])
+
+
+def unpruned(rules: RuleSet, bench: Workbench) -> RuleSet:
+    return rules
+
+
+PRUNINGS: dict[str, Revision] = {
+    "redundant": redundant,
+    "non-redundant": non_redundant,
+    "cautious": cautious,
+    "none": unpruned,
+}
+
+
+def _prune(rules: RuleSet, bench: Workbench, *, go_on_tie: Collection[Label]) -> RuleSet:
+    """After each removal the search starts again from the bottom, skipping the rules for which
+    nothing has changed since they were last tried. Of equally certain rules, the later goes first.
+    """
+    places = [place for place, rule in enumerate(rules.rules) if not rule.locked]
+    if not places:
+        return rules
+    queue = np.array(sorted(places, key=lambda place: (rules.rules[place].certainty, -place)))
+    ledger, linear = Ledger(rules, bench), getattr(bench.criterion, "linear", False)
+    score = bench.judge(ledger.outcome)
+    while len(waiting := queue[(ledger.alive & ledger.touched)[queue]]):
+        for rule in map(int, waiting):
+            ledger.touched[rule] = False
+            matters = ledger.matters(rule)
+            after = bench.judge(ledger.without(rule)) if matters else score
+            on_tie = rules.rules[rule].action in go_on_tie
+            if not beats(score, after) if on_tie else beats(after, score):
+                ledger.remove(rule)
+                score = after
+                if matters and not linear:
+                    ledger.touched[:] = True
+                break
+    return rules.with_rules(
+        rule for rule, kept in zip(rules.rules, ledger.alive, strict=False) if kept
+    )

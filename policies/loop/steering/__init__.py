@@ -1,0 +1,1 @@
+"""Modify: which bias to try next, and when to stop."""

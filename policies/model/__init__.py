@@ -1,0 +1,1 @@
+"""A fitted model: its file, edits, exports and consultations."""

@@ -1,0 +1,115 @@
+"""Values for one case, as a person types them, in a fitted model's terms."""
+
+import math
+import warnings
+from datetime import date, datetime, timedelta
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from policies.model.fitted import Fitted
+from rulelearn import Cases, InputError, InputWarning, encode
+from rulelearn.base import as_text, checks, find_label, plain, suggest, warn
+from rulelearn.data import TRUTH, Attribute
+from rulelearn.io.cells.numbers import parse_number
+from rulelearn.io.reading import ColumnReading
+
+Answer = str | float | datetime | None
+
+
+def column_named(fitted: Fitted, name: object) -> str:
+    """The training column that a name stands for, whatever its case and spacing."""
+    place = find_label(name, fitted.columns)
+    if place is None:
+        raise InputError(f"there is no attribute {name!r}; {suggest(name, fitted.schema.names)}")
+    return fitted.columns[place]
+
+
+def read_answers(fitted: Fitted, given: Any) -> dict[str, Answer]:
+    """Checked values by column, from a mapping, a row or pairs. None stands for a gap."""
+    if isinstance(given, pd.DataFrame):
+        if len(given) != 1:
+            raise InputError(f"a consultation is for one case, not {len(given)}; use consult")
+        given = given.astype(object).iloc[0]
+    pairs = list(given.items()) if hasattr(given, "items") else given
+    if not isinstance(pairs, list | tuple) or not all(isinstance(p, tuple) for p in pairs):
+        raise InputError(f"give a case's values as {{attribute: value}}, not {given!r}")
+    answers: dict[str, Answer] = {}
+    for typed, value in pairs:
+        name = column_named(fitted, typed)
+        answer = _answer(fitted, name, value)
+        if answers.setdefault(name, answer) != answer:
+            raise InputError(f"{name!r} is given two values; keep one")
+    return answers
+
+
+def as_case(fitted: Fitted, answers: dict[str, Answer]) -> Cases:
+    row = {name: pd.Series([answers.get(name)], dtype=object) for name in fitted.schema.names}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", InputWarning)  # given once, when the value was read
+        return encode(pd.DataFrame(row, index=[0]), fitted.schema)
+
+
+def _answer(fitted: Fitted, name: str, value: Any) -> Answer:
+    if not pd.api.types.is_scalar(value):
+        raise InputError(f"{name!r} takes one value, not {value!r}")
+    if name in fitted.schema.names:
+        attribute = fitted.schema[name]
+    elif name in fitted.matrix().columns:
+        attribute = Attribute(name, "numeric")
+    else:
+        return None
+    readings = fitted.reading.columns if fitted.reading else ()
+    reading = next((r for r in readings if r.name == name), ColumnReading(name, attribute.kind))
+    text = "" if pd.isna(value) else as_text(value).strip()
+    if text in ("", "?", *reading.gaps) and text not in attribute.codes:
+        return None
+    if attribute.kind == "numeric":
+        if isinstance(value, timedelta | np.timedelta64):
+            return pd.Timedelta(value).total_seconds()
+        return float(value) if checks.is_number(plain(value)) else _number(text, reading)
+    if attribute.kind == "date":
+        return _date(name, value)
+    return _category(attribute, as_text(value))
+
+
+def _category(attribute: Attribute, text: str) -> str:
+    truths = [TRUTH.get(value.casefold(), value) for value in attribute.values]
+    truth = TRUTH.get(text.strip().casefold())
+    place = find_label(text, attribute.values)
+    if place is None and truth and sorted(truths) == ["false", "true"]:
+        place = truths.index(truth)
+    if place is not None:
+        return attribute.values[place]
+    warn(
+        f"the model never saw {attribute.name} = {text!r}, so that tells it nothing; "
+        + suggest(text, attribute.values)
+    )
+    return text
+
+
+def _number(text: str, reading: ColumnReading) -> float:
+    """Either decimal mark will do; where both fit, the training file's, or else the point."""
+    number, name = parse_number(text), reading.name
+    values = {mark: v for mark, v in zip(".,", number[:2], strict=True) if not math.isnan(v)}
+    if not values:
+        raise InputError(f"{name!r} takes a number, not {text!r}")
+    if len(set(values.values())) > 1 and "," in text and not reading.decimal:
+        raise InputError(
+            f"{name!r}: {text!r} could be {values['.']:g} or {values[',']:g}; write one of those"
+        )
+    value = values.get(reading.decimal or ".", next(iter(values.values())))
+    if reading.unit == "%" and not number.unit and abs(value) > 1:
+        raise InputError(f"{name!r} is a percentage; write {text}% or a fraction")
+    if reading.unit and number.unit and number.unit.casefold() != reading.unit.casefold():
+        raise InputError(f"{name!r} is in {reading.unit}, not {number.unit}; convert {text!r}")
+    return value
+
+
+def _date(name: str, value: Any) -> datetime:
+    if not isinstance(value, date | np.datetime64):
+        value = pd.to_datetime(as_text(value).strip(), format="ISO8601", errors="coerce")
+    if pd.isna(value):
+        raise InputError(f"{name!r} takes a date, written as 2024-01-31")
+    return pd.Timestamp(value).to_pydatetime()

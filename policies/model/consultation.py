@@ -1,0 +1,264 @@
+"""One case, step by step: what to decide now, what to order next, and why to stop."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from typing import Any
+
+import attrs
+import numpy as np
+
+from evaluators import Offer
+from evaluators.buying import next_order
+from evaluators.costs import UNLIMITED, Tariff
+from evaluators.protocols import Appraising, Probabilistic, Readable
+from policies.model.answers import Answer, as_case, column_named, read_answers
+from policies.model.fitted import Fitted
+from rulelearn import Cases, RuleSet
+from rulelearn.base import Floats, Label, Mask, checks, listing
+
+
+@attrs.frozen
+class Alternative:
+    """A test on sale now. `saving` is the fall in risk expected of it alone, if the model knows."""
+
+    test: str
+    price: float
+    saving: float | None
+    affordable: bool
+
+
+@attrs.frozen(kw_only=True)
+class Advice:
+    """Where a case stands.
+
+    `risk` is the expected cost of acting on `prediction` now. `order` holds the tests to run
+    next, for `price` in all; if it is `final`, none will follow. When it is empty, `stop_reason`
+    says why. `unpriced` names gaps that would help but are not for sale. `left` is None without
+    a budget.
+    """
+
+    prediction: Label
+    risk: float | None
+    probabilities: dict[Label, float] | None
+    rule: str | None
+    order: tuple[str, ...]
+    price: float
+    final: bool
+    stop_reason: str | None
+    alternatives: tuple[Alternative, ...]
+    unpriced: tuple[str, ...]
+    tests: tuple[str, ...]
+    spent: float
+    left: float | None
+
+
+@attrs.frozen(eq=False)
+class Consultation:
+    """A case so far. Each `with...` method gives the next state, and leaves this one as it was."""
+
+    _fitted: Fitted = attrs.field(repr=False)
+    budget: float | None = None
+    batch: bool = attrs.field(default=False, validator=checks.flag)
+    values: dict[str, Answer] = attrs.field(factory=dict)
+    unavailable: frozenset[str] = frozenset()
+    _rounds: tuple[tuple[str, ...], ...] = ()  # what was paid for together
+    _pending: tuple[str, ...] = ()  # ordered with the last round, and still awaited
+    _closed: bool = False  # a final order has been placed
+
+    def __attrs_post_init__(self) -> None:
+        self._tariff.purse(self.budget)  # refuses a bad budget now
+
+    def with_known(self, values: Any) -> "Consultation":
+        """With values that cost nothing, such as old records, or corrections of earlier ones."""
+        return attrs.evolve(self, values=self.values | read_answers(self._fitted, values))
+
+    def with_results(self, results: Any) -> "Consultation":
+        """With the results of tests, asked for or not, each charged once at its price.
+
+        A result of None is inconclusive: it is paid for, stays unknown and is not asked again.
+        """
+        state, left = self, read_answers(self._fitted, results)
+        while left:
+            name = next((test for test in state._next[0] if test in left), next(iter(left)))
+            state = attrs.evolve(state._paying(name), values=state.values | {name: left.pop(name)})
+        return state
+
+    def without(self, *tests: str) -> "Consultation":
+        """With tests that cannot be had. They cost nothing, and are not asked for again."""
+        names = {column_named(self._fitted, test) for test in tests}
+        return attrs.evolve(self, unavailable=self.unavailable | names)
+
+    @cached_property
+    def advice(self) -> Advice:
+        fitted, tariff, (order, final) = self._fitted, self._tariff, self._next
+        action, proba = int(fitted.model.predict(self._case)[0]), self._proba()
+        total = self._bill(self._joined(order))
+        spent = min(self._bill(self._rounds), total)  # the rest of an order may earn its discount
+        left = max(tariff.purse(self.budget) - spent, 0)
+        amounts = tariff.money(np.array([total - spent, spent, left])).tolist()
+        unpriced = self._unpriced()
+        return Advice(
+            prediction=fitted.actions[action],
+            risk=None if proba is None else self._risk(proba, action),
+            probabilities=None
+            if proba is None
+            else dict(zip(fitted.classes, proba.tolist(), strict=True)),
+            rule=self._rule(),
+            order=order,
+            price=amounts[0],
+            final=final and bool(order),
+            stop_reason=None if order else self._stop_reason(unpriced),
+            alternatives=self._alternatives(),
+            unpriced=unpriced,
+            tests=self._paid,
+            spent=amounts[1],
+            left=None if tariff.purse(self.budget) == UNLIMITED else amounts[2],
+        )
+
+    @cached_property
+    def _tariff(self) -> Tariff:
+        return self._fitted.tariff()
+
+    @cached_property
+    def _case(self) -> Cases:
+        return as_case(self._fitted, self.values)
+
+    @property
+    def _paid(self) -> tuple[str, ...]:
+        return tuple(name for names in self._rounds for name in names)
+
+    def _mask(self, names: Collection[str]) -> Mask:
+        return np.array([[name in names for name in self._fitted.schema.names]], dtype=bool)
+
+    def _names(self, mask: Mask) -> tuple[str, ...]:
+        return tuple(self._fitted.schema.names[place] for place in np.flatnonzero(mask))
+
+    def _bill(self, rounds: Iterable[Collection[str]]) -> int:
+        units, bought = 0, self._mask(())
+        for order in map(self._mask, rounds):
+            units, bought = units + int(self._tariff.bill(order, bought)[0]), bought | order
+        return units
+
+    @cached_property
+    def _offer(self) -> Offer:
+        """A test that nobody asked for may have passed the budget; then nothing is left."""
+        tariff, bought = self._tariff, self._mask(self._paid)
+        wanting = ~self._case.known & tariff.for_sale & ~bought & ~self._mask(self.unavailable)
+        purse = max(tariff.purse(self.budget) - self._bill(self._rounds), 0)
+        return Offer(tariff, wanting, bought, np.array([purse]), self.batch)
+
+    @cached_property
+    def _outstanding(self) -> tuple[str, ...]:
+        return self._names(self._mask(self._pending) & self._offer.wanting)
+
+    @cached_property
+    def _awaited(self) -> tuple[str, ...]:
+        """The rest of the current order, less what other tests have since left no money for."""
+        tests = self._outstanding
+        most = max(self._tariff.purse(self.budget), self._bill(self._rounds))
+        while tests and self._bill(self._extended(tests)) > most:
+            dearest = max(tests, key=lambda test: self._bill(self._extended((test,))))
+            tests = tuple(test for test in tests if test != dearest)
+        return tests
+
+    @cached_property
+    def _next(self) -> tuple[tuple[str, ...], bool]:
+        """The tests to run now, and whether they are the last."""
+        if self._awaited or self._closed:
+            return self._awaited, self._closed
+        order, last = next_order(self._fitted.model, self._case, self._offer)
+        return self._names(order), bool(last[0])
+
+    def _joined(self, tests: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+        """The rounds with more of the current order. An order is billed as one."""
+        return self._extended(tests) if self._awaited else (*self._rounds, tests)
+
+    def _extended(self, tests: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+        return (*self._rounds[:-1], (*self._rounds[-1], *tests))
+
+    def _paying(self, test: str) -> "Consultation":
+        order, final = self._next
+        if test in order:
+            return attrs.evolve(self, rounds=self._joined((test,)), pending=order, closed=final)
+        if test in self._paid:
+            return self
+        if not (self._mask([test]) & self._tariff.for_sale).any():
+            return self.without(test)  # free, and not to be asked for again
+        place = len(self._rounds) - bool(self._awaited)
+        return attrs.evolve(self, rounds=(*self._rounds[:place], (test,), *self._rounds[place:]))
+
+    def _proba(self) -> Floats | None:
+        model = self._fitted.model
+        if not isinstance(model, Probabilistic) or (
+            isinstance(model, RuleSet) and not model.counts
+        ):
+            return None
+        return model.proba(self._case)[0]
+
+    def _risk(self, proba: Floats, action: int) -> float | None:
+        matrix = self._fitted.matrix()
+        amounts = [self.values.get(name) for name in matrix.columns]
+        if None in amounts:
+            return None
+        return float(matrix.risks(proba[None], np.array([amounts], dtype=float))[0, action])
+
+    def _rule(self) -> str | None:
+        if not isinstance(self._fitted.model, Readable):
+            return None
+        rules = self._fitted.rules()
+        return str(rules).split("\n")[rules.decide(self._case)[0]]
+
+    def _alternatives(self) -> tuple[Alternative, ...]:
+        """By expected saving less price where the model can tell, and then by price."""
+        model, offer = self._fitted.model, self._offer
+        if self._closed or not offer.wanting.any():
+            return ()
+        savings = np.full(offer.wanting.shape, np.nan)
+        if isinstance(model, Appraising):
+            savings = model.savings(self._case, offer)
+        ranking = np.lexsort((offer.prices[0], (offer.prices - savings)[0]))
+        return tuple(
+            Alternative(
+                self._fitted.schema.names[place],
+                float(offer.prices[0, place]),
+                None if np.isnan(savings[0, place]) else float(savings[0, place]),
+                bool(offer.available[0, place]),
+            )
+            for place in ranking
+            if offer.wanting[0, place]
+        )
+
+    def _wish(self, extra: Mask, *, batch: bool) -> Mask:
+        """What the model would ask for with no budget, if `extra` gaps were on offer too."""
+        wanting = self._offer.wanting | (extra & ~self._case.known)
+        tariff = attrs.evolve(self._tariff, for_sale=np.ones_like(self._tariff.for_sale))
+        offer = Offer(tariff, wanting, self._offer.bought, np.array([UNLIMITED]), batch)
+        return np.array(self._fitted.model.request(self._case, offer), dtype=bool)
+
+    def _unpriced(self) -> tuple[str, ...]:
+        tried = self._mask(self.unavailable)
+        free = ~self._tariff.for_sale & ~self._case.known & ~tried
+        if not free.any():
+            return ()
+        first, all_told = (self._wish(free, batch=batch) & free for batch in (False, True))
+        return (*self._names(first), *self._names(all_told & ~first))
+
+    def _stop_reason(self, unpriced: tuple[str, ...]) -> str:
+        if self._closed and self._outstanding:
+            return f"the budget does not cover {listing(self._outstanding)}"
+        if self._closed:
+            return "the one batch is done" if self.batch else "the order with a delay is done"
+        if wished := self._names(self._wish(self._mask(()), batch=self.batch)):
+            return f"the budget does not cover {listing(wished)}"
+        tried = self._mask({*self.unavailable, *self._paid})
+        if wished := self._names(self._wish(tried, batch=self.batch) & tried):
+            return f"{listing(wished)} would help, but no result can be had"
+        if unpriced:
+            return f"{listing(unpriced)} would help, but cannot be bought without a price"
+        if not self._offer.wanting.any():
+            return "no test is left to buy"
+        if isinstance(self._fitted.model, Readable):
+            return "no test on sale can change the decision"
+        if any((option.saving or 0) > option.price for option in self._alternatives()):
+            return "the model asks for no test, whatever it would save"
+        return "the model finds no test worth its price"

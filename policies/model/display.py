@@ -1,0 +1,50 @@
+"""A fitted model in a notebook."""
+
+from html import escape
+
+from evaluators.protocols import Readable
+from policies.model.fitted import Fitted, rule_table
+from rulelearn.base import as_text, printable
+from rulelearn.notation.parser import EVIDENCE_IN_WORDS
+
+# The classes stop Jupyter from reading the text between two dollar signs as mathematics.
+_OPENING = (
+    '<div class="rulelearn-model tex2jax_ignore mathjax_ignore">'
+    "<style>.rulelearn-model table :is(td, th):nth-child(2) { text-align: left }</style>"
+)
+
+
+def notebook_html(fitted: Fitted) -> str:
+    parts = [f"<p><b>PolicyClassifier</b>: {_safe(fitted.policy)}</p>"]
+    if isinstance(fitted.model, Readable):
+        rules = fitted.rules()
+        table = rule_table(rules, fitted.training).drop(columns="covers").dropna(axis=1, how="all")
+        table["prediction"] = table["prediction"].map(as_text)
+        if "errors" in table:  # an action such as review is neither right nor wrong
+            table["errors"] = table["errors"].where(rules.verdicts < len(fitted.classes))
+        shown = table.to_html(index=False, max_rows=60, na_rep="", float_format=_number, border=0)
+        parts += [f"<p>{EVIDENCE_IN_WORDS[rules.evidence]}</p>", shown]
+    else:
+        parts.append(_lines(fitted.description()))
+    if summary := fitted.training:
+        rows = "cases given with the edit" if fitted.was_edited else "training cases"
+        parts.append(
+            f"<p>On the {_number(summary.cases)} {rows}: accuracy {summary.accuracy:.2%}, cost "
+            f"{_number(summary.cost)} per case. Always {_safe(as_text(summary.baseline_action))} "
+            f"costs {_number(summary.baseline_cost)}.</p>"
+        )
+    if fitted.certificate:
+        parts.append(_lines(str(fitted.certificate).split("\n")))
+    return "\n".join([_OPENING, *parts, "</div>"])
+
+
+def _lines(lines: list[str]) -> str:
+    return "<pre>" + "\n".join(map(_safe, lines)) + "</pre>"
+
+
+def _safe(text: str) -> str:
+    return escape(printable(text))
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"

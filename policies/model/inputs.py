@@ -1,0 +1,84 @@
+"""Later tables, brought into line with a fitted model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from evaluators import Costs, Problem
+from evaluators.outcome import encode_labels
+from policies.model.fitted import Fitted
+from rulelearn import Cases, InputError, encode
+from rulelearn.base import Codes, Label, listing
+from rulelearn.data import as_frame, check_weights
+
+
+def has_names(X: Any) -> bool:
+    return any(isinstance(name, str) for name in getattr(X, "columns", ()))
+
+
+def aligned(fitted: Fitted, X: Any) -> pd.DataFrame:
+    """Columns match by name; by position when either table has no names."""
+    frame = as_frame(X)
+    numbered = isinstance(X, pd.DataFrame) and set(frame.columns) >= set(fitted.columns)
+    if numbered or (fitted.named and has_names(X)):
+        return frame
+    if frame.shape[1] != len(fitted.columns):
+        raise InputError(
+            f"X has {frame.shape[1]} features, but PolicyClassifier is expecting "
+            f"{len(fitted.columns)} features as input"
+        )
+    return frame.set_axis(list(fitted.columns), axis=1)
+
+
+def as_cases(fitted: Fitted, X: Any) -> Cases:
+    return encode(aligned(fitted, X), fitted.schema)
+
+
+def labelled(
+    fitted: Fitted, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None
+) -> Problem:
+    """Labelled rows in a fitted model's own codes, to judge it on."""
+    frame, matrix = aligned(fitted, X), fitted.matrix(costs)
+    if len(frame) == 0:
+        raise InputError("the table has no rows to measure on")
+    return Problem(
+        encode(frame, fitted.schema),
+        encode_labels(y, len(frame), fitted.classes),
+        check_weights(sample_weight, len(frame)),
+        matrix,
+        fitted.tariff(costs),
+        matrix.amounts(frame),
+        np.arange(len(frame)),
+    )
+
+
+def lab_cases(fitted: Fitted, known: pd.DataFrame, lab: Any) -> Cases:
+    """The answers to `known`'s gaps. The lab needs only the columns that are for sale."""
+    frame, schema = aligned(fitted, lab), fitted.schema
+    priced = np.array(schema.names, dtype=object)[fitted.tariff().for_sale]
+    absent = [name for name in priced if name not in frame.columns]
+    if absent:
+        raise InputError(f"the lab table lacks the column {listing(absent)}, which is for sale")
+    ours, theirs = known.index, frame.index
+    if isinstance(lab, pd.DataFrame) and len(ours) == len(theirs) and not ours.equals(theirs):
+        counted = pd.RangeIndex(len(ours))
+        if set(ours) == set(theirs) or not (ours.equals(counted) or theirs.equals(counted)):
+            raise InputError(
+                "the lab table's rows do not line up with the cases: the indexes differ; "
+                "pass lab.loc[known.index]"
+            )
+    return encode(frame.reindex(columns=list(schema.names)), schema)
+
+
+def as_labels(labels: Sequence[Label], used: Codes | None = None) -> NDArray[Any]:
+    """Labels as an array of their own type; those at the codes `used`, if given."""
+    kinds = {type(label) for label in labels}
+    if used is not None and len(kinds) > 1:
+        distinct, used = np.unique(used, return_inverse=True)
+        labels = [labels[code] for code in distinct]
+        kinds = {type(label) for label in labels}
+    array = np.array(labels, dtype=object if str in kinds or len(kinds) > 1 else None)
+    return array if used is None else array[used]

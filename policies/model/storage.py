@@ -1,0 +1,217 @@
+"""Model files: versioned JSON that names no code, so that opening one can run none."""
+
+import json
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+import cattrs
+import numpy as np
+from cattrs.strategies import configure_union_passthrough
+
+from evaluators import Costs, Model, Offer, Per, Price
+from evaluators.protocols import Probabilistic, Readable
+from policies.model.fitted import Fitted
+from policies.testcost.adaptive.model.mixture import Mixture
+from policies.testcost.bayes.naive import NaiveBayes
+from policies.testcost.trees.tree import Tree
+from rulelearn import Cases, Condition, InputError, RuleSet
+from rulelearn.base import StrPath, listing, write_text
+from rulelearn.base.limits import MAX_MODEL_BYTES, MAX_MODEL_NESTING
+
+FORMAT = "rulelearn-model"
+VERSION = 1
+
+# Each class is frozen attrs, of tuples and plain values. Its field names are part of the format.
+KINDS: dict[str, type] = {
+    "rules": RuleSet,
+    "tree": Tree,
+    "naive-bayes": NaiveBayes,
+    "mixture": Mixture,
+}
+
+
+def save(fitted: Fitted, path: StrPath) -> None:
+    if type(fitted.model) not in KINDS.values():
+        raise InputError(
+            f"a {type(fitted.model).__name__} cannot be saved: model files hold only the built-in "
+            f"kinds ({listing(KINDS)}). Return one of those from the policy, or use pickle"
+        )
+    document = {"format": FORMAT, "version": VERSION, **_converter().unstructure(fitted)}
+    text = _lines(document) + "\n"
+    if len(text.encode()) > MAX_MODEL_BYTES:
+        raise InputError(
+            f"cannot write {path}: a model file holds at most {MAX_MODEL_BYTES:,} bytes"
+        )
+    write_text(path, text)
+
+
+def _lines(value: Any, depth: int = 0) -> str:
+    """JSON with a line per rule or attribute, so that two model files can be compared by eye."""
+    flat = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    if depth == 3 or len(flat) < 100 or not isinstance(value, dict | list | tuple):
+        return flat
+    if isinstance(value, dict):
+        items = [f"{json.dumps(key)}: {_lines(item, depth + 1)}" for key, item in value.items()]
+    else:
+        items = [_lines(item, 3) for item in value]
+    indent = "\n" + " " * depth
+    return flat[0] + ",".join(f"{indent} {item}" for item in items) + indent + flat[-1]
+
+
+def load(path: StrPath) -> Fitted:
+    document = _read(path)
+    if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
+        raise _no_model(path)
+    version = document.pop("version", None)
+    if version != VERSION:
+        raise InputError(
+            f"{path} has format version {version!r}, and this release reads version {VERSION}; "
+            "upgrade rulelearn-policies"
+        )
+    try:
+        fitted = _converter().structure(document, Fitted)
+        _try_out(fitted)
+    except Exception as error:  # whatever a damaged file provokes, the user needs one message
+        raise _damaged(path, _cause(error)) from error
+    return fitted
+
+
+def _no_model(path: StrPath) -> InputError:
+    return InputError(f"{path} is not a rulelearn model file; make one with `rulelearn fit -o`")
+
+
+def _damaged(path: StrPath, cause: str) -> InputError:
+    return InputError(f"the model file {path} is damaged ({cause}); restore it or fit again")
+
+
+def _cause(error: BaseException) -> str:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)[:200]
+
+
+def _read(path: StrPath) -> Any:
+    try:
+        with open(path, "rb") as file:
+            data = b"".join(file.read(2**20) for _ in range(MAX_MODEL_BYTES // 2**20 + 1))
+    except OSError as error:
+        raise InputError(f"cannot read the model file {path}: {error.strerror}") from error
+    if len(data) > MAX_MODEL_BYTES:
+        raise InputError(f"{path} is larger than a model file can be ({MAX_MODEL_BYTES:,} bytes)")
+    try:
+        document = json.loads(data, parse_constant=_refuse_constant)
+    except ValueError as error:
+        if data.strip() and b"{" not in data[:64]:
+            raise _no_model(path) from error
+        raise _damaged(path, f"it is not JSON: {error}") from error
+    except RecursionError:
+        document = None
+    else:
+        if _nesting(document) <= MAX_MODEL_NESTING:
+            return document
+    raise _damaged(path, f"it nests more than {MAX_MODEL_NESTING} deep")
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is no number")
+
+
+def _nesting(document: Any) -> int:
+    depth, level = 0, [document]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        level = [
+            part for item in level for part in (item.values() if isinstance(item, dict) else item)
+        ]
+        depth += 1
+    return depth
+
+
+def _try_out(fitted: Fitted) -> None:
+    """Fail now, rather than in use, if the parts of a file do not fit together."""
+    model, schema, actions = fitted.model, fitted.schema, fitted.actions
+    if not 0 < len(fitted.classes) <= len(actions) == len(set(actions)):
+        raise ValueError("its classes and actions do not match")
+    if sorted(fitted.columns) != sorted((*schema.names, *schema.ignored)):
+        raise ValueError("its columns and attributes do not match")
+    fitted.matrix()
+    columns = tuple(np.array([np.nan, 0] if a.ordered else [-1, -2]) for a in schema)
+    cases = Cases(schema, columns, 2)
+    if not set(model.predict(cases)) <= set(range(len(actions))):
+        raise ValueError("it predicts an unknown action")
+    model.request(cases, Offer.opening(fitted.tariff(), cases))
+    if isinstance(model, Readable):
+        rules = model.as_rules()
+        if rules.actions != actions:
+            raise ValueError("its rules are for other actions")
+        if fitted.training and len(fitted.training.rules) != len(rules.verdicts):
+            raise ValueError("its rules and their figures do not match")
+    uncounted = isinstance(model, RuleSet) and not model.counts
+    if isinstance(model, Probabilistic) and not uncounted:
+        with np.errstate(all="raise", under="ignore"):
+            proba = model.proba(cases)
+        if proba.shape != (2, len(fitted.classes)) or not (proba >= 0).all():
+            raise ValueError("its probabilities do not match its classes")
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter(forbid_extra_keys=True)
+    configure_union_passthrough(str | int | float | bool | None, converter)
+    for kind, accepted in ((str, (str,)), (bool, (bool,)), (int, (int,)), (float, (int, float))):
+        converter.register_structure_hook(kind, _strictly(accepted))
+    converter.register_unstructure_hook(Condition, _condition_data)
+    converter.register_structure_hook(Condition, _condition)
+    converter.register_unstructure_hook(Costs, _costs_data)
+    converter.register_structure_hook(Costs, _costs)
+    converter.register_unstructure_hook_func(lambda kind: kind is Model, _model_data)
+    converter.register_structure_hook_func(lambda kind: kind is Model, _model)
+    return converter
+
+
+def _strictly(accepted: tuple[type, ...]) -> Any:
+    def structure(value: Any, kind: type) -> Any:
+        if type(value) not in accepted:
+            raise ValueError(f"{value!r} is no {kind.__name__}")
+        return kind(value)
+
+    return structure
+
+
+def _model_data(model: Model) -> dict[str, Any]:
+    kind = next(name for name, kind in KINDS.items() if type(model) is kind)
+    return {"kind": kind, **_converter().unstructure(model)}
+
+
+def _model(data: dict[str, Any], _: Any) -> Any:
+    return _converter().structure(data, KINDS[data.pop("kind")])
+
+
+def _condition_data(condition: Condition) -> dict[str, Any]:
+    value = condition.value
+    data = {"attribute": condition.attribute, "op": condition.op}
+    stored = {"date": value.isoformat()} if isinstance(value, datetime) else value
+    return {**data, "value": stored, **({"group": condition.group} if condition.group else {})}
+
+
+def _condition(data: dict[str, Any], _: Any) -> Condition:
+    if isinstance(data["value"], dict):
+        data["value"] = datetime.fromisoformat(data["value"]["date"])
+    return Condition(**data)
+
+
+def _costs_data(costs: Costs) -> dict[str, Any]:
+    data = _converter().unstructure
+    return {
+        "errors": [[true, predicted, data(cost)] for true, predicted, cost in costs.errors],
+        "tests": [data(price) for price in costs.tests],
+        "delays": costs.delays,
+    }
+
+
+def _costs(data: dict[str, Any], _: Any) -> Costs:
+    errors = [
+        (true, predicted, Per(**cost) if isinstance(cost, dict) else cost)
+        for true, predicted, cost in data["errors"]
+    ]
+    return Costs(errors, tests=[Price(**price) for price in data["tests"]], delays=data["delays"])

@@ -1,0 +1,1 @@
+"""The fitted mixture, and how it plans its purchases."""

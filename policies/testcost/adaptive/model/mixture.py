@@ -1,0 +1,137 @@
+"""The model behind `adaptive`: an average of mixtures of naive Bayes states."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from evaluators import Offer
+from evaluators.costs import Tariff
+from evaluators.outcome import cheapest
+from policies.testcost.adaptive.model import lookahead
+from policies.testcost.adaptive.model.beliefs import States
+from policies.testcost.adaptive.model.member import Binning, Member
+from policies.testcost.bayes import evidence
+from policies.testcost.bayes.evidence import Table
+from rulelearn import Cases, InputError
+from rulelearn.base import Codes, Floats, Label, Mask, checks, printable, quoted
+from rulelearn.data import Schema
+
+MAX_DEPTH = 12
+
+
+@attrs.frozen
+class Mixture:
+    """Members whose class probabilities are averaged with fixed `weights`.
+
+    It may buy the attributes at `tests`, which every member models, and plans `depth` tests ahead.
+    `influence` says how far each of those moves the probabilities of a partly known case.
+    """
+
+    binning: Binning = attrs.field(repr=False)
+    members: tuple[Member, ...] = attrs.field(converter=checks.as_tuple)
+    weights: tuple[float, ...] = attrs.field(converter=checks.as_tuple)
+    tests: tuple[int, ...] = attrs.field(converter=checks.as_tuple)
+    influence: tuple[float, ...] = attrs.field(converter=checks.as_tuple, repr=False)
+    matrix: Table = attrs.field(converter=evidence.as_table)
+    depth: int = attrs.field(validator=[checks.whole(1), checks.number(1, MAX_DEPTH)])
+
+    def __attrs_post_init__(self) -> None:
+        if len(self.weights) != len(self.members) or len(self.influence) != len(self.tests):
+            raise InputError("each member needs a weight, and each test an influence")
+        evidence.check_chances(np.array(self.weights))
+        if len(set(self.tests)) < len(self.tests) or not all(0 <= x <= 1 for x in self.influence):
+            raise InputError("tests must be distinct, with influences from 0 to 1")
+        sizes = dict(enumerate(self.binning.sizes))
+        for member in self.members:
+            fits = [sizes.get(place) for place in member.places] == list(member.sizes)
+            if not fits or not set(self.tests) <= set(member.places):
+                raise InputError(f"the tables of {member.name!r} do not match the attributes")
+            if max(member.labels) >= len(self.matrix):
+                raise InputError(f"{member.name!r} has a state of an unknown class")
+
+    @cached_property
+    def _order(self) -> Codes:
+        return np.argsort(np.concatenate([m.labels for m in self.members]), kind="stable")
+
+    @cached_property
+    def _states(self) -> States:
+        return States(
+            labels=np.concatenate([member.labels for member in self.members])[self._order],
+            table=np.vstack([member.columns(self.tests) for member in self.members])[self._order],
+            sizes=np.array([self.binning.sizes[place] for place in self.tests]),
+            regrets=evidence.regrets(self.matrix),
+            relevance=np.array(self.influence),
+        )
+
+    def _beliefs(self, bins: Codes) -> Floats:
+        pairs = zip(self.weights, self.members, strict=True)
+        return np.hstack([weight * member.beliefs(bins) for weight, member in pairs])[
+            :, self._order
+        ]
+
+    def _blocks(self, size: int, nodes: int = 1) -> Iterator[slice]:
+        states, bins = self._states.table.shape
+        return evidence.blocks(size, nodes * max(states, bins * len(self.matrix[0])))
+
+    def _proba(self, bins: Codes) -> Floats:
+        pairs = zip(self.weights, self.members, strict=True)
+        return np.sum(
+            [weight * member.proba(bins, len(self.matrix)) for weight, member in pairs], 0
+        )
+
+    def proba(self, cases: Cases) -> Floats:
+        return self._proba(self.binning.bins(cases))
+
+    def predict(self, cases: Cases) -> Codes:
+        return cheapest(self.proba(cases) @ evidence.regrets(self.matrix))
+
+    def savings(self, cases: Cases, offer: Offer) -> Floats:
+        """What each test on offer saves alone. A plan may start with one that saves nothing."""
+        bins, gains = self.binning.bins(cases), np.full(offer.wanting.shape, np.nan)
+        for block in self._blocks(len(cases)) if self.tests else ():
+            gains[block, self.tests] = self._states.survey(self._beliefs(bins[block])).gains
+        return np.where(offer.wanting, gains, np.nan)
+
+    def request(self, cases: Cases, offer: Offer) -> Mask:
+        """The first test of the best plan, or the best batch. Like cases are planned once."""
+        order, tests = np.zeros_like(offer.wanting), list(self.tests)
+        bins, offer = self.binning.bins(cases), _narrowed(offer, tests)
+        rows = np.flatnonzero(offer.available.any(axis=1))
+        risk = (self._proba(bins[rows]) @ evidence.regrets(self.matrix)).min(axis=1)
+        rows = rows[risk > lookahead.least_price(offer.rows(rows))]
+        if len(rows):
+            keys = np.column_stack([bins, offer.wanting, offer.bought, offer.purse])[rows]
+            _, firsts, copies = np.unique(keys, axis=0, return_index=True, return_inverse=True)
+            plans = self._plans(bins[rows[firsts]], offer.rows(rows[firsts]))
+            order[np.ix_(rows, tests)] = plans[copies.ravel()]
+        return order
+
+    def _plans(self, bins: Codes, offer: Offer) -> Mask:
+        plan = lookahead.best_batch if offer.batch else lookahead.next_test
+        blocks = (np.arange(len(bins))[b] for b in self._blocks(len(bins), lookahead.WIDTH))
+        return np.vstack(
+            [plan(self._states, self._beliefs(bins[b]), offer.rows(b), self.depth) for b in blocks]
+        )
+
+    def describe(self, schema: Schema, classes: Sequence[Label]) -> list[str]:
+        """The members with their weights, and the attributes that matter most."""
+        lines = [f"An average of Bayes models that plans up to {self.depth} tests ahead.", ""]
+        lines.append("weight  states  model")
+        for weight, member in zip(self.weights, self.members, strict=True):
+            lines.append(f"{weight:6.1%}  {len(member.labels):6}  {printable(member.name)}")
+        lines += [
+            "",
+            "How far each attribute moves the class probabilities of a partly known case:",
+        ]
+        ranked = sorted(zip(self.influence, self.tests, strict=True), key=lambda pair: -pair[0])
+        return lines + [f"{shift:6.1%}  {quoted(schema.names[place])}" for shift, place in ranked]
+
+
+def _narrowed(offer: Offer, tests: list[int]) -> Offer:
+    """The offer of some tests alone. A discount earned by another test is not counted on."""
+    *columns, places = attrs.astuple(offer.tariff, recurse=False)
+    for_sale, full, discounted, groups, delayed = (column[tests] for column in columns)
+    tariff = Tariff(for_sale, full, discounted, groups, delayed, places)
+    return Offer(tariff, offer.wanting[:, tests], offer.bought[:, tests], offer.purse, offer.batch)

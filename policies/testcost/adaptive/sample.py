@@ -1,0 +1,211 @@
+"""Training rows as `adaptive` sees them: a bounded sample, in fine bins."""
+
+from functools import cached_property
+
+import attrs
+import numpy as np
+from scipy import sparse
+from scipy.special import gammaln, ndtri
+
+from evaluators import Problem
+from policies.testcost.adaptive.model.member import Binning, Member, one_hot, shares, totals
+from policies.testcost.bayes import evidence
+from policies.testcost.bayes.evidence import UNKNOWN
+from policies.testcost.bayes.policy import entropy_cuts
+from rulelearn.base import Codes, Floats, Mask
+from rulelearn.data import Attribute
+from rulelearn.data.bins import distinct, quantile_cuts
+
+_QUANTILES = 7  # cuts added to the entropy cuts, for trends that no single cut pays for
+_MOST_BINS = 256  # of one attribute
+_BANDWIDTH = 0.4  # of the kernel over ordered bins, in normal scores
+_STRENGTHS = 2.0 ** np.arange(-2, 10)
+
+
+@attrs.frozen(eq=False)
+class Sample:
+    """Binned rows, for the attributes at `places`.
+
+    `mass` is each row's weight as evidence within its class; `priors` are the classes' shares of
+    the whole table. `coarse` gives, for each bin in turn, the entropy interval that holds it.
+    """
+
+    places: Codes
+    sizes: Codes
+    ordered: Mask
+    coarse: Codes
+    bins: Codes
+    labels: Codes
+    mass: Floats
+    priors: Floats
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def only(self, columns: Codes) -> "Sample":
+        """Some of the attributes, by their rising positions in this sample."""
+        return attrs.evolve(
+            self,
+            places=self.places[columns],
+            sizes=self.sizes[columns],
+            ordered=self.ordered[columns],
+            coarse=self.coarse[np.isin(self.owners, columns)],
+            bins=self.bins[:, columns],
+        )
+
+    @cached_property
+    def owners(self) -> Codes:
+        """The attribute of each bin."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+
+    @cached_property
+    def hot(self) -> sparse.csr_array:
+        return one_hot(self.bins, self.sizes)
+
+    def tally(self, groups: Codes, size: int) -> Floats:
+        """Groups by bins: the mass of the rows in each."""
+        rows = sparse.csr_array((self.mass, (groups, np.arange(len(self)))), (size, len(self)))
+        return (rows @ self.hot).toarray()
+
+    @cached_property
+    def counts(self) -> Floats:
+        """Classes by bins."""
+        return self.tally(self.labels, len(self.priors))
+
+    @cached_property
+    def margin(self) -> Floats:
+        return self.shares(self.counts.sum(axis=0) + 0.5)
+
+    def shares(self, table: Floats) -> Floats:
+        return shares(table, self.sizes)
+
+    @cached_property
+    def _kernel(self) -> sparse.csr_array:
+        margins = np.split(self.margin, np.cumsum(self.sizes)[:-1])
+        pairs = zip(margins, self.ordered, strict=True)
+        parts = [_spread(m) if ordered else np.eye(len(m)) for m, ordered in pairs]
+        return sparse.csr_array(sparse.block_diag([sparse.coo_array(part) for part in parts]))
+
+    def smooth(self, counts: Floats) -> Floats:
+        """Counts by bin, shared with neighbouring bins where those are ordered."""
+        return counts @ self._kernel
+
+    @cached_property
+    def likelihoods(self) -> Floats:
+        """Classes by bins: smoothed, and drawn towards the margin."""
+        strength = np.where(self.ordered, 2, self.sizes)[self.owners]
+        return self.shares(self.smooth(self.counts) + strength * self.margin)
+
+    def strengths(self, counts: Floats, expected: Floats) -> Floats:
+        """For each bin: how many rows' worth of trust states should put in `expected`.
+
+        It is the Dirichlet strength under which an attribute's `counts` are likeliest, so an
+        attribute that does not differ between the states is all but left out of telling them apart.
+        """
+        sums = totals(counts, self.sizes)
+        fits = [
+            totals((gammaln(counts + a * expected) - gammaln(a * expected)).sum(0), self.sizes)
+            + (gammaln(a) - gammaln(sums + a)).sum(axis=0)
+            for a in _STRENGTHS
+        ]
+        return _STRENGTHS[np.argmax(np.round(fits, 6), axis=0)][self.owners]
+
+    def member(self, name: str, labels: Codes, mass: Floats, table: Floats) -> Member:
+        """A member whose states share their class's prior in proportion to `mass`."""
+        priors = self.priors[labels] * mass / np.bincount(labels, mass)[labels]
+        return Member(
+            name,
+            self.places.tolist(),
+            self.sizes.tolist(),
+            labels.tolist(),
+            rounded(priors, 6).tolist(),
+            rounded(self.shares(table), 4).tolist(),
+        )
+
+
+def rounded(chances: Floats, digits: int) -> Floats:
+    """To significant digits, and above zero: model files stay short, and nothing is ruled out."""
+    chances = np.maximum(chances, 1e-12)
+    scale = 10.0 ** (digits - 1 - np.floor(np.log10(chances)))
+    return np.rint(chances * scale) / scale
+
+
+def _spread(margin: Floats) -> Floats:
+    """Bins by bins: where a count goes. It is balanced so as to leave the margin as it is."""
+    scores = ndtri(np.cumsum(margin) - margin / 2)
+    kernel = np.exp(-0.5 * ((scores[:, None] - scores) / _BANDWIDTH) ** 2) * margin
+    for _ in range(10):
+        kernel /= kernel.sum(axis=1, keepdims=True)
+        kernel *= margin / (margin @ kernel)
+    return kernel
+
+
+def bounded(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
+    """About `most` rows at most, taken from the large classes first, so that rare ones stay whole.
+
+    Whole weights are spelled out as repeated rows. The rows are sorted and then shuffled, so their
+    order in the table matters only to which of them are drawn.
+    """
+    whole = not (problem.mass % 1).any()
+    cases = problem.mass if whole else np.ones(len(problem))
+    sizes = np.bincount(problem.labels, cases)
+    rising = np.sort(sizes)
+    quota = int(((most - np.cumsum(rising) + rising) / np.arange(len(sizes), 0, -1)).max())
+    parts = []
+    for label, size in enumerate(sizes):
+        rows = np.flatnonzero(problem.labels == label)
+        picks = np.arange(size) if size <= quota else rng.choice(int(size), quota, replace=False)
+        parts.append(rows[np.searchsorted(np.cumsum(cases[rows]), picks, side="right")])
+    kept = problem.take(np.concatenate(parts))
+    order = np.lexsort((kept.mass * (not whole), *kept.cases.columns, kept.labels))
+    kept = kept.take(order[rng.permutation(len(order))])
+    return attrs.evolve(kept, weights=None) if whole else kept
+
+
+def sample_of(problem: Problem, priors: Floats) -> tuple[Binning, Sample]:
+    """Cut and count the rows, leaving out the attributes that fall into a single bin."""
+    coarse = [cuts[:: len(cuts) // (_MOST_BINS // 2) + 1] for cuts in entropy_cuts(problem)]
+    columns = list(zip(problem.schema, problem.cases.columns, coarse, strict=True))
+    cuts = tuple(_fine_cuts(*column, problem.weights) for column in columns)
+    raw = evidence.binned(problem.cases, cuts)
+    counts = map(evidence.bin_count, problem.schema, cuts)
+    binning = Binning(cuts, [_groups(raw[:, place], size) for place, size in enumerate(counts)])
+    intervals = [
+        np.searchsorted(edges, [*fine, np.inf]) if attribute.ordered else np.arange(size)
+        for (attribute, _, edges), fine, size in zip(columns, cuts, binning.sizes, strict=True)
+    ]
+    sizes = np.array(binning.sizes, dtype=int)
+    sample = Sample(
+        places=np.arange(len(sizes)),
+        sizes=sizes,
+        ordered=np.array([attribute.ordered for attribute in problem.schema], dtype=bool),
+        coarse=np.concatenate([np.zeros(0, dtype=int), *intervals]),
+        bins=binning.bins(problem.cases),
+        labels=problem.labels.astype(np.intp),
+        mass=problem.mass,
+        priors=priors,
+    )
+    return binning, sample.only(np.flatnonzero(sizes > 1))
+
+
+def _fine_cuts(
+    attribute: Attribute, column: Floats, coarse: tuple[float, ...], weights: Floats | None
+) -> tuple[float, ...]:
+    if not attribute.ordered:
+        return ()
+    quantiles = quantile_cuts(attribute, *distinct(column, weights), _QUANTILES)
+    return tuple(sorted({*coarse, *quantiles.tolist()}))
+
+
+def _groups(bins: Codes, size: int) -> tuple[int, ...]:
+    """Each value has its own bin, unless there are too many: then the rarest share the last."""
+    if size <= _MOST_BINS:
+        return tuple(range(size))
+    order = np.argsort(-np.bincount(bins[bins != UNKNOWN], minlength=size), kind="stable")
+    return tuple(np.minimum(np.argsort(order), _MOST_BINS - 1).tolist())
+
+
+def with_gaps(bins: Codes, rng: np.random.Generator) -> Codes:
+    """The rows as a consultation may meet them: each with its own share of values hidden."""
+    rates = rng.uniform(0, 0.7, (len(bins), 1))
+    return np.where(rng.random(bins.shape) < rates, UNKNOWN, bins)

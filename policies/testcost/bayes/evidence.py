@@ -1,0 +1,101 @@
+"""What the Bayes models share: values as bins, likelihood tables, and the risk of a decision."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from rulelearn import Cases, InputError
+from rulelearn.base import Codes, Floats, as_text, quoted
+from rulelearn.data import Attribute
+from rulelearn.data.bins import in_units
+
+Cuts = tuple[tuple[float, ...], ...]
+Table = tuple[tuple[float, ...], ...]
+
+UNKNOWN = -1  # the bin of a gap, and of a value that training never met
+NOISE = 1e-9  # savings below this share of the stakes are rounding error
+_CELLS = 1_000_000
+
+
+def as_table(rows: Any) -> Table:
+    return tuple(tuple(map(float, row)) for row in rows)
+
+
+def as_tables(tables: Any) -> tuple[Table, ...]:
+    return tuple(as_table(table) for table in tables)
+
+
+def bin_count(attribute: Attribute, cuts: Sequence[float]) -> int:
+    return len(cuts) + 1 if attribute.ordered else max(len(attribute.values), 1)
+
+
+def bin_names(attribute: Attribute, cuts: Sequence[float]) -> list[str]:
+    if not attribute.ordered:
+        return [quoted(value) for value in attribute.values] or ["any"]
+    edges = [as_text(in_units(attribute, cut)) for cut in cuts]
+    if not edges:
+        return ["any"]
+    between = (f"> {low} and <= {high}" for low, high in pairwise(edges))
+    return [f"<= {edges[0]}", *between, f"> {edges[-1]}"]
+
+
+def binned(cases: Cases, cuts: Cuts) -> Codes:
+    """Cases by attributes: each value's bin. A value on a cut falls in the lower bin."""
+    bins = np.empty((len(cases), len(cuts)), dtype=np.int32, order="F")
+    for place, (attribute, edges) in enumerate(zip(cases.schema, cuts, strict=True)):
+        column = cases.columns[place]
+        codes = np.searchsorted(edges, column) if attribute.ordered else np.maximum(column, UNKNOWN)
+        bins[:, place] = np.where(cases.gaps(place), UNKNOWN, codes)
+    return bins
+
+
+def check_fit(cases: Cases, cuts: Cuts, sizes: Sequence[int]) -> None:
+    """Refuse cases whose attributes are not those that a model's tables were made for."""
+    if len(cuts) != len(cases.schema) or list(sizes) != list(map(bin_count, cases.schema, cuts)):
+        raise InputError("the model's tables do not match the attributes")
+
+
+def check_cuts(cuts: Cuts) -> None:
+    if not all(np.isfinite(edges).all() and (np.diff(edges) > 0).all() for edges in cuts):
+        raise InputError("cuts must be finite numbers in rising order")
+
+
+def check_chances(chances: Floats) -> None:
+    if (chances < 0).any() or not np.allclose(chances.sum(axis=0), 1):
+        raise InputError("a model's chances must not be negative, and must add up to 1")
+
+
+def logarithms(table: Floats) -> Floats:
+    """A bins-by-states table in logs, with a last row of zeros that `UNKNOWN` indexes.
+
+    Zero counts as the smallest chance, so that results that rule out every state still rank them.
+    """
+    return np.vstack([np.log(np.maximum(table, 1e-300)), np.zeros(table.shape[1])])
+
+
+def log_joint(start: Floats, logs: Sequence[Floats], bins: Codes) -> Floats:
+    """Cases by states: `start` plus the log-likelihood of each case's known bins."""
+    total = np.tile(start, (len(bins), 1))
+    for place, table in enumerate(logs):
+        total += table[bins[:, place]]
+    return total
+
+
+def normalised(logs: Floats) -> Floats:
+    """Chances in proportion to exp(`logs`), along the last axis."""
+    chances = np.exp(logs - logs.max(axis=-1, keepdims=True))
+    return chances / chances.sum(axis=-1, keepdims=True)
+
+
+def regrets(matrix: Table | Floats) -> Floats:
+    """Classes by actions: the cost beyond the class's best action. Only this can be saved."""
+    costs = np.array(matrix)
+    return costs - costs.min(axis=1, keepdims=True)
+
+
+def blocks(size: int, width: int) -> Iterator[slice]:
+    """Slices of `size` rows, short enough that arrays of `width` numbers a row stay small."""
+    step = max(_CELLS // max(width, 1), 1)
+    return (slice(start, start + step) for start in range(0, size, step))

@@ -1,0 +1,95 @@
+"""Greedy trees that mind test prices: Yang's csDT, and the three that he compares it with."""
+
+import attrs
+import numpy as np
+
+from evaluators import Learned, Problem
+from policies.testcost.trees.growing import Grower
+from rulelearn.base import Floats, checks
+
+_NEARLY_FREE = 1e-30  # of the dearest price: any gain at this price beats every paid test
+
+_fraction = checks.require(
+    lambda value: checks.is_number(value) and 0 < value < 1, "above 0 and below 1", optional=True
+)
+_positive = checks.require(
+    lambda value: checks.is_number(value) and value > 0, "a number above 0", optional=True
+)
+
+
+@attrs.frozen(kw_only=True)
+class CostTree:
+    """csDT: split on the attribute that most lowers errors plus tests, until none lowers them.
+
+    A split needs two branches of at least `min_cases`. `max_depth` limits the tests on a path.
+    """
+
+    min_cases: float = attrs.field(default=1, validator=checks.number(0))
+    max_depth: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
+
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        problem.refuse_row_costs("cs-tree")
+        grower = Grower.of(problem)
+        sketch = grower.grow(
+            "total-cost", grower.prices, min_cases=self.min_cases, max_depth=self.max_depth
+        )
+        return Learned(grower.tree(sketch))
+
+
+@attrs.frozen(kw_only=True)
+class _GainTree:
+    """Split by information gain for the price, then prune as C4.5 does.
+
+    A lower `confidence` prunes harder, and None does not prune. Error costs choose each node's
+    action, but not the splits.
+    """
+
+    confidence: float | None = attrs.field(default=0.25, validator=_fraction)
+    min_cases: float = attrs.field(default=2, validator=checks.number(0))
+    max_depth: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
+
+    def _learn(self, problem: Problem, criterion: str) -> Learned:
+        problem.refuse_row_costs(criterion)
+        grower = Grower.of(problem)
+        divisors = self._divisors(grower.prices)
+        sketch = grower.grow(
+            criterion, divisors, min_cases=self.min_cases, max_depth=self.max_depth
+        )
+        return Learned(grower.tree(sketch.pruned(self.confidence)))
+
+    def _divisors(self, prices: Floats) -> Floats:
+        return np.maximum(prices / (prices.max(initial=0) or 1), _NEARLY_FREE)
+
+
+@attrs.frozen(kw_only=True)
+class Eg2(_GainTree):
+    """EG2: split by (2 ** gain - 1) / (price / unit + 1) ** exponent.
+
+    `unit` is money. It defaults to a hundredth of the dearest price, so that the currency does
+    not change the tree; 1 gives the formula as published.
+    """
+
+    exponent: float = attrs.field(default=1.0, validator=checks.number(0, 10))
+    unit: float | None = attrs.field(default=None, validator=_positive)
+
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        return self._learn(problem, "eg2")
+
+    def _divisors(self, prices: Floats) -> Floats:
+        return (prices / (self.unit or prices.max(initial=0) / 100 or 1) + 1) ** self.exponent
+
+
+@attrs.frozen(kw_only=True)
+class CsId3(_GainTree):
+    """CS-ID3: split by gain ** 2 / price. Free tests that gain anything go first, best first."""
+
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        return self._learn(problem, "cs-id3")
+
+
+@attrs.frozen(kw_only=True)
+class Idx(_GainTree):
+    """IDX: split by gain / price. Free tests that gain anything go first, best first."""
+
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        return self._learn(problem, "idx")

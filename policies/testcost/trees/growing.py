@@ -1,0 +1,141 @@
+"""The one tree grower: a problem as branch numbers, and trees as arrays until one is chosen."""
+
+import attrs
+import numpy as np
+from scipy.special import betaincinv
+
+from evaluators import Problem
+from evaluators.outcome import cheapest
+from policies.testcost.trees.tree import Node, Tree
+from rulelearn import Condition
+from rulelearn.base import Codes, Floats, Mask
+from rulelearn.data.bins import in_units
+from rulelearn.data.discretize import mdl_cuts
+
+CRITERIA = ("total-cost", "eg2", "cs-id3", "idx")  # in the order of the kernel's numbers
+
+
+@attrs.frozen(eq=False)
+class Sketch:
+    """A tree as one entry per node, depth first. `tests` is -1 in a leaf."""
+
+    parents: Codes
+    branches: Codes
+    tests: Codes
+    counts: Floats
+    actions: Codes
+
+    def pruned(self, confidence: float | None) -> "Sketch":
+        """Without the subtrees that C4.5's estimate, at this `confidence`, does not favour.
+
+        Subtrees that take one action throughout always go; with None, only those do.
+        """
+        from policies.testcost.trees import kernels
+
+        if confidence is None:
+            errors = np.where(self.tests < 0, 0, np.inf)
+        else:
+            errors = pessimistic_errors(self.counts, confidence)
+        inner = kernels.prune(self.parents, self.actions, errors)
+        kept = inner[self.parents]
+        kept[0] = True
+        parents = (np.cumsum(kept) - 1)[self.parents[kept]]
+        parents[0] = -1
+        tests = np.where(inner, self.tests, -1)[kept]
+        return Sketch(parents, self.branches[kept], tests, self.counts[kept], self.actions[kept])
+
+
+def pessimistic_errors(counts: Floats, confidence: float) -> Floats:
+    """Each leaf's size times the upper binomial limit of its majority class's error rate.
+
+    The limit is the rate at which so few errors have probability `confidence`.
+    """
+    sizes, right = counts.sum(axis=1), counts.max(axis=1)
+    return sizes * betaincinv(sizes - right + 1, right, 1 - confidence)
+
+
+@attrs.frozen(eq=False)
+class Grower:
+    """A problem with each value replaced by its branch: its category, or its MDL interval."""
+
+    problem: Problem
+    cuts: tuple[tuple[float, ...], ...]
+    table: Codes
+    widths: Codes
+
+    @classmethod
+    def of(cls, problem: Problem) -> "Grower":
+        table = np.empty((len(problem), len(problem.schema)), dtype=np.int32)
+        cuts, widths = [], []
+        for place, attribute in enumerate(problem.schema):
+            column = problem.cases.columns[place]
+            found: tuple[float, ...] = ()
+            if attribute.ordered:
+                found = mdl_cuts(attribute, column, problem.labels, problem.weights)
+                column = np.where(np.isnan(column), -1, np.searchsorted(found, column))
+            table[:, place] = column
+            cuts.append(found)
+            widths.append(len(found) + 1 if attribute.ordered else len(attribute.values))
+        return cls(problem, tuple(cuts), table, np.array(widths, dtype=np.int64))
+
+    def take(self, rows: Mask) -> "Grower":
+        return attrs.evolve(self, problem=self.problem.take(rows), table=self.table[rows])
+
+    @property
+    def prices(self) -> Floats:
+        """Two rows of money: each attribute's full price, and its discounted one."""
+        tariff = self.problem.tariff
+        return np.array([tariff.prices, tariff.money(tariff.discounted)])
+
+    def grow(
+        self, criterion: str, prices: Floats, *, min_cases: float, max_depth: int | None
+    ) -> Sketch:
+        """Split greedily. `prices` is shaped like `self.prices`, in the criterion's own terms."""
+        from policies.testcost.trees import kernels
+
+        problem = self.problem
+        regret = problem.matrix - problem.matrix.min(axis=1, keepdims=True)
+        parents, branches, tests, counts = kernels.grow(
+            self.table,
+            self.widths,
+            problem.labels.astype(np.int64),
+            problem.mass.astype(float),
+            np.ascontiguousarray(regret),
+            CRITERIA.index(criterion),
+            np.ascontiguousarray(prices),
+            problem.tariff.groups.astype(np.int64),
+            float(min_cases),
+            -1 if max_depth is None else int(max_depth),
+        )
+        return Sketch(parents, branches, tests, counts, cheapest(counts @ regret))
+
+    def cost(self, sketch: Sketch) -> float:
+        """Errors and tests per case on these rows, if each had to buy every priced value."""
+        from policies.testcost.trees import kernels
+
+        problem, tariff = self.problem, self.problem.tariff
+        stops = kernels.walk(sketch.parents, sketch.branches, sketch.tests, self.widths, self.table)
+        orders = kernels.orders(sketch.parents, sketch.tests, tariff.delayed)
+        spent = kernels.down(sketch.parents, tariff.money(tariff.bill(*orders)))
+        losses = problem.matrix.T[sketch.actions] + spent[:, None]
+        return float((problem.tally(stops, len(spent)) * losses).sum() / problem.totals.sum())
+
+    def tree(self, sketch: Sketch) -> Tree:
+        columns = sketch.parents, sketch.branches, sketch.actions, sketch.counts
+        nodes = [
+            Node(parent, self._branch(sketch.tests[parent], branch), action, counts)
+            for parent, branch, action, counts in zip(*(c.tolist() for c in columns), strict=True)
+        ]
+        return Tree(nodes, self.problem.actions)
+
+    def _branch(self, place: int, branch: int) -> list[Condition]:
+        if branch < 0:
+            return []
+        attribute, cuts = self.problem.schema.attributes[place], self.cuts[place]
+        if not attribute.ordered:
+            return [Condition(attribute.name, "=", attribute.values[branch])]
+        return [
+            Condition(attribute.name, op, in_units(attribute, cuts[edge]))
+            for op, edge in ((">", branch - 1), ("<=", branch))
+            if 0 <= edge < len(cuts)
+        ]

@@ -1,0 +1,148 @@
+"""A decision tree that buys the values on its path."""
+
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from evaluators import Offer
+from rulelearn import Cases, Condition, InputError, Rule, RuleSet
+from rulelearn.base import Codes, Floats, Label, Mask, checks, quoted
+
+
+@attrs.frozen
+class Node:
+    """A place in a tree, reached from the node at position `parent` when `conditions` hold.
+
+    `action` is a position in the tree's actions, and `counts` the training weight of each class.
+    """
+
+    parent: int
+    conditions: tuple[Condition, ...] = attrs.field(converter=checks.as_tuple)
+    action: int
+    counts: tuple[float, ...] = attrs.field(converter=checks.as_tuple)
+
+
+@attrs.frozen
+class Tree:
+    """Nodes in a flat list: the root first, with parent -1, and every node after its parent.
+
+    The children of a node test one attribute and exclude each other. A case goes down as far as
+    it can, and takes the action of the node where a gap or a value with no branch stops it.
+    """
+
+    nodes: tuple[Node, ...] = attrs.field(converter=checks.as_tuple, repr=False)
+    actions: tuple[Label, ...] = attrs.field(converter=checks.as_tuple)
+
+    def __attrs_post_init__(self) -> None:
+        root = self.nodes[0] if self.nodes else None
+        if root is None or root.parent != -1 or root.conditions or not sum(root.counts) > 0:
+            raise InputError("a tree starts with a root that has cases, no parent and no test")
+        for place, node in enumerate(self.nodes):
+            if place and not (0 <= node.parent < place and node.conditions):
+                raise InputError(f"node {place} needs a condition and an earlier parent")
+            if not 0 <= node.action < len(self.actions):
+                raise InputError(f"node {place} takes an unknown action")
+            if len(node.counts) != len(root.counts) or min(node.counts) < 0:
+                raise InputError(f"node {place} needs a count of at least 0 for each class")
+        for place, children in enumerate(self._children):
+            if len({c.attribute for n in children for c in self.nodes[n].conditions}) > 1:
+                raise InputError(f"the branches of node {place} test different attributes")
+
+    def __str__(self) -> str:
+        """An outline, a line per node, with the action for a case that goes no further."""
+        lines, pending = [], [0]
+        while pending:
+            place = pending.pop()
+            node = self.nodes[place]
+            test = " AND ".join(map(str, node.conditions)) or "start"
+            lines.append(f"{'  ' * self._depths[place]}{test}: {quoted(self.actions[node.action])}")
+            pending += reversed(self._children[place])
+        return "\n".join(lines)
+
+    @cached_property
+    def _children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.nodes]
+        for place, node in enumerate(self.nodes[1:], 1):
+            children[node.parent].append(place)
+        return children
+
+    @cached_property
+    def _depths(self) -> list[int]:
+        depths = [0]
+        for node in self.nodes[1:]:
+            depths.append(depths[node.parent] + 1)
+        return depths
+
+    @cached_property
+    def _tests(self) -> dict[int, str]:
+        """The attribute that each inner node tests: level by level, the busiest node first."""
+        inner = [place for place, children in enumerate(self._children) if children]
+        inner.sort(key=lambda place: (self._depths[place], -sum(self.nodes[place].counts)))
+        return {n: self.nodes[self._children[n][0]].conditions[0].attribute for n in inner}
+
+    @cached_property
+    def _shares(self) -> Floats:
+        counts = np.array([node.counts for node in self.nodes], dtype=float)
+        smoothed = counts + counts[0] / counts[0].sum()
+        return smoothed / smoothed.sum(axis=1, keepdims=True)
+
+    def stops(self, cases: Cases) -> Codes:
+        """The position of the deepest node that each case reaches."""
+        stops = np.zeros(len(cases), dtype=np.intp)
+        reached = {0: np.arange(len(cases))}
+        for place, name in self._tests.items():
+            rows, attribute = reached.pop(place), cases.schema[name]
+            column = cases.column(name)[rows]
+            for child in self._children[place]:
+                holds = [test.test(attribute, column) for test in self.nodes[child].conditions]
+                reached[child] = rows[holds[0] if len(holds) == 1 else np.all(holds, axis=0)]
+                stops[reached[child]] = child
+        return stops
+
+    def predict(self, cases: Cases) -> Codes:
+        return np.array([node.action for node in self.nodes])[self.stops(cases)]
+
+    def proba(self, cases: Cases) -> Floats:
+        """The class shares where each case stops, plus one imagined case spread as the prior."""
+        return self._shares[self.stops(cases)]
+
+    def request(self, cases: Cases, offer: Offer) -> Mask:
+        """The value that stops each case; in a batch, also the gaps tested anywhere below it.
+
+        A batch fills from the top down while the budget lasts, and leaves out whatever lies
+        under a value that it cannot get.
+        """
+        stops, order = self.stops(cases), np.zeros_like(offer.wanting)
+        passing: dict[int, Codes] = {}
+        for place, name in self._tests.items():
+            column = cases.schema.index(name)
+            rows = np.flatnonzero(stops == place)
+            rows = rows[offer.available[rows, column]]
+            if not offer.batch:
+                order[rows, column] = True
+                continue
+            rows = np.concatenate([rows, passing.get(self.nodes[place].parent, rows[:0])])
+            asking = rows[offer.available[rows, column] & ~order[rows, column]]
+            if len(asking):
+                order[asking, column] = True
+                order[asking, column] = offer.rows(asking).fits(order[asking])
+            passing[place] = rows[order[rows, column] | cases.known[rows, column]]
+        return order
+
+    def as_rules(self) -> RuleSet:
+        return self._rules
+
+    @cached_property
+    def _rules(self) -> RuleSet:
+        """A rule for each node that acts unlike its parent, after the rules of the nodes below."""
+        rules: list[Rule] = []
+        pending: list[tuple[int, tuple[Condition, ...]]] = [(0, ())]
+        while pending:
+            place, path = pending.pop()
+            node = self.nodes[place]
+            if place and node.action != self.nodes[node.parent].action:
+                certainty = self._shares[place, node.action : node.action + 1].sum()
+                rules.append(Rule(path, self.actions[node.action], certainty))
+            pending += [(n, path + self.nodes[n].conditions) for n in self._children[place]]
+        return RuleSet(rules[::-1], self.actions[self.nodes[0].action], self.actions)

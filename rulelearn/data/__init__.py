@@ -1,0 +1,7 @@
+"""Tables as learners see them: schema, encoded cases, bins and value hierarchies."""
+
+from rulelearn.data.cases import Cases
+from rulelearn.data.encoding import TRUTH, as_numbers, encode
+from rulelearn.data.frames import as_frame
+from rulelearn.data.labels import check_weights, encode_labelled, factorize_labels
+from rulelearn.data.schema import BOOLEANS, MISSING, UNSEEN, Attribute, Schema

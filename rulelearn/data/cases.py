@@ -1,0 +1,64 @@
+"""Encoded cases: what learners and models work on."""
+
+from functools import cached_property
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.base import Codes, Mask
+from rulelearn.data.schema import MISSING, Schema
+
+
+@attrs.frozen(eq=False)
+class Cases:
+    """A table as one array per attribute, in the schema's order.
+
+    Categorical and boolean columns hold codes in the smallest signed type, with `MISSING` for a
+    gap and `UNSEEN` for a value that the schema lacks. Numeric columns hold float64 with NaN for a
+    gap, or the table's own integers when there is no gap; dates are seconds since 1970. Arrays may
+    be views of the user's table, so never write to them.
+    """
+
+    schema: Schema
+    columns: tuple[NDArray[Any], ...] = attrs.field(repr=False)
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def column(self, name: str) -> NDArray[Any]:
+        return self.columns[self.schema.index(name)]
+
+    def gaps(self, place: int) -> Mask:
+        column = self.columns[place]
+        return np.isnan(column) if self.schema.attributes[place].ordered else column == MISSING
+
+    @cached_property
+    def known(self) -> Mask:
+        """Cases by attributes: true where there is a value."""
+        known = np.empty((self.size, len(self.columns)), dtype=bool, order="F")
+        for place in range(len(self.columns)):
+            known[:, place] = ~self.gaps(place)
+        return known
+
+    def take(self, rows: Codes | Mask) -> "Cases":
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return Cases(self.schema, tuple(column[rows] for column in self.columns), len(rows))
+
+    def hide(self, hidden: Mask) -> "Cases":
+        """The same cases with gaps wherever `hidden`, cases by attributes, is true."""
+        columns = tuple(
+            np.where(hidden[:, place], np.nan if attribute.ordered else MISSING, column)
+            for place, (attribute, column) in enumerate(zip(self.schema, self.columns, strict=True))
+        )
+        return Cases(self.schema, columns, self.size)
+
+    def fill(self, other: "Cases") -> "Cases":
+        """The same cases with their gaps filled from `other`, row for row."""
+        columns = tuple(
+            np.where(self.gaps(place), other.columns[place], column)
+            for place, column in enumerate(self.columns)
+        )
+        return Cases(self.schema, columns, self.size)

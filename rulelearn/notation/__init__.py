@@ -1,0 +1,1 @@
+"""Rules as text: the printer, the parser, and exports to other languages."""

@@ -1,0 +1,1 @@
+"""Rules in other languages. A new export is a module here."""

@@ -1,0 +1,202 @@
+"""A rule set as one SELECT that predicts as it does."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+
+from sqlglot import exp
+
+from rulelearn.base import InputError, Label, as_text, listing, printable, quoted, suggest
+from rulelearn.data import Schema
+from rulelearn.io import Reading
+from rulelearn.notation.exports import sql_conditions
+from rulelearn.notation.exports.sql_conditions import ROW, column, name, string
+from rulelearn.notation.parser import EVIDENCE_IN_WORDS
+from rulelearn.rules import RuleSet
+
+DIALECTS = ("sqlite", "duckdb", "postgres")
+_ADDED = ("prediction", "rule")
+_STORED = {
+    "numeric": "numbers, or text that is a plain number such as -1234.5",
+    "date": "dates, timestamps or text such as 2024-01-31 09:30:00, in UTC",
+}
+
+Branch = tuple[exp.Expression, exp.Expression]
+
+
+def to_sql(
+    rules: RuleSet,
+    schema: Schema,
+    *,
+    dialect: str = "sqlite",
+    table: str = "cases",
+    reading: Reading | None = None,
+) -> str:
+    """A SELECT of the table's columns, `prediction`, and the number of the `rule` that decided.
+
+    Comments above it give the rules in words, and the cleaning that `reading` did and that the
+    table must already have had. `table` may be qualified, as in "sales.orders".
+    """
+    dialect = _dialect(dialect)
+    used = list(dict.fromkeys(c.attribute for rule in rules.rules for c in rule.conditions))
+    _check_distinct(used, schema, dialect)
+    premises = [
+        _all([sql_conditions.test(c, schema[c.attribute], dialect) for c in rule.conditions])
+        for rule in rules.rules
+    ]
+    source: exp.Expression = _table(table)
+    numbers = [_whole(number) for number in range(1, len(rules.verdicts) + 1)]
+    labels = [_label(rules.actions[code], rules.actions) for code in rules.verdicts]
+    tallies: list[exp.Expression] = []
+    if rules.evidence == "vote" and rules.rules:
+        tallies, wins = _election(rules, premises)
+        # The offset stops the database from copying each tally into every test of it.
+        counted = exp.select(_star(), *tallies).from_(source).offset(0)
+        source = (counted.limit(-1) if dialect == "sqlite" else counted).subquery(ROW)
+        premises = [_all([p, *wins[r.action]]) for p, r in zip(premises, rules.rules, strict=True)]
+    added = [
+        exp.alias_(_case(list(zip(premises, results, strict=False)), results[-1]), name(alias))
+        for alias, results in zip(_ADDED, (labels, numbers), strict=True)
+    ]
+    query = exp.select(*_kept(schema), *added).from_(source)
+    notes = [*_in_words(rules), "", *_assumptions(used, schema, reading, dialect)]
+    comments = "".join(f"-- {printable(note)}".rstrip() + "\n" for note in notes)
+    return comments + query.sql(dialect, pretty=True, max_text_width=100) + "\n"
+
+
+def _dialect(given: str) -> str:
+    dialect = str(given).lower().replace("postgresql", "postgres")
+    if dialect not in DIALECTS:
+        raise InputError(f"there is no SQL dialect {given!r}; {suggest(given, DIALECTS)}")
+    return dialect
+
+
+def _check_distinct(used: Sequence[str], schema: Schema, dialect: str) -> None:
+    """Refuse a name that the database would take for another column's."""
+    fold = (lambda text: text[:63]) if dialect == "postgres" else bytes.lower
+    keys = {text: fold(text.encode(errors="replace")) for text in (*schema.names, *schema.ignored)}
+    for text in used:
+        same = [other for other, key in keys.items() if key == keys[text]]
+        if len(same) > 1:
+            raise InputError(
+                f"{dialect} cannot tell the columns {listing(same)} apart; rename one and fit again"
+            )
+
+
+def _table(text: str) -> exp.Table:
+    """Dots part a catalog, a schema and a table, except inside double quotes."""
+    part = r'"(?:[^"]|"")+"|[^."][^.]*'
+    if not re.fullmatch(rf"({part})(\.({part})){{0,2}}", text):
+        raise InputError(f'{text!r} is no table name; write orders, sales.orders or "a.b"')
+    parts = [p[1:-1].replace('""', '"') if p[0] == '"' else p for p in re.findall(part, text)]
+    names = dict(zip(("this", "db", "catalog"), map(name, reversed(parts)), strict=False))
+    return exp.Table(**names, alias=exp.TableAlias(this=exp.to_identifier(ROW)))
+
+
+def _star() -> exp.Expression:
+    return exp.Column(this=exp.Star(), table=exp.to_identifier(ROW))
+
+
+def _kept(schema: Schema) -> list[exp.Expression]:
+    """All the table's columns; by name if one must make way for an added column."""
+    names = (*schema.ignored, *schema.names)
+    if not any(text.lower() in _ADDED for text in names):
+        return [_star()]
+    return [
+        exp.Alias(this=column(text), alias=name(f"{text} (input)"))
+        if text.lower() in _ADDED
+        else column(text)
+        for text in names
+    ]
+
+
+def _whole(number: int) -> exp.Expression:
+    return exp.Literal.number(number)
+
+
+def _all(tests: Sequence[exp.Expression]) -> exp.Expression:
+    return reduce(_and, tests) if tests else exp.true()
+
+
+def _and(left: exp.Expression, right: exp.Expression) -> exp.Expression:
+    return exp.And(this=left, expression=right)
+
+
+def _case(branches: Iterable[Branch], otherwise: exp.Expression) -> exp.Expression:
+    ifs = [exp.If(this=test.copy(), true=result) for test, result in branches]
+    return exp.Case(ifs=ifs, default=otherwise) if ifs else otherwise
+
+
+def _label(label: Label, actions: Sequence[Label]) -> exp.Expression:
+    """In the labels' own type if they share one, and else as text."""
+    if all(isinstance(action, bool) for action in actions):
+        return exp.Boolean(this=label)
+    if not any(isinstance(action, str | bool) for action in actions):
+        return exp.Literal.number(as_text(label))
+    return string(as_text(label))
+
+
+def _election(
+    rules: RuleSet, premises: Sequence[exp.Expression]
+) -> tuple[list[exp.Expression], dict[Label, list[exp.Expression]]]:
+    """A column of votes for each action, and the tests under which each action wins."""
+    ballots: dict[Label, list[exp.Expression]] = {action: [] for action in rules.caution}
+    for rule, fires in zip(rules.rules, premises, strict=True):
+        votes, none = _whole(rule.votes), _whole(0)
+        ballots[rule.action].append(_case([(fires, votes)], none))
+    names = {action: f"_votes_{n}" for n, action in enumerate(ballots, 1) if ballots[action]}
+    tallies: list[exp.Expression] = [
+        exp.Alias(this=_sum(ballots[action]), alias=name(text)) for action, text in names.items()
+    ]
+    wins: dict[Label, list[exp.Expression]] = {
+        action: [
+            (exp.GT if rival < place else exp.GTE)(this=column(own), expression=column(other))
+            for rival, other in enumerate(names.values())
+            if rival != place
+        ]
+        for place, (action, own) in enumerate(names.items())
+    }
+    return tallies, wins
+
+
+def _sum(terms: Sequence[exp.Expression]) -> exp.Expression:
+    """Halved rather than chained, since databases limit the depth of an expression."""
+    if len(terms) == 1:
+        return terms[0]
+    left, right = _sum(terms[: len(terms) // 2]), _sum(terms[len(terms) // 2 :])
+    return exp.Add(this=left, expression=exp.Paren(this=right) if len(terms) > 16 else right)
+
+
+def _in_words(rules: RuleSet) -> Iterator[str]:
+    yield EVIDENCE_IN_WORDS[rules.evidence]
+    if rules.evidence == "vote":
+        order = ", ".join(map(quoted, rules.caution))
+        yield f"The _votes columns count thousandths, for {order} in turn. The earlier wins a tie."
+    for number, line in enumerate(str(rules).split("\n"), 1):
+        yield f"{number:>3}  {line}"
+
+
+def _assumptions(
+    used: Sequence[str], schema: Schema, reading: Reading | None, dialect: str
+) -> Iterator[str]:
+    yield "NULL and empty text are gaps, and meet no condition but `is missing`."
+    for kind, stored in _STORED.items():
+        precision = ", to the millisecond" if (kind, dialect) == ("date", "sqlite") else ""
+        if names := [text for text in used if schema[text].kind == kind]:
+            yield from _note(names, f"must hold {stored}{precision}")
+    steps: dict[str, list[str]] = {}
+    for text, cleaning in (reading or Reading()).restrict(used).cleaning().items():
+        for step in cleaning:
+            steps.setdefault(step, []).append(text)
+    if steps:
+        yield "The training file was cleaned as follows. This query assumes that the table was too."
+    for step, names in steps.items():
+        yield from _note(names, step)
+
+
+def _note(names: Sequence[str], remark: str) -> list[str]:
+    line = f"{', '.join(map(quoted, names))}: {printable(remark)}"
+    return textwrap.wrap(
+        line, 97, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+    )

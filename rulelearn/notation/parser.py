@@ -1,0 +1,163 @@
+"""Rules as text that a person edits, and that loads back exactly."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rulelearn.base import InputError, Label, as_text, find_label, printable, quoted, suggest, warn
+from rulelearn.data import Schema
+from rulelearn.io.decoding import read_text
+from rulelearn.io.options import Options
+from rulelearn.io.sources import Origin, opened
+from rulelearn.notation.premises import listed, premise
+from rulelearn.notation.tokens import Token, Tokens, phrase, split, statements
+from rulelearn.rules import EVIDENCE, Rule, RuleSet
+
+EVIDENCE_IN_WORDS = {
+    "first-match": "The first rule that fits a case decides it.",
+    "veto": "The safest action among the rules that fit wins, so they stand in that order.",
+    "vote": "Every rule that fits a case votes with its certainty.",
+}
+_OPENERS = ("IF", "ELSE", "EVIDENCE", "CAUTION")
+_SYNONYMS = {"default": "else", "otherwise": "else"}
+
+
+def format_rules(rules: RuleSet, *, heading: Iterable[str] = (), notes: Sequence[str] = ()) -> str:
+    """The text of a rules file. `notes` are comments, one for each rule and then the default.
+
+    >>> print(format_rules(RuleSet([Rule([], "bad", 0.5, locked=True)], "ok", ["ok", "bad"])))
+    EVIDENCE first-match  # The first rule that fits a case decides it.
+    <BLANKLINE>
+    IF true THEN bad CERTAINTY 0.5 LOCKED
+    ELSE ok
+    <BLANKLINE>
+    """
+    lines = [f"# {printable(line)}".rstrip() for line in heading]
+    lines += [""] * bool(lines)
+    lines.append(f"EVIDENCE {rules.evidence}  # {EVIDENCE_IN_WORDS[rules.evidence]}")
+    if rules.evidence != "first-match" or rules.caution != rules.actions:
+        order = ", ".join(map(quoted, rules.caution))
+        lines.append(f"CAUTION {order}  # Safest first. Only vote and veto use it.")
+    lines.append("")
+    for place, line in enumerate([*map(_line, rules.rules), f"ELSE {quoted(rules.default)}"]):
+        lines.append(f"{line}  # {printable(notes[place])}" if notes else line)
+    return "\n".join(lines) + "\n"
+
+
+def _line(rule: Rule) -> str:
+    certainty = "" if rule.certainty == 1 else f" CERTAINTY {as_text(rule.certainty)}"
+    return f"{rule}{certainty}{' LOCKED' if rule.locked else ''}"
+
+
+def rules_text(file: Origin) -> str:
+    """A rules file's text, in whatever encoding an editor saved it."""
+    with opened(file) as source:
+        return read_text(source, Options())
+
+
+def parse_rules(
+    text: str,
+    schema: Schema,
+    actions: Sequence[Label],
+    *,
+    caution: Sequence[Label] = (),
+    default: Label | None = None,
+    source: str = "the rules",
+) -> RuleSet:
+    """Rules about the attributes of `schema`, with every name and value checked.
+
+    `caution` and `default` stand in for lines that the text lacks. `source` names it in messages.
+    """
+    rules: list[Rule] = []
+    settings: dict[str, Any] = {}
+    for line, tokens in statements(text, source):
+        try:
+            opener, rest = _opening(tokens)
+            if opener == "if" and "else" in settings:
+                raise InputError("this rule comes after ELSE, which takes every case; move it up")
+            if opener == "if":
+                rules.append(_rule(rest, schema, actions))
+            elif opener in settings:
+                raise InputError(f"there is already a line with {opener.upper()}; keep one")
+            else:
+                settings[opener] = _setting(opener, rest, actions)
+        except InputError as error:
+            raise InputError(f"{source}, line {line}: {error}") from None
+    if (default := settings.get("else", default)) is None:
+        raise InputError(
+            f"{source}: nothing says what to do when no rule fits; "
+            f"end with a line like `ELSE {quoted(actions[0])}`"
+        )
+    evidence = settings.get("evidence", "first-match")
+    return RuleSet(rules, default, actions, evidence, settings.get("caution", caution))
+
+
+def _opening(tokens: list[Token]) -> tuple[str, Tokens]:
+    """The kind of statement, and its words. Numbers before it, as `show` prints, are skipped."""
+    start = next((n for n, t in enumerate(tokens) if not re.fullmatch(r"[-\d.,:)e+]+", t.word)), 0)
+    first, *rest = tokens[start:]
+    word = first.word.removesuffix(":")
+    word = _SYNONYMS.get(word, word)
+    if rest and rest[0].word == "if" and word in ("else", "locked"):
+        return "if", rest[1:] + [first] * (word == "locked")
+    if word.upper() not in _OPENERS:
+        raise InputError(f"a line cannot start with {first.text[:80]!r}; {suggest(word, _OPENERS)}")
+    return word, rest[1:] if rest and rest[0].word in ("=", ":") else rest
+
+
+def _setting(opener: str, tokens: Tokens, actions: Sequence[Label]) -> Any:
+    if opener == "caution":
+        return [_action(text, actions) for text in listed(tokens, "an action after CAUTION")]
+    text = phrase(tokens, f"the word after {opener.upper()}")
+    if opener == "else":
+        return _action(text, actions)
+    evidence = re.sub("[ _]", "-", text.casefold())
+    if evidence not in EVIDENCE:
+        raise InputError(f"there is no evidence {text[:80]!r}; {suggest(text, EVIDENCE)}")
+    return evidence
+
+
+def _rule(tokens: Tokens, schema: Schema, actions: Sequence[Label]) -> Rule:
+    parts = split(tokens, "then")
+    if len(parts) != 2:
+        raise InputError("a rule needs one THEN, as in `IF odor = foul THEN poisonous`")
+    conditions = premise(parts[0], schema)
+    ending = [token for token in parts[1] if token.word != "locked"]
+    action, certainty = _conclusion(ending, actions)
+    return Rule(conditions, action, certainty, locked=len(ending) < len(parts[1]))
+
+
+def _conclusion(tokens: Tokens, actions: Sequence[Label]) -> tuple[Label, float]:
+    """The action, and its certainty from `CERTAINTY 0.9` or `(0.9)`."""
+    words = [token.word for token in tokens]
+    if "else" in words:
+        raise InputError("ELSE goes on a line of its own, after the last rule")
+    if "certainty" in words[1:]:
+        at = words.index("certainty", 1)
+        tokens, number = tokens[:at], [token for token in tokens[at + 1 :] if token.word != "="]
+    elif words[-3::2] == ["(", ")"] and words[-2][:1].isdigit() and len(words) > 3:
+        tokens, number = tokens[:-3], [tokens[-2]]
+    else:
+        number = [Token("1", quoted=False, spaced=False)]
+    action = _action(phrase(tokens, "the action after THEN"), actions)
+    return action, _certainty(phrase(number, "the number after CERTAINTY"))
+
+
+def _certainty(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
+    except ValueError:
+        value = math.nan
+    if not abs(value) < 1e9:
+        raise InputError(f"a certainty is a number from 0 to 1, not {text[:80]!r}")
+    if not 0 <= value <= 1:  # a custom certainty function may go beyond
+        warn(f"the certainty {text} is not from 0 to 1; for a percentage, add a % sign")
+    return value
+
+
+def _action(text: str, actions: Sequence[Label]) -> Label:
+    place = find_label(text, actions)
+    if place is None:
+        raise InputError(f"{text[:80]!r} is no class or action; {suggest(text, actions)}")
+    return actions[place]

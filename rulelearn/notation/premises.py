@@ -1,0 +1,149 @@
+"""Conditions from the words that a person typed, checked against a schema."""
+
+import difflib
+import math
+import re
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from rulelearn.base import InputError, find_label, quoted, suggest, warn
+from rulelearn.data import TRUTH, Attribute, Schema
+from rulelearn.io.cells.numbers import parse_number
+from rulelearn.notation.tokens import Token, Tokens, phrase, split
+from rulelearn.rules import Condition
+
+# Longer spellings come first, so that "is not" is not taken for "is".
+_SPELLINGS = {
+    "is not in": "not in",
+    "not in": "not in",
+    "is in": "in",
+    "is not": "!=",
+    "in": "in",
+    **dict.fromkeys(["=", "==", "is"], "="),
+    **dict.fromkeys(["!=", "<>", "\u2260"], "!="),
+    **dict.fromkeys(["<=", "=<", "\u2264"], "<="),
+    **dict.fromkeys([">=", "=>", "\u2265"], ">="),
+    "<": "<",
+    ">": ">",
+}
+_BRACKETS = {"{": "}", "(": ")", "[": "]"}
+_ABSENT = ("missing", "null")
+
+
+def premise(tokens: Tokens, schema: Schema) -> list[Condition]:
+    """The conditions between IF and THEN."""
+    words = [token.word for token in tokens]
+    if words == ["true"]:
+        return []
+    if "or" in words:
+        raise InputError("a rule has no OR; write a rule for each case, or use `in {a, b}`")
+    return [_condition(part, schema) for part in split(tokens, "and")]
+
+
+def _condition(tokens: Tokens, schema: Schema) -> Condition:
+    name, op, rest = _parts(tokens)
+    place = find_label(name, schema.names)
+    attribute = schema[name] if place is None else schema.attributes[place]
+    spelled_out = tokens[-len(rest) - 1].word in ("is", "not")
+    if spelled_out and len(rest) == 1 and rest[0].word in _ABSENT:
+        if op == "!=":
+            raise InputError("`is not missing` is no test; put an `is missing` rule first instead")
+        return Condition(attribute.name, "is missing")
+    if op not in _operators(attribute):
+        raise InputError(
+            f"{attribute.name!r} is {attribute.kind}, so `{op}` cannot test it; "
+            f"use {', '.join(_operators(attribute))} or is missing"
+        )
+    if op in ("in", "not in"):
+        return _membership(attribute, op, rest)
+    read = {"numeric": _number, "date": _date}.get(attribute.kind, _category)
+    return Condition(attribute.name, op, read(attribute, phrase(rest, f"the value after `{op}`")))
+
+
+def _operators(attribute: Attribute) -> tuple[str, ...]:
+    return ("=", "!=", *(("<", "<=", ">", ">=") if attribute.ordered else ("in", "not in")))
+
+
+def _parts(tokens: Tokens) -> tuple[str, str, Tokens]:
+    """The name, the operator and the rest. A sign outranks a word, as in `is member = yes`."""
+    words = [token.word for token in tokens]
+    signs = [at for at, word in enumerate(words) if word in _SPELLINGS and not word.isalpha()]
+    for at in signs[:1] or range(1, len(words)):
+        for spelling, op in _SPELLINGS.items():
+            end = at + len(spelling.split())
+            if words[at:end] == spelling.split():
+                return phrase(tokens[:at], f"the attribute before `{op}`"), op, tokens[end:]
+    raise InputError(
+        f"{phrase(tokens, 'a condition')[:80]!r} is no condition; "
+        "write one like `odor = foul`, `age <= 40`, `city in {Lyon, Nice}` or `age is missing`"
+    )
+
+
+def _membership(attribute: Attribute, op: str, tokens: Tokens) -> Condition:
+    start = next((at for at, token in enumerate(tokens) if token.word in _BRACKETS), None)
+    if start is None or tokens[-1].word != _BRACKETS[tokens[start].word]:
+        raise InputError(f"list the values in braces: {quoted(attribute.name)} {op} {{a, b}}")
+    texts = listed(tokens[start + 1 : -1], "a value in the braces")
+    if start == 0:
+        return Condition(attribute.name, op, [_category(attribute, text) for text in texts])
+    members = [_group_member(attribute, text, texts) for text in texts]
+    return Condition(attribute.name, op, members, phrase(tokens[:start], "the group's name"))
+
+
+def listed(tokens: Tokens, what: str) -> list[str]:
+    """Values between commas. A comma at the end is let pass."""
+    parts: list[list[Token]] = split(tokens, ",")
+    return [phrase(part, what) for part in (parts[:-1] if parts[1:] and not parts[-1] else parts)]
+
+
+def _category(attribute: Attribute, text: str) -> str:
+    known = _known(attribute, text)
+    if known is None:
+        raise InputError(
+            f"{attribute.name!r} never had the value {text[:80]!r} in training, so no case can "
+            f"match it; {suggest(text, attribute.values)}"
+        )
+    return known
+
+
+def _known(attribute: Attribute, text: str) -> str | None:
+    if text in attribute.codes:
+        return text
+    if attribute.kind == "boolean":
+        return TRUTH.get(text.casefold())
+    place = find_label(text, attribute.values)
+    return None if place is None else attribute.values[place]
+
+
+def _group_member(attribute: Attribute, text: str, members: Sequence[str]) -> str:
+    """A hierarchy may list values that training never met, so only a near miss is remarked on."""
+    known = _known(attribute, text)
+    if known is None:
+        others = [value for value in attribute.values if value not in members]
+        for near in difflib.get_close_matches(text, others, n=1, cutoff=0.75):
+            warn(f"{attribute.name!r} never had the value {text!r}; did you mean {near}?")
+    return text if known is None else known
+
+
+def _number(attribute: Attribute, text: str) -> float:
+    if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
+        readings = {float(text)}
+    else:
+        point, comma, unit, _ = parse_number(text)
+        readings = {point} if unit in ("$", "£", "%") and not math.isnan(point) else {point, comma}
+    values = sorted(value for value in readings if math.isfinite(value))
+    if len(values) > 1:
+        raise InputError(f"{text!r} could be {values[0]:g} or {values[1]:g}; write one of those")
+    if not values:
+        raise InputError(f"{attribute.name!r} is numeric, but {text[:80]!r} is not a number")
+    return values[0]
+
+
+def _date(attribute: Attribute, text: str) -> datetime:
+    try:
+        moment = datetime.fromisoformat(text)
+        return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        raise InputError(
+            f"{attribute.name!r} is a date, but {text[:80]!r} is not; write it like 2024-01-31"
+        ) from None

@@ -1,0 +1,112 @@
+"""A test on one attribute."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.base import InputError, Mask, as_text, checks, plain, quoted
+from rulelearn.base.values import to_seconds
+from rulelearn.data import MISSING, UNSEEN, Attribute, Cases
+
+Value = str | float | datetime | tuple[str, ...] | None
+
+_COMPARE: dict[str, np.ufunc] = {
+    "=": np.equal,
+    "!=": np.not_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "<=": np.less_equal,
+    "<": np.less,
+}
+OPERATORS = (*_COMPARE, "in", "not in", "is missing")
+
+
+def _value(value: Any) -> Value:
+    value = plain(value)
+    if isinstance(value, tuple | list | set | frozenset):
+        return tuple(sorted({as_text(member) for member in value}))
+    if isinstance(value, bool):
+        return as_text(value)
+    return float(value) if isinstance(value, int) else value
+
+
+@attrs.frozen(cache_hash=True)
+class Condition:
+    """`attribute op value`, in the user's units. False on a gap, unless `op` is "is missing".
+
+    `in` and `not in` take several values; `group` names the hierarchy node that they stand for.
+
+    >>> print(Condition("age", "<=", 40), "|", Condition("hue", "in", ["red", "pink"], "warm"))
+    age <= 40 | hue in warm {pink, red}
+    """
+
+    attribute: str
+    op: str = attrs.field(validator=checks.one_of(*OPERATORS))
+    value: Value = attrs.field(default=None, converter=_value)
+    group: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.op == "is missing":
+            fits = self.value is None
+        elif self.op in ("in", "not in"):
+            fits = isinstance(self.value, tuple) and len(self.value) > 0
+        elif isinstance(self.value, str):
+            fits = self.op in ("=", "!=")
+        else:
+            fits = checks.is_number(self.value) or isinstance(self.value, datetime)
+        if not fits:
+            raise InputError(f"{self.attribute} {self.op} {self.value!r} is not a valid condition")
+
+    def __str__(self) -> str:
+        start = f"{quoted(self.attribute)} {self.op}"
+        if isinstance(self.value, tuple):
+            node = f"{quoted(self.group)} " if self.group else ""
+            return f"{start} {node}{{{', '.join(map(quoted, self.value))}}}"
+        if self.value is None:
+            return start
+        return (
+            f"{start} {quoted(self.value) if isinstance(self.value, str) else as_text(self.value)}"
+        )
+
+    @cached_property
+    def key(self) -> tuple[str, int, str]:
+        """Its place in the one total order that breaks ties between rules."""
+        return self.attribute, OPERATORS.index(self.op), as_text(self.value)
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        """The categorical values that it names."""
+        return self.value if isinstance(self.value, tuple) else (as_text(self.value),)
+
+    def holds(self, cases: Cases) -> Mask:
+        return self.test(cases.schema[self.attribute], cases.column(self.attribute))
+
+    def test(self, attribute: Attribute, column: NDArray[Any]) -> Mask:
+        """Where it holds on an encoded column of `attribute`."""
+        if self.op == "is missing":
+            return np.isnan(column) if attribute.ordered else column == MISSING
+        if attribute.ordered:
+            holds = _COMPARE[self.op](column, self.threshold(attribute))
+            return holds & ~np.isnan(column) if self.op == "!=" else holds
+        if self.op not in ("=", "!=", "in", "not in"):
+            raise InputError(f"{self} cannot be tested: {attribute.name!r} is {attribute.kind}")
+        codes = [attribute.codes[value] for value in self.members if value in attribute.codes]
+        if self.op == "=" and codes:
+            return column == codes[0]
+        negated = self.op in ("!=", "not in")
+        table = np.full(len(attribute.values) - UNSEEN, negated)
+        table[codes] = not negated
+        table[MISSING] = False
+        return table[column]
+
+    def threshold(self, attribute: Attribute) -> float:
+        """Its value on the scale of an ordered attribute's encoded column."""
+        if attribute.kind == "date" and isinstance(self.value, datetime):
+            return to_seconds(self.value)
+        if attribute.kind == "numeric" and isinstance(self.value, float):
+            return self.value
+        raise InputError(f"{self} cannot be tested: {attribute.name!r} is {attribute.kind}")

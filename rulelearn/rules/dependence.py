@@ -1,0 +1,66 @@
+"""Which missing values a rule set's decision still depends on. Masks are rules by cases."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from rulelearn.base import Codes, Floats, Mask
+from rulelearn.data import Cases
+from rulelearn.rules.rule import Rule
+
+
+class Ordering(Protocol):
+    """The part of `evaluators.Offer` that rules use: they rank values, and it keeps the budget."""
+
+    @property
+    def available(self) -> Mask: ...
+    def rows(self, rows: Mask) -> "Ordering": ...
+    def fits(self, order: Mask) -> Mask: ...
+    def take(self, rank: Floats) -> Mask: ...
+
+
+def open_rules(rules: Sequence[Rule], cases: Cases, offer: Ordering) -> tuple[Mask, Mask]:
+    """Where each rule fires, and where it is open.
+
+    A rule is open while no condition fails and the values that it lacks can be bought together.
+    """
+    fires, opened = np.zeros((2, len(rules), len(cases)), dtype=bool)
+    for place, rule in enumerate(rules):
+        fires[place] = rule.covers(cases)
+        rows = ~fires[place]
+        for test in rule.conditions:
+            rows &= test.holds(cases) | offer.available[:, cases.schema.index(test.attribute)]
+        tested = np.isin(cases.schema.names, [test.attribute for test in rule.conditions])
+        opened[place, rows] = offer.rows(rows).fits(offer.available[rows] & tested)
+    return fires, opened
+
+
+def in_order(verdicts: Codes, deciders: Codes, opened: Mask) -> Mask:
+    """Open rules ahead of the deciding one, up to the last that would act otherwise."""
+    ahead = opened & (np.arange(len(opened))[:, None] < deciders)
+    dissent = ahead & (verdicts[:-1, None] != verdicts[deciders])
+    return ahead & np.logical_or.accumulate(dissent[::-1], axis=0)[::-1]
+
+
+def in_vote(votes: Floats, safety: Codes, current: Codes, fires: Mask, opened: Mask) -> Mask:
+    """Every open rule, for as long as the open votes could put another action ahead.
+
+    `votes` is actions by rules, and the action with the lower `safety` rank wins a tie.
+    """
+    most, rows = votes @ (fires | opened), np.arange(len(current))
+    lead = (votes @ fires)[current, rows]
+    wins_tie = (safety[:, None] < safety[current]) & (most > 0)
+    overtakes = (most > lead) | ((most == lead) & wins_tie)
+    overtakes[current, rows] = False
+    return opened & overtakes.any(axis=0)
+
+
+def urgency(rules: Sequence[Rule], matter: Mask, cases: Cases, available: Mask) -> Floats:
+    """Cases by attributes: the position of the first rule that needs a value, or infinity."""
+    rank = np.full(available.shape, np.inf)
+    for place in reversed(range(len(rules))):
+        for condition in rules[place].conditions:
+            column = cases.schema.index(condition.attribute)
+            rank[matter[place] & available[:, column], column] = place
+    return rank

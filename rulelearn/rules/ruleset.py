@@ -1,0 +1,142 @@
+"""Rule sets, and how they gather the evidence of their rules."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from rulelearn.base import InputError, Label, checks, find_label, plain, quoted, suggest
+from rulelearn.base.arrays import Codes, Floats, Mask
+from rulelearn.data import Cases
+from rulelearn.rules import dependence
+from rulelearn.rules.rule import Rule
+
+EVIDENCE = ("first-match", "vote", "veto")
+
+
+def _rows(counts: Iterable[Iterable[float]]) -> tuple[tuple[float, ...], ...]:
+    return tuple(tuple(map(float, row)) for row in counts)
+
+
+@attrs.frozen
+class RuleSet:
+    """Rules, a default for the cases that none covers, and a way to gather their evidence.
+
+    - "first-match": the first rule that fires decides.
+    - "veto": the safest action among the rules that fire. The rules are kept sorted by `caution`,
+      so this too reads as a first-match list.
+    - "vote": the action with the most `Rule.votes`; a tie goes to the safer action.
+
+    `actions` gives the codes that `predict` returns, classes first. `caution` lists actions from
+    the safest, and defaults to that order. `counts` holds, for each rule and then the default, the
+    training weight of each class that it decided.
+    """
+
+    rules: tuple[Rule, ...] = attrs.field(converter=checks.as_tuple)
+    default: Label = attrs.field(converter=plain)
+    actions: tuple[Label, ...] = attrs.field(converter=checks.as_tuple)
+    evidence: str = attrs.field(default="first-match", validator=checks.one_of(*EVIDENCE))
+    caution: tuple[Label, ...] = attrs.field(default=(), converter=checks.as_tuple)
+    counts: tuple[tuple[float, ...], ...] = attrs.field(
+        default=(), converter=_rows, repr=False, eq=False
+    )
+
+    def __attrs_post_init__(self) -> None:
+        spelled = {
+            label: self._spell(label)
+            for label in {self.default, *self.caution, *(rule.action for rule in self.rules)}
+        }
+        caution = tuple(dict.fromkeys([*(spelled[label] for label in self.caution), *self.actions]))
+        rules = [
+            rule
+            if repr(spelled[rule.action]) == repr(rule.action)
+            else attrs.evolve(rule, action=spelled[rule.action])
+            for rule in self.rules
+        ]
+        if self.evidence == "veto":
+            rules.sort(key=lambda rule: caution.index(rule.action))
+        object.__setattr__(self, "default", spelled[self.default])
+        object.__setattr__(self, "caution", caution)
+        object.__setattr__(self, "rules", tuple(rules))
+
+    def _spell(self, label: Label) -> Label:
+        place = find_label(label, self.actions)
+        if place is None:
+            raise InputError(f"{label!r} is no class or action; {suggest(label, self.actions)}")
+        return self.actions[place]
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.rules), f"ELSE {quoted(self.default)}"])
+
+    @cached_property
+    def verdicts(self) -> Codes:
+        """The action code of each rule, and then of the default."""
+        labels = [*(rule.action for rule in self.rules), self.default]
+        return np.array([self.actions.index(label) for label in labels])
+
+    def with_rules(self, rules: Iterable[Rule]) -> "RuleSet":
+        return attrs.evolve(self, rules=tuple(rules), counts=())
+
+    def with_default(self, default: Label) -> "RuleSet":
+        return attrs.evolve(self, default=default)
+
+    def as_rules(self) -> "RuleSet":
+        return self
+
+    def decide(self, cases: Cases) -> Codes:
+        """The position of the rule that decides each case; `len(rules)` stands for the default.
+
+        In a vote, that is the first rule that fires for the winning action.
+        """
+        winners = self._winners(cases) if self.evidence == "vote" else None
+        deciders = np.full(len(cases), len(self.rules), dtype=np.int32)
+        for place in reversed(range(len(self.rules))):
+            fires = self.rules[place].covers(cases)
+            if winners is not None:
+                fires &= winners == self.verdicts[place]
+            np.putmask(deciders, fires, place)
+        return deciders
+
+    def _winners(self, cases: Cases) -> Codes:
+        votes = np.zeros((len(self.actions), len(cases)), dtype=np.int64)
+        for rule in self.rules:
+            votes[self.caution.index(rule.action)] += rule.votes * rule.covers(cases)
+        return np.array([self.actions.index(label) for label in self.caution])[votes.argmax(axis=0)]
+
+    def predict(self, cases: Cases) -> Codes:
+        return self.verdicts[self.decide(cases)]
+
+    def request(self, cases: Cases, offer: dependence.Ordering) -> Mask:
+        """Ask only for values that the decision still depends on, earlier rules' first."""
+        fires, opened = dependence.open_rules(self.rules, cases, offer)
+        if self.evidence == "vote":
+            votes = np.eye(len(self.actions))[self.verdicts[:-1]].T * [r.votes for r in self.rules]
+            safety = np.array([self.caution.index(action) for action in self.actions])
+            matter = dependence.in_vote(votes, safety, self.predict(cases), fires, opened)
+        else:
+            matter = dependence.in_order(self.verdicts, self.decide(cases), opened)
+        return offer.take(dependence.urgency(self.rules, matter, cases, offer.available))
+
+    def proba(self, cases: Cases) -> Floats:
+        return self.shares()[self.decide(cases)]
+
+    def shares(self) -> Floats:
+        """Class probabilities for each rule and the default.
+
+        They are the shares among the training cases that it decided, plus one imagined case spread
+        as the prior, so that a small rule is never certain.
+        """
+        if len(self.counts) != len(self.rules) + 1:
+            raise InputError("these rules have no probabilities yet; count them on labelled cases")
+        counts = np.array(self.counts)
+        smoothed = counts + counts.sum(axis=0) / counts.sum()
+        return smoothed / smoothed.sum(axis=1, keepdims=True)
+
+
+def given_rules(rules: RuleSet | Iterable[Rule]) -> tuple[Rule, ...]:
+    """The rules that a user gave a policy to start from."""
+    given = rules.rules if isinstance(rules, RuleSet) else tuple(rules)
+    if not all(isinstance(rule, Rule) for rule in given):
+        raise InputError("start takes a RuleSet or a list of Rule objects")
+    return given

@@ -1,0 +1,154 @@
+"""Which rules can never matter, judged on every possible case rather than on some rows."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.data import UNSEEN, Attribute, Schema
+from rulelearn.rules.conditions import Condition
+from rulelearn.rules.ruleset import RuleSet
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+# The cases that a rule covers: for each attribute that it tests, a bit per kind of value allowed.
+Box = dict[str, int]
+
+_ANY = -1
+_MOST_STEPS = 20_000  # for one rule; covering by a union is NP-hard, so past this it is let be
+
+
+@attrs.frozen
+class Finding:
+    """A fault of one rule, with the rules `by` which it arises. Rules are numbered from 1."""
+
+    rule: int
+    kind: Literal["contradictory", "unreachable", "subsumed"]
+    by: tuple[int, ...] = ()
+
+    def __str__(self) -> str:
+        others = ", ".join(map(str, self.by))
+        takes = f"rules {others} take" if len(self.by) > 1 else f"rule {others} takes"
+        return (
+            f"Rule {self.rule} is {self.kind}: "
+            + {
+                "contradictory": "no case can meet all its conditions.",
+                "unreachable": f"{takes} all its cases first.",
+                "subsumed": f"rule {others} covers all its cases, with the same action.",
+            }[self.kind]
+        )
+
+
+def subsumption(rules: RuleSet, schema: Schema) -> "nx.DiGraph":
+    """A node per rule number, and an edge to each other rule whose every case it covers too.
+
+    A contradictory rule has no edges.
+    """
+    import networkx as nx
+
+    boxes = {n: box for n, box in enumerate(_boxes(rules, schema), 1) if all(box.values())}
+    graph = nx.DiGraph()
+    graph.add_nodes_from((n, {"rule": rule}) for n, rule in enumerate(rules.rules, 1))
+    graph.add_edges_from((a, b) for a in boxes for b in boxes if a != b and _in(boxes[b], boxes[a]))
+    return graph
+
+
+def review(rules: RuleSet, schema: Schema) -> tuple[Finding, ...]:
+    """At most one finding for each rule.
+
+    Removing a contradictory or unreachable rule changes no prediction. Nor does removing a
+    subsumed one, except in a vote, where it still adds its certainty. A narrow rule that gets
+    ahead of a rival is therefore not called subsumed.
+    """
+    boxes, graph = _boxes(rules, schema), subsumption(rules, schema)
+    findings = []
+    for number, box in enumerate(boxes, 1):
+        wider = sorted(graph.predecessors(number))
+        if not all(box.values()):
+            findings.append(Finding(number, "contradictory"))
+        elif rules.evidence != "vote" and (by := _blockers(number, boxes, wider)):
+            findings.append(Finding(number, "unreachable", by))
+        else:
+            heirs = [n for n in wider if _inherits(n, number, rules, boxes)]
+            # Of two equal rules, only the later is reported.
+            heirs = [n for n in heirs if n < number or not graph.has_edge(number, n)]
+            findings += [Finding(number, "subsumed", (n,)) for n in heirs[:1]]
+    return tuple(findings)
+
+
+def _inherits(wide: int, narrow: int, rules: RuleSet, boxes: Sequence[Box]) -> bool:
+    """Whether the narrow rule's cases would get the same action from the wide one."""
+    action = rules.verdicts[narrow - 1]
+    between = () if rules.evidence == "vote" else range(narrow, wide - 1)
+    return rules.verdicts[wide - 1] == action and not any(
+        rules.verdicts[place] != action and _meet(boxes[place], boxes[narrow - 1])
+        for place in between
+    )
+
+
+def _blockers(number: int, boxes: Sequence[Box], wider: Sequence[int]) -> tuple[int, ...]:
+    """Earlier rules that between them cover all of a rule's cases; none if a case gets through."""
+    if wider and wider[0] < number:
+        return (wider[0],)
+    pending, used = [(boxes[number - 1], list(range(number - 1)))], set[int]()
+    for _ in range(_MOST_STEPS):
+        if not pending:
+            return tuple(sorted(used))
+        piece, earlier = pending.pop()
+        earlier = [place for place in earlier if _meet(piece, boxes[place])]
+        if not earlier:
+            break
+        place = next((place for place in earlier if _in(piece, boxes[place])), earlier[0])
+        used.add(place + 1)
+        pending += [(part, earlier) for part in _outside(piece, boxes[place])]
+    return ()
+
+
+def _in(inner: Box, outer: Box) -> bool:
+    return not any(inner.get(name, _ANY) & ~allowed for name, allowed in outer.items())
+
+
+def _meet(one: Box, other: Box) -> bool:
+    return all(one.get(name, _ANY) & allowed for name, allowed in other.items())
+
+
+def _outside(box: Box, other: Box) -> Iterator[Box]:
+    """What is left of a box without the other, as boxes that do not overlap."""
+    rest = dict(box)
+    for name, allowed in other.items():
+        if left := rest.get(name, _ANY) & ~allowed:
+            yield {**rest, name: left}
+        rest[name] = rest.get(name, _ANY) & allowed
+
+
+def _boxes(rules: RuleSet, schema: Schema) -> list[Box]:
+    tests: dict[str, set[Condition]] = {}
+    for rule in rules.rules:
+        for condition in rule.conditions:
+            tests.setdefault(condition.attribute, set()).add(condition)
+    bits: dict[Condition, int] = {}
+    for name, conditions in tests.items():
+        probes = _probes(schema[name], conditions)
+        bits |= {condition: _bits(condition.test(schema[name], probes)) for condition in conditions}
+    boxes: list[Box] = [{} for _ in rules.rules]
+    for box, rule in zip(boxes, rules.rules, strict=True):
+        for condition in rule.conditions:
+            box[condition.attribute] = box.get(condition.attribute, _ANY) & bits[condition]
+    return boxes
+
+
+def _probes(attribute: Attribute, conditions: set[Condition]) -> NDArray[Any]:
+    """An encoded value of every kind that the conditions can tell apart."""
+    if not attribute.ordered:
+        return np.arange(UNSEEN, len(attribute.values))
+    cuts = np.array([c.threshold(attribute) for c in conditions if c.op != "is missing"])
+    return np.concatenate([[np.nan, 0], cuts, *(np.nextafter(cuts, s * np.inf) for s in (-1, 1))])
+
+
+def _bits(holds: NDArray[np.bool_]) -> int:
+    """The last probe also stands for every higher bit, so that allowing all of them is `_ANY`."""
+    bits = int.from_bytes(np.packbits(holds, bitorder="little").tobytes(), "little")
+    return bits | (_ANY << len(holds) if holds[-1] else 0)

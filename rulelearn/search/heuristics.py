@@ -1,0 +1,53 @@
+"""Certainty functions, which accept a rule, and rankings, which order the beam.
+
+Both take arrays of covered positives and negatives; a ranking also gets the two totals.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from rulelearn.base import Floats
+
+Certainty = Callable[[Floats, Floats], Floats]
+Ranking = Callable[[Floats, Floats, float, float], Floats]
+
+
+def corrected(tp: Floats, fp: Floats) -> Floats:
+    """Precision with half a case taken off, so that small rules are less certain."""
+    return (tp - 0.5) / (tp + fp)
+
+
+def laplace(tp: Floats, fp: Floats) -> Floats:
+    return (tp + 1) / (tp + fp + 2)
+
+
+def correlation(tp: Floats, fp: Floats, positives: float, negatives: float) -> Floats:
+    """The phi coefficient between the rule and the class, up to a constant factor."""
+    covered = tp + fp
+    spread = covered * (positives + negatives - covered)
+    return (tp * negatives - fp * positives) / np.sqrt(np.maximum(spread, 1e-12))
+
+
+def wracc(tp: Floats, fp: Floats, positives: float, negatives: float) -> Floats:
+    """Weighted relative accuracy, which favours wide rules."""
+    return (tp * negatives - fp * positives) / (positives + negatives) ** 2
+
+
+def precision(tp: Floats, fp: Floats, positives: float, negatives: float) -> Floats:
+    """Corrected precision, which favours narrow rules."""
+    return corrected(tp, fp)
+
+
+CERTAINTIES: dict[str, Certainty] = {"corrected": corrected, "laplace": laplace}
+RANKINGS: dict[str, Ranking] = {"correlation": correlation, "wracc": wracc, "precision": precision}
+
+
+def apply(heuristic: Callable[..., Any], tp: Floats, fp: Floats, *totals: float) -> Floats:
+    """Call a heuristic on arrays, or rule by rule if it was written for single numbers."""
+    try:
+        scores = heuristic(tp, fp, *totals)
+    except (TypeError, ValueError):
+        scores = [heuristic(*counts, *totals) for counts in zip(tp, fp, strict=True)]
+    return np.broadcast_to(np.asarray(scores, dtype=float), tp.shape)

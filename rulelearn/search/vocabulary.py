@@ -1,0 +1,174 @@
+"""The conditions that rules may be built from."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+import attrs
+import numpy as np
+from numpy.typing import NDArray
+
+from rulelearn.base import Codes, Floats, InputError, Mask, checks
+from rulelearn.data import Attribute, Cases, Schema
+from rulelearn.data.bins import distinct, in_units, quantile_cuts, sample_rows
+from rulelearn.data.hierarchies import Taxonomy, taxonomies
+from rulelearn.rules import Condition
+
+MOST_VALUES = 256  # of one attribute; the rarer ones get no condition
+FEW_VALUES = 8  # a column of so few whole numbers may hold codes, so it gets `=` as well
+
+
+def _names(names: Iterable[str] | None) -> tuple[str, ...] | None:
+    return None if names is None else (names,) if isinstance(names, str) else tuple(names)
+
+
+@attrs.frozen(kw_only=True)
+class Vocabulary:
+    """Which conditions the search may use.
+
+    `attributes` restricts it to those named. `negation` allows `!=`, and `missing` allows
+    `is missing`. `cuts` is the most thresholds per numeric attribute. `hierarchies` maps an
+    attribute to a networkx DiGraph with edges from each group to its members.
+    """
+
+    attributes: tuple[str, ...] | None = attrs.field(default=None, converter=_names)
+    negation: bool = attrs.field(default=False, validator=checks.flag)
+    missing: bool = attrs.field(default=False, validator=checks.flag)
+    cuts: int = attrs.field(default=24, validator=checks.whole(1))
+    hierarchies: tuple[Taxonomy, ...] = attrs.field(default=(), converter=taxonomies)
+
+    def check(self, schema: Schema) -> None:
+        for name in self.attributes or ():
+            schema.index(name)
+        for taxonomy in self.hierarchies:
+            if schema[taxonomy.attribute].ordered:
+                raise InputError(f"{taxonomy.attribute!r} is not categorical, so has no hierarchy")
+
+    def allows(self, name: str) -> bool:
+        return self.attributes is None or name in self.attributes
+
+    def groups(self, attribute: Attribute) -> Iterator[Condition]:
+        """A condition for each inner node of an attribute's hierarchy."""
+        for taxonomy in self.hierarchies:
+            if taxonomy.attribute == attribute.name:
+                for node, members in taxonomy.groups(attribute.values).items():
+                    yield Condition(attribute.name, "in", members, node)
+
+    def terms(self, cases: Cases, rows: Codes, weights: Floats | None = None) -> "Terms":
+        """The conditions that it allows, judging by the given rows alone."""
+        self.check(cases.schema)
+        rows = sample_rows(rows)
+        weights = None if weights is None else weights[rows]
+        conditions: list[Condition] = []
+        for attribute, column in zip(cases.schema, cases.columns, strict=True):
+            if self.allows(attribute.name):
+                conditions += self._conditions(attribute, column[rows], weights)
+        return Terms(tuple(conditions), self.hierarchies)
+
+    def _conditions(
+        self, attribute: Attribute, column: NDArray[Any], weights: Floats | None
+    ) -> Iterator[Condition]:
+        if attribute.ordered:
+            yield from self._ordered(attribute, column, weights)
+        else:
+            yield from self._unordered(attribute, column, weights)
+        gap = Condition(attribute.name, "is missing")
+        if self.missing and gap.test(attribute, column).any():
+            yield gap
+
+    def _ordered(
+        self, attribute: Attribute, column: NDArray[Any], weights: Floats | None
+    ) -> Iterator[Condition]:
+        values, mass = distinct(column, weights)
+        for cut in quantile_cuts(attribute, values, mass, self.cuts):
+            yield Condition(attribute.name, ">", in_units(attribute, cut))
+            yield Condition(attribute.name, "<=", in_units(attribute, cut))
+        if may_be_codes(attribute, values):
+            yield from (Condition(attribute.name, "=", value) for value in values[1:-1])
+
+    def _unordered(
+        self, attribute: Attribute, column: NDArray[Any], weights: Floats | None
+    ) -> Iterator[Condition]:
+        values = [attribute.values[code] for code in common_codes(column, weights, MOST_VALUES)]
+        yield from (Condition(attribute.name, "=", value) for value in values)
+        if self.negation and len(values) > 2:
+            yield from (Condition(attribute.name, "!=", value) for value in values)
+        yield from self.groups(attribute)
+
+
+def may_be_codes(attribute: Attribute, values: Floats) -> bool:
+    return attribute.kind == "numeric" and len(values) <= FEW_VALUES and not (values % 1).any()
+
+
+def common_codes(column: Codes, weights: Floats | None, most: int) -> Codes:
+    """The codes that occur, in rising order; only the `most` commonest if there are more."""
+    known = column >= 0
+    mass = np.bincount(column[known], None if weights is None else weights[known])
+    commonest = np.argsort(-mass, kind="stable")[:most]
+    return np.sort(commonest[mass[commonest] > 0])
+
+
+@attrs.frozen(eq=False)
+class Terms:
+    """A vocabulary's conditions on one training set, numbered, with how they may be combined."""
+
+    conditions: tuple[Condition, ...]
+    hierarchies: tuple[Taxonomy, ...] = ()
+
+    @cached_property
+    def children(self) -> dict[int, list[int]]:
+        """For each hierarchy node, the terms one step below it."""
+        children: dict[int, list[int]] = {}
+        for taxonomy in self.hierarchies:
+            own = [
+                (n, c) for n, c in enumerate(self.conditions) if c.attribute == taxonomy.attribute
+            ]
+            values = {c.members[0]: n for n, c in own if c.op == "="}
+            groups = {str(c.group): n for n, c in own if c.op == "in"}
+            for parent, child in taxonomy.edges:
+                below = groups.get(child, values.get(child))
+                if parent in groups and below is not None:
+                    children.setdefault(groups[parent], []).append(below)
+            for name in groups.keys() & values.keys():
+                children.setdefault(groups[name], []).append(values[name])
+        return children
+
+    @cached_property
+    def ancestors(self) -> dict[int, set[int]]:
+        if not self.children:
+            return {}
+        import networkx as nx
+
+        graph = nx.DiGraph(self.children)
+        return {term: nx.ancestors(graph, term) for term in graph}
+
+    @cached_property
+    def _slots(self) -> tuple[Codes, Codes, Codes]:
+        """Each term's attribute, its operator, and the one operator that it may be joined with."""
+        names = {name: n for n, name in enumerate({c.attribute: 0 for c in self.conditions})}
+        ops = np.array([{">": 1, "<=": 2, "!=": 3}.get(c.op, 0) for c in self.conditions], int)
+        attributes = np.array([names[c.attribute] for c in self.conditions], int)
+        return attributes, ops, np.array([-1, 2, 1, 3])[ops]
+
+    def steps(self, rules: Sequence[tuple[int, ...]]) -> Mask:
+        """Rules by terms: true where the term can be added to the rule.
+
+        Hierarchies are entered at the top. Conditions on one attribute join only as the two ends
+        of an interval, or as several `!=`.
+        """
+        attributes, ops, partners = self._slots
+        allowed = np.ones((len(rules), len(self.conditions)), dtype=bool)
+        allowed[:, [term for term, above in self.ancestors.items() if above]] = False
+        for column in padded(rules).T:
+            rows = np.flatnonzero(column >= 0)
+            held = column[rows, None]
+            allowed[rows] &= (attributes[held] != attributes) | (partners[held] == ops)
+            allowed[rows, column[rows]] = False
+        return allowed
+
+
+def padded(rules: Sequence[tuple[int, ...]]) -> Codes:
+    """Rules of term numbers as one array, the shorter ones filled out with -1."""
+    width = max(map(len, rules), default=0)
+    rows = [rule + (-1,) * (width - len(rule)) for rule in rules]
+    return np.array(rows, dtype=np.int64).reshape(len(rules), width)

@@ -1,0 +1,1 @@
+"""From flags and arguments to tables, costs and policies."""

@@ -1,0 +1,135 @@
+"""Comparisons and frontiers as lines of text, and as JSON."""
+
+import math
+import textwrap
+from typing import Any
+
+import pandas as pd
+
+from evaluators import Comparison, Frontier
+from policies import PolicyClassifier
+from rulelearn.base import quoted
+from rulelearn_cli.output import figure, table
+from rulelearn_cli.views import models as views
+
+
+def comparison_data(result: Comparison) -> dict[str, Any]:
+    tables = {"summary": result.summary, "tests": result.tests, "runs": result.runs}
+    return {**_common(result), **{name: rows.to_dict("records") for name, rows in tables.items()}}
+
+
+def frontier_data(
+    result: Frontier, point: int | None = None, model: PolicyClassifier | None = None
+) -> dict[str, Any]:
+    """JSON has no infinity, so the weight of accuracy alone is null."""
+    return {
+        **_common(result.comparison),
+        "method": result.method,
+        "summary": result.summary.to_dict("records"),
+        "point": point,
+        "model": None if model is None else views.model_data(model.fitted_),
+    }
+
+
+def _common(result: Comparison) -> dict[str, Any]:
+    names = ("method", "confidence", "baseline_action", "baseline_cost")
+    return {name: getattr(result, name) for name in names}
+
+
+def comparison_lines(result: Comparison) -> list[str]:
+    columns = {"policy": list(result.summary["policy"]), **figure_columns(result.summary, result)}
+    lines = [*_table(columns, left=1), _baseline(result), *failures(result)]
+    if columns := paired_columns(result):
+        lines += ["", *_table(columns, left=2)]
+    return [*lines, "", *textwrap.wrap(result.method, 100)]
+
+
+def frontier_lines(result: Frontier) -> list[str]:
+    columns, found = point_columns(result), result.comparison
+    return [
+        "Each point maximises weight x accuracy - cost: 0 is cost alone, and inf accuracy alone.",
+        *_table(columns, left=0),
+        _baseline(found),
+        *failures(found),
+        "",
+        *textwrap.wrap(result.method, 100),
+    ]
+
+
+def point_lines(point: int | None, model: PolicyClassifier) -> list[str]:
+    return ["", f"Point {point}, fitted on all the rows:", *views.model_lines(model.fitted_)]
+
+
+def paired_columns(result: Comparison) -> dict[str, list[str]]:
+    tests = result.tests.dropna(subset="difference")
+    if tests.empty:
+        return {}
+    return {
+        "policy": list(tests["policy"]),
+        "against": list(tests["against"]),
+        "cost difference": list(map(figure, tests["difference"])),
+        "relative": ["-" if math.isnan(share) else f"{share:+.1%}" for share in tests["relative"]],
+        _interval(result): list(map(_span, tests["low"], tests["high"])),
+        "won-tied-lost": [f"{row.wins}-{row.ties}-{row.losses}" for row in tests.itertuples()],
+        "p (Holm)": list(map(_probability, tests["p_holm"])),
+    }
+
+
+def point_columns(result: Frontier) -> dict[str, list[str]]:
+    points, found = result.summary, result.comparison
+    return {
+        "point": list(map(str, points["point"])),
+        "weight": [f"{weight:g}" for weight in points["weight"]],
+        **figure_columns(points, found),
+        "frontier": ["yes" if on else "" for on in points["frontier"]],
+    }
+
+
+def figure_columns(rows: pd.DataFrame, result: Comparison) -> dict[str, list[str]]:
+    """Columns of text by heading, leaving out those that would say nothing."""
+    columns = {
+        "cost": list(map(figure, rows["cost"])),
+        _interval(result): list(map(_span, rows["cost_low"], rows["cost_high"])),
+    }
+    if (rows["test_cost"] > 0).any():
+        columns["on tests"] = list(map(figure, rows["test_cost"]))
+    for heading, name in {"accuracy": "accuracy", "costliest error": "risky_rate"}.items():
+        if rows[name].notna().any():
+            columns[heading] = ["-" if math.isnan(rate) else f"{rate:.2%}" for rate in rows[name]]
+    if rows["rules"].notna().any():
+        columns["rules"] = ["-" if math.isnan(count) else f"{count:.1f}" for count in rows["rules"]]
+    if rows["failed"].any():
+        columns["failed"] = [f"{row.failed} of {row.runs}" for row in rows.itertuples()]
+    return columns
+
+
+def _table(columns: dict[str, list[str]], left: int) -> list[str]:
+    rows = zip(*columns.values(), strict=True)
+    return table(list(columns), rows, "<" * left + ">" * (len(columns) - left))
+
+
+def _interval(result: Comparison) -> str:
+    return f"{result.confidence * 100:g}% interval"
+
+
+def _span(low: float, high: float) -> str:
+    return "-" if math.isnan(low) else f"{figure(low)} to {figure(high)}"
+
+
+def _probability(value: float) -> str:
+    return "-" if math.isnan(value) else "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def _baseline(result: Comparison) -> str:
+    return (
+        f"The best constant action, always {quoted(result.baseline_action)}, costs "
+        f"{figure(result.baseline_cost)} per case."
+    )
+
+
+def failures(result: Comparison) -> list[str]:
+    failed = result.runs[result.runs["status"] == "failed"].drop_duplicates("policy")
+    return [
+        f"{run.policy} failed on split {run.split}: {run.error.splitlines()[0]}"
+        for run in failed.itertuples()
+    ]

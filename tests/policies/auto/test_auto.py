@@ -1,0 +1,166 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from sklearn.metrics import brier_score_loss
+
+from benchmarks.planted import planted
+from evaluators import Costs, Per, Problem
+from policies import Auto, PolicyClassifier
+from policies.auto import selection
+from policies.auto.search.billing import Checker
+from policies.auto.search.boxes import Hunt, Space
+from policies.auto.search.features import Grid
+from rulelearn import Condition, InputError, Rule, RuleSet, Vocabulary
+from tests import oracles
+from tests.tables import table_s
+
+
+def bits(rows, columns, seed=0):
+    values = np.random.default_rng(seed).random((rows, columns)) < 0.5
+    return pd.DataFrame(values, columns=list("abcdefghijkl"[:columns]))
+
+
+def test_planted_rules_are_recovered_through_noise():
+    X, y, rules = planted(12_000, attributes=12, seed=1)
+    found = PolicyClassifier().fit(X, y).model_.rules
+    assert {tuple((c.attribute, c.value) for c in rule.conditions) for rule in found} == set(rules)
+
+
+@pytest.mark.parametrize(
+    "concept",
+    [
+        lambda X: X["a"] ^ X["k"],
+        lambda X: X["b"] ^ X["e"] ^ X["g"],
+        lambda X: X["a"].where(X["b"], X["c"]),
+    ],
+)
+def test_logical_concepts_are_learned_exactly(concept):
+    X, unseen = bits(500, 12), bits(500, 12, seed=1)
+    assert PolicyClassifier().fit(X, concept(X)).score(unseen, concept(unseen)) == 1
+
+
+def test_a_truth_table_is_learned_exactly():
+    X = pd.DataFrame(product([0, 1], repeat=3))
+    assert PolicyClassifier().fit(X, X.all(axis=1)).score(X, X.all(axis=1)) == 1
+
+
+def test_a_sharp_threshold_is_found_between_bins():
+    X = pd.DataFrame({"x": np.arange(1000), "on": [True, False] * 500})
+    model = PolicyClassifier().fit(X, (X["x"] > 372) & X["on"])
+    assert model.score(X, (X["x"] > 372) & X["on"]) == 1
+
+
+def test_on_a_smooth_noisy_concept_the_list_nears_the_least_possible_cost():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(5400, 4))
+    truth = 1 / (1 + np.exp(-1.5 * X[:, :3].sum(axis=1)))
+    y = rng.random(len(X)) < truth
+    costs = Costs({(True, False): 4, (False, True): 1, ("*", "review"): 0.5})
+    model = PolicyClassifier(costs=costs).fit(X[:400], y[:400])
+    least = np.minimum(np.minimum(4 * truth, 1 - truth), 0.5).mean()
+    outcome = model.evaluate(X[400:], y[400:])
+    assert outcome.cost - least < 0.4 * (outcome.baseline_cost - least)
+    assert model.history_.query("chosen")["method"].tolist() == ["imitation"]
+    assert "review" in model.predict(X).tolist()
+    assert brier_score_loss(y[400:], model.predict_proba(X[400:])[:, 1]) < 0.17
+
+
+@pytest.mark.parametrize(("rules", "conditions"), [(0, 3), (2, 1), (3, 2)])
+def test_limits_hold(rules, conditions):
+    X, y, _ = planted(6_000, attributes=6)
+    found = PolicyClassifier(Auto(max_rules=rules, max_conditions=conditions)).fit(X, y).model_
+    assert len(found.rules) <= rules
+    assert all(len(rule.conditions) <= conditions for rule in found.rules)
+
+
+def test_per_row_costs_move_the_threshold_to_where_the_money_is():
+    X = pd.DataFrame({"amount": np.repeat(np.arange(10, 210, 20), 600)})
+    y = np.tile(["fraud"] + ["legit"] * 9, 600)
+    costs = Costs({("fraud", "legit"): Per("amount"), ("legit", "fraud"): 11})
+    flagged = PolicyClassifier(costs=costs).fit(X, y).predict(X) == "fraud"
+    assert (flagged == (X["amount"] * 0.1 > 11 * 0.9)).all()
+
+
+def test_given_prices_the_cheap_test_is_preferred():
+    X = bits(400, 2)
+    y = X["a"]
+    X["b"] = y ^ (np.arange(400) % 20 == 0)
+
+    def used(price, **options):
+        costs = Costs({("*", "*"): 100}, tests={"a": price, "b": 1})
+        model = PolicyClassifier(Auto(**options), costs).fit(X, y).model_
+        return {condition.attribute for rule in model.rules for condition in rule.conditions}
+
+    assert used(2) == used(20, hidden=0.1) == {"a"}
+    assert used(20) == {"b"}
+
+
+def test_the_bills_that_the_search_expects_are_those_that_a_consultation_charges():
+    X = bits(200, 4)
+    costs = Costs({("*", "*"): 1000}, tests={"a": 8, "b": 1, "c": 4, "d": 2})
+    y = (X["a"] & X["b"]) | (X["c"] & X["d"])
+    model = PolicyClassifier(costs=costs).fit(X, y)
+    problem = Problem.of(X, y, costs)
+    space = Space(Grid.of(problem, Vocabulary()), 6)
+    boxes = [space.box(rule.conditions) for rule in model.model_.rules]
+    bills = Checker(space.grid, problem.tariff, 1).bills(space.grid.binned(problem.cases), boxes)
+    assert bills.tolist() == model.consult(X.mask(X.notna()), lab=X)["spent"].tolist()
+
+
+@given(oracles.tables())
+def test_the_best_single_condition_equals_brute_force(table):
+    X, y = table
+    problem = Problem.of(X, y)
+    vocabulary = Vocabulary(negation=True, missing=True)
+    space = Space(Grid.of(problem, vocabulary), 1)
+    gains, rows = np.where(y == y[0], 3.0, -1.0), np.arange(len(X))
+    hunt = Hunt(space, space.grid.binned(problem.cases), rows, gains, np.ones(len(X)), 0.0)
+    found = [gains @ oracles.covered(space.conditions(box), X) for box in hunt.best([()], [])]
+    hues = sorted(X["hue"].dropna().unique())
+    sets = [np.compress(inside, hues).tolist() for inside in product([0, 1], repeat=len(hues))]
+    every = [Condition("hue", "in", members) for members in sets[1:-1]]
+    every += problem.coverage().table(vocabulary)[0].conditions
+    best = max(gains @ oracles.covered([condition], X) for condition in every)
+    assert found == ([best] if best > 0 else [])
+
+
+def test_hierarchy_nodes_name_sets_of_values():
+    X = pd.DataFrame({"hue": ["red", "pink", "rust", "blue", "teal", "navy", "grey"] * 5})
+    warm = ["red", "pink", "rust"]
+    policy = Auto(vocabulary=Vocabulary(hierarchies={"hue": {"warm": warm}}))
+    model = PolicyClassifier(policy).fit(X, X["hue"].isin(warm))
+    assert model.rules_["conditions"][0] == "hue in warm {pink, red, rust}"
+
+
+def test_locked_rules_lead_and_wrong_guesses_go():
+    X = bits(200, 3)
+    locked = Rule([Condition("c", "=", True)], False, locked=True)
+    guess = Rule([Condition("b", "=", True)], True)
+    model = PolicyClassifier(Auto(start=RuleSet([guess, locked], True, [True, False])))
+    assert (model.fit(X, X["a"]).predict(X) == X["a"] & ~X["c"]).all()
+    assert model.model_.rules[0] == locked
+    assert len(model.model_.rules) == 2
+
+
+def test_a_first_guess_helps_where_the_search_is_blind():
+    X = pd.DataFrame(np.random.default_rng(0).random((1200, 60)) < 0.5).add_prefix("x")
+    y = X.iloc[:, :5].sum(axis=1) % 2 == 1
+    odd = [values for values in product([False, True], repeat=5) if sum(values) % 2]
+    start = [Rule([Condition(f"x{n}", "=", v) for n, v in enumerate(row)], True) for row in odd]
+    model = PolicyClassifier(Auto(start=start)).fit(X[:800], y[:800])
+    assert model.score(X[800:], y[800:]) == 1
+
+
+def test_thinning_keeps_a_rare_class_whole_and_the_totals_fair():
+    y = np.arange(400_000) % 1000 == 0
+    thinned = selection.thinned(Problem.of(np.zeros((len(y), 1)), y), np.random.default_rng(0))
+    assert len(thinned) < 302_000
+    assert thinned.totals.tolist() == [pytest.approx(399_600, rel=0.01), 400]
+
+
+def test_a_share_to_buy_needs_prices():
+    with pytest.raises(InputError, match="no test has a price"):
+        PolicyClassifier(Auto(hidden=0.5)).fit(*table_s())

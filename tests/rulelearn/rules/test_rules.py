@@ -1,0 +1,80 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rulelearn import Condition, InputError, InputWarning, Rule, RuleSet, encode
+from rulelearn.base import replacing
+from rulelearn.data import Attribute
+from rulelearn.data.bins import cut_between, distinct, quantile_cuts
+
+CASES = encode(pd.DataFrame({"n": [1, 2, 3, 4, None]}))
+RULES = [
+    Rule([Condition("n", "<=", 3)], "eat", 0.9),
+    Rule([Condition("n", ">", 1)], "avoid", 0.5),
+    Rule([Condition("n", ">", 2)], "avoid", 0.5),
+]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "expected"),
+    [
+        ("first-match", ["eat", "eat", "eat", "avoid", "ask"]),
+        ("vote", ["eat", "eat", "avoid", "avoid", "ask"]),
+        ("veto", ["eat", "avoid", "avoid", "avoid", "ask"]),
+    ],
+)
+def test_evidence_gathering(evidence, expected):
+    rules = RuleSet(RULES, "ask", ["eat", "avoid", "ask"], evidence, caution=["avoid"])
+    assert [rules.actions[code] for code in rules.predict(CASES)] == expected
+
+
+def test_a_gap_fails_every_comparison_and_an_unseen_value_equals_nothing():
+    schema = encode(pd.DataFrame({"x": ["a", "b"]})).schema
+    with pytest.warns(InputWarning, match="never saw: 'c'"):
+        cases = encode(pd.DataFrame({"x": ["a", "b", "c", None]}), schema)
+    assert Condition("x", "!=", "a").holds(cases).tolist() == [False, True, True, False]
+    assert Condition("x", "=", "a").holds(cases).tolist() == [True, False, False, False]
+    assert cases.known[:, 0].tolist() == [True, True, True, False]
+
+
+def test_a_threshold_is_exact():
+    cases = encode(pd.DataFrame({"x": [5, np.nextafter(5, 6), None]}))
+    assert Condition("x", "<=", 5).holds(cases).tolist() == [True, False, False]
+
+
+finite = st.floats(allow_nan=False, allow_infinity=False) | st.integers(-99, 99).map(
+    lambda n: n / 10
+)
+
+
+@given(st.lists(finite, min_size=2, max_size=2, unique=True))
+def test_a_cut_parts_its_neighbours(values):
+    low, high = sorted(values)
+    assert low <= cut_between(Attribute("x", "numeric"), low, high) < high
+
+
+def test_a_mostly_zero_column_is_still_cut_finely():
+    column = np.r_[np.zeros(9_000), np.arange(1, 1_001)]
+    assert len(quantile_cuts(Attribute("x", "numeric"), *distinct(column, None), 10)) >= 9
+
+
+def test_text_in_a_numeric_column_is_refused_by_row():
+    with pytest.raises(InputError, match="column 'n', row 2: 'many' is not a number"):
+        encode(pd.DataFrame({"n": ["1", "many"]}), CASES.schema)
+
+
+def test_an_interrupted_write_leaves_the_old_file_whole(tmp_path):
+    path = tmp_path / "model.json"
+    path.write_text("old")
+
+    def interrupted():
+        with replacing(path) as file:
+            file.write(b"half")
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        interrupted()
+    assert path.read_text() == "old"
+    assert list(tmp_path.iterdir()) == [path]
