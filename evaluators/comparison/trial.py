@@ -21,10 +21,11 @@ from evaluators.runs.notices import collecting
 from evaluators.weighting import stakes
 from rulelearn import InputError
 from rulelearn.base import Codes, Floats, Mask, progress, warn
+from rulelearn.base.errors import AbsentClassWarning, UnseenValueWarning
 from rulelearn.data import as_frame
 
 # Splitting alone causes these warnings: a rare value or class falls on one side only.
-_OF_SPLITTING = ("the model never saw", "but no row has it")
+_OF_SPLITTING = (UnseenValueWarning, AbsentClassWarning)
 
 
 @attrs.frozen(kw_only=True)
@@ -121,7 +122,7 @@ class Trial:
                 run = self._measured(contender, split)
             except Exception as error:  # one contender's fault must not end the others' runs
                 run = Run(error=_explained(error))
-        kept = [text for text in messages if not any(sign in text for sign in _OF_SPLITTING)]
+        kept = [str(message) for message in messages if not isinstance(message, _OF_SPLITTING)]
         return attrs.evolve(
             run, seconds=time.perf_counter() - began, warnings=list(dict.fromkeys(kept))
         )

@@ -11,6 +11,7 @@ from evaluators.costs.costs import Costs
 from evaluators.costs.errors import ANY, Per
 from rulelearn import InputError
 from rulelearn.base import Codes, Floats, Label, as_text, find_label, suggest, warn
+from rulelearn.base.errors import AbsentClassWarning
 from rulelearn.data import as_frame, as_numbers
 
 _Table = dict[tuple[Label, Label], float | Per]
@@ -196,7 +197,7 @@ def _check_absent(table: _Table, classes: Sequence[Label]) -> None:
             if as_text(label).casefold() in ("any", "all", "either", "both"):
                 hint = "write * for any label"
             raise InputError(f"the costs name {label!r}, which is no class; {hint}")
-        warn(f"the costs name the class {label!r}, but no row has it")
+        warn(AbsentClassWarning(f"the costs name the class {label!r}, but no row has it"))
 
 
 def _actions(table: _Table, classes: Sequence[Label]) -> tuple[Label, ...]:

@@ -9,17 +9,17 @@ from typing import Any
 from rulelearn import InputWarning
 
 _lock = threading.Lock()
-_collectors: dict[int, list[list[str]]] = {}  # by thread, the innermost last
+_collectors: dict[int, list[list[InputWarning]]] = {}  # by thread, the innermost last
 _hook = ExitStack()
 
 
 @contextmanager
-def collecting() -> Iterator[list[str]]:
-    """The messages of this thread's warnings, which are not shown.
+def collecting() -> Iterator[list[InputWarning]]:
+    """This thread's warnings, which are not shown.
 
     `warnings.catch_warnings` changes the whole process, so the threads share one use of it.
     """
-    messages: list[str] = []
+    messages: list[InputWarning] = []
     thread = threading.get_ident()
     with _lock:
         if not _collectors:
@@ -43,7 +43,9 @@ def _divert() -> None:
 
     def collect(message: Warning | str, *details: Any, **options: Any) -> None:
         if stack := _collectors.get(threading.get_ident()):
-            stack[-1].append(str(message))
+            stack[-1].append(
+                message if isinstance(message, InputWarning) else InputWarning(str(message))
+            )
         else:
             show(message, *details, **options)
 

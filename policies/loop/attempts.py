@@ -8,7 +8,7 @@ import attrs
 from evaluators.runs.notices import collecting
 from evaluators.runs.parallel import Workers
 from policies.loop.rounds import Round
-from rulelearn import Bias, Rule
+from rulelearn import Bias, InputWarning, Rule
 from rulelearn.base import warn
 
 Attempt = Callable[[Bias, int, Sequence[Rule]], Round]
@@ -35,7 +35,7 @@ def attempts(
         yield attrs.evolve(round_, bias=task[0])  # a copy's functions would not equal the originals
 
 
-def _tried(attempt: Attempt, task: tuple[Any, ...]) -> tuple[Round, list[str]] | None:
+def _tried(attempt: Attempt, task: tuple[Any, ...]) -> tuple[Round, list[InputWarning]] | None:
     with collecting() as messages:
         try:
             return attempt(*task), messages

@@ -1,4 +1,4 @@
-"""The project's one error and one warning, and the wording that their messages share."""
+"""The project's error and warnings, and the wording that their messages share."""
 
 import difflib
 import warnings
@@ -13,7 +13,19 @@ class InputWarning(UserWarning):
     """The work went on, but the input is probably not what its author meant."""
 
 
-def warn(message: str) -> None:
+class UnseenValueWarning(InputWarning):
+    """A `column` has values that the training rows did not have."""
+
+    def __init__(self, message: str, column: str = "") -> None:
+        super().__init__(message)
+        self.column = column
+
+
+class AbsentClassWarning(InputWarning):
+    """The costs name a class that no row has."""
+
+
+def warn(message: str | InputWarning) -> None:
     warnings.warn(message, InputWarning, stacklevel=3)
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pandas.api import types as dtypes
 
 from rulelearn.base import Codes, InputError, as_text, listing, suggest, warn
+from rulelearn.base.errors import UnseenValueWarning
 from rulelearn.data.cases import Cases
 from rulelearn.data.frames import as_frame
 from rulelearn.data.schema import (
@@ -130,10 +131,11 @@ def _recode(attribute: Attribute, codes: Codes, texts: list[str]) -> Codes:
     table = [attribute.codes.get(text, UNSEEN if text else MISSING) for text in texts]
     unseen = [text for text, code in zip(texts, table, strict=True) if code == UNSEEN]
     if unseen:
-        warn(
+        message = (
             f"column {attribute.name!r} has values that the model never saw: {listing(unseen, 4)}. "
             "They equal none of the values that it tests for"
         )
+        warn(UnseenValueWarning(message, attribute.name))
     smallest = np.min_scalar_type(-len(attribute.values) - 2)
     if table == list(range(len(table))):
         return codes.astype(smallest, copy=False)
