@@ -11,8 +11,7 @@ from evaluators.outcome import cheapest
 from rulelearn import Cases, Condition, Rule, RuleSet
 from rulelearn.base import Floats
 from rulelearn.data import Attribute
-from rulelearn.data.bins import cut_between, in_units
-from rulelearn.data.discretize import bits
+from rulelearn.data.bins import bits, cut_between, in_units
 
 _DOUBT = 2.0  # standard errors
 _CLEANER = 2.0  # bits by which another cut must be cleaner than the cheapest

@@ -8,7 +8,7 @@ import numpy as np
 
 from rulelearn import Cases, Condition, RuleSet
 from rulelearn.base import Floats, Label
-from rulelearn.data.bins import distinct, in_units, quantile_cuts
+from rulelearn.data.bins import Cuts, in_units, quantile_cuts
 
 _CUTS = 100
 
@@ -20,12 +20,12 @@ class Margins:
     cases: Cases
 
     @cached_property
-    def _scales(self) -> dict[str, tuple[Floats, Floats]]:
+    def _scales(self) -> dict[str, tuple[Floats, Cuts]]:
         """For each ordered attribute: its values in rising order, and round cuts between them."""
         return {
             attribute.name: (
                 np.sort(column[np.isfinite(column)]),
-                quantile_cuts(attribute, *distinct(column, None), _CUTS),
+                quantile_cuts(attribute, column, None, _CUTS),
             )
             for attribute, column in zip(self.cases.schema, self.cases.columns, strict=True)
             if attribute.ordered

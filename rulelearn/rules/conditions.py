@@ -1,5 +1,6 @@
 """A test on one attribute."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from rulelearn.base import InputError, Mask, as_text, checks, plain, quoted
 from rulelearn.base.values import to_seconds
 from rulelearn.data import MISSING, UNSEEN, Attribute, Cases
+from rulelearn.data.bins import in_units
 
 Value = str | float | datetime | tuple[str, ...] | None
 
@@ -110,3 +112,12 @@ class Condition:
         if attribute.kind == "numeric" and isinstance(self.value, float):
             return self.value
         raise InputError(f"{self} cannot be tested: {attribute.name!r} is {attribute.kind}")
+
+
+def interval(attribute: Attribute, cuts: Sequence[float], low: int, high: int) -> list[Condition]:
+    """The conditions that hold for the bins `low` to `high` of an ordered attribute."""
+    return [
+        Condition(attribute.name, op, in_units(attribute, cuts[edge]))
+        for op, edge in ((">", low - 1), ("<=", high))
+        if 0 <= edge < len(cuts)
+    ]

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from rulelearn.base import Codes, Floats, InputError, Mask, checks
 from rulelearn.data import Attribute, Cases, Schema
-from rulelearn.data.bins import distinct, in_units, quantile_cuts, sample_rows
+from rulelearn.data.bins import distinct, in_units, quantile_cuts
 from rulelearn.data.hierarchies import Taxonomy, taxonomies
 from rulelearn.rules import Condition
 
 MOST_VALUES = 256  # of one attribute; the rarer ones get no condition
 FEW_VALUES = 8  # a column of so few whole numbers may hold codes, so it gets `=` as well
+_SAMPLE = 100_000  # rows that are enough to place cuts by
 
 
 def _names(names: Iterable[str] | None) -> tuple[str, ...] | None:
@@ -57,7 +58,8 @@ class Vocabulary:
     def terms(self, cases: Cases, rows: Codes, weights: Floats | None = None) -> "Terms":
         """The conditions that it allows, judging by the given rows alone."""
         self.check(cases.schema)
-        rows = sample_rows(rows)
+        if len(rows) > _SAMPLE:  # a fixed choice, at random so that no period in the rows shows
+            rows = rows[np.sort(np.random.default_rng(0).integers(len(rows), size=_SAMPLE))]
         weights = None if weights is None else weights[rows]
         conditions: list[Condition] = []
         for attribute, column in zip(cases.schema, cases.columns, strict=True):
@@ -79,11 +81,10 @@ class Vocabulary:
     def _ordered(
         self, attribute: Attribute, column: NDArray[Any], weights: Floats | None
     ) -> Iterator[Condition]:
-        values, mass = distinct(column, weights)
-        for cut in quantile_cuts(attribute, values, mass, self.cuts):
+        for cut in quantile_cuts(attribute, column, weights, self.cuts):
             yield Condition(attribute.name, ">", in_units(attribute, cut))
             yield Condition(attribute.name, "<=", in_units(attribute, cut))
-        if may_be_codes(attribute, values):
+        if may_be_codes(attribute, values := distinct(column)[0]):
             yield from (Condition(attribute.name, "=", value) for value in values[1:-1])
 
     def _unordered(

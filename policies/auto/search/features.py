@@ -1,6 +1,6 @@
 """Attributes as at most 64 bins each, so that a condition is one 64-bit mask of bins."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from evaluators import Problem
 from rulelearn import Cases, Condition, Vocabulary
-from rulelearn.base import Codes, Floats
+from rulelearn.base import Codes
 from rulelearn.data import MISSING, Attribute
-from rulelearn.data.bins import distinct, in_units, quantile_cuts
-from rulelearn.data.discretize import mdl_cuts
+from rulelearn.data.bins import UNKNOWN, Cuts, balanced_cuts, bin_column, distinct
+from rulelearn.rules import interval
 from rulelearn.search.vocabulary import MOST_VALUES, common_codes, may_be_codes
 
 Binned = NDArray[np.uint8]  # rows by features
@@ -33,7 +33,7 @@ class Feature:
 
     attribute: Attribute
     place: int
-    cuts: Floats
+    cuts: Cuts
     codes: Codes
     negatable: bool = False
     named: dict[int, Condition] = attrs.field(factory=dict)
@@ -44,7 +44,8 @@ class Feature:
 
     def binned(self, column: NDArray[Any]) -> NDArray[Any]:
         if self.attribute.ordered:
-            return np.where(np.isnan(column), GAP, FIRST + np.searchsorted(self.cuts, column))
+            bins = bin_column(self.attribute, column, self.cuts)
+            return np.where(bins == UNKNOWN, GAP, FIRST + bins)
         table = np.full(len(self.attribute.values) + 2, OTHER, dtype=np.uint8)
         table[self.codes], table[MISSING] = FIRST + np.arange(len(self.codes)), GAP
         return table[column]
@@ -55,18 +56,16 @@ class Feature:
             return (self.named[mask],)
         inside = [bool(mask >> bin_ & 1) for bin_ in range(FIRST, self.size)]
         if self.attribute.ordered:
-            return tuple(self._bounds(inside.index(True), mask.bit_length() - 1 - FIRST))
+            return tuple(
+                interval(
+                    self.attribute, self.cuts, inside.index(True), mask.bit_length() - 1 - FIRST
+                )
+            )
         negated = self.negatable and 0 < inside.count(False) < inside.count(True)
         values = [self.attribute.values[code] for code in self.codes[np.array(inside) != negated]]
         if len(values) == 1:
             return (Condition(self.attribute.name, "!=" if negated else "=", values[0]),)
         return (Condition(self.attribute.name, "not in" if negated else "in", values),)
-
-    def _bounds(self, low: int, high: int) -> Iterator[Condition]:
-        if low > 0:
-            yield Condition(self.attribute.name, ">", in_units(self.attribute, self.cuts[low - 1]))
-        if high < len(self.cuts):
-            yield Condition(self.attribute.name, "<=", in_units(self.attribute, self.cuts[high]))
 
     def mask(self, condition: Condition) -> int:
         """The bins in which a condition holds, judged by one value from each."""
@@ -100,7 +99,8 @@ class Grid:
                 own = [feature for feature in features[-1:] if feature.place == place]
                 if own and vocabulary.missing and problem.cases.gaps(place).any():
                     own[0].named[1 << GAP] = gap
-        return cls(tuple(f for f in features if f.size > FIRST + 1 or _has_gaps(problem, f)))
+        gaps = problem.cases.gaps
+        return cls(tuple(f for f in features if f.size > FIRST + 1 or gaps(f.place).any()))
 
     def binned(self, cases: Cases) -> Binned:
         bins = np.empty((len(self.features), len(cases)), dtype=np.uint8)
@@ -121,27 +121,15 @@ class Grid:
         )
 
 
-def _has_gaps(problem: Problem, feature: Feature) -> bool:
-    return bool(problem.cases.gaps(feature.place).any())
-
-
 def _ordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[Feature]:
-    """Cuts where the classes change, and at quantiles in which a rare class weighs as any other."""
     attribute, column = problem.schema.attributes[place], problem.cases.columns[place]
-    values, mass = distinct(column, problem.mass / problem.totals[problem.labels])
-    most = min(vocabulary.cuts, _ROOM - 1)
-    sharp: Sequence[float] = ()
-    if len(values) > most + 1:
-        sharp = mdl_cuts(attribute, column, problem.labels, problem.weights)
-        sharp = sharp[:: len(sharp) // (most // 2 + 1) + 1][: most // 2]
-    cuts = np.union1d(quantile_cuts(attribute, values, mass, most - len(sharp)), sharp)
-    if not len(cuts):
-        return []
+    values, most = distinct(column)[0], min(vocabulary.cuts, _ROOM - 1)
+    cuts = balanced_cuts(attribute, column, problem.labels, problem.weights, most)
     feature = Feature(attribute, place, cuts, np.empty(0, dtype=int))
     if may_be_codes(attribute, values) and len(cuts) == len(values) - 1:
         for bin_, value in enumerate(values[1:-1], FIRST + 1):
             feature.named[1 << bin_] = Condition(attribute.name, "=", value)
-    return [feature]
+    return [feature] if cuts else []
 
 
 def _unordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[Feature]:
@@ -149,7 +137,7 @@ def _unordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence
     codes = common_codes(column, problem.weights, MOST_VALUES)
     negatable = vocabulary.negation and 2 < len(codes) == len(attribute.values) <= _ROOM
     parts = np.array_split(codes, -(-len(codes) // _ROOM)) if len(codes) else []
-    features = [Feature(attribute, place, np.empty(0), part, negatable) for part in parts]
+    features = [Feature(attribute, place, (), part, negatable) for part in parts]
     for node in vocabulary.groups(attribute):
         members = [attribute.codes[value] for value in node.members if value in attribute.codes]
         for feature in features:

@@ -11,8 +11,8 @@ import numpy as np
 
 from policies.testcost.adaptive.model.member import Member
 from policies.testcost.adaptive.sample import Sample
-from policies.testcost.bayes.evidence import UNKNOWN
 from rulelearn.base import Codes, Floats, Mask
+from rulelearn.data.bins import UNKNOWN
 
 _LEAK = 1e-3  # how far a leaf's distribution reaches outside its cell
 _MOST_TREES = 12

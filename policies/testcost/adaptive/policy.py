@@ -10,9 +10,9 @@ from policies.testcost.adaptive.model.member import Member
 from policies.testcost.adaptive.model.mixture import MAX_DEPTH, Mixture
 from policies.testcost.adaptive.sample import Sample, bounded, sample_of, with_gaps
 from policies.testcost.adaptive.screening import shortlist
-from policies.testcost.bayes.evidence import UNKNOWN
 from policies.testcost.bayes.policy import Bayes
 from rulelearn.base import Codes, Floats, checks, progress
+from rulelearn.data.bins import UNKNOWN
 
 _MODELS, _FOLDS = 6, 3
 _JUDGED = 2000  # held-out rows that are enough to weigh the members on

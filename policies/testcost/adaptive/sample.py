@@ -9,12 +9,15 @@ from scipy.special import gammaln, ndtri
 
 from evaluators import Problem
 from policies.testcost.adaptive.model.member import Binning, Member, one_hot, shares, totals
-from policies.testcost.bayes import evidence
-from policies.testcost.bayes.evidence import UNKNOWN
-from policies.testcost.bayes.policy import entropy_cuts
 from rulelearn.base import Codes, Floats, Mask
-from rulelearn.data import Attribute
-from rulelearn.data.bins import distinct, quantile_cuts
+from rulelearn.data.bins import (
+    UNKNOWN,
+    all_entropy_cuts,
+    bin_count,
+    binned,
+    quantile_cuts,
+    spaced,
+)
 
 _QUANTILES = 7  # cuts added to the entropy cuts, for trends that no single cut pays for
 _MOST_BINS = 256  # of one attribute
@@ -164,11 +167,17 @@ def bounded(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
 
 def sample_of(problem: Problem, priors: Floats) -> tuple[Binning, Sample]:
     """Cut and count the rows, leaving out the attributes that fall into a single bin."""
-    coarse = [cuts[:: len(cuts) // (_MOST_BINS // 2) + 1] for cuts in entropy_cuts(problem)]
+    sharp = all_entropy_cuts(problem.cases, problem.labels, problem.weights)
+    coarse = [spaced(cuts, _MOST_BINS // 2) for cuts in sharp]
     columns = list(zip(problem.schema, problem.cases.columns, coarse, strict=True))
-    cuts = tuple(_fine_cuts(*column, problem.weights) for column in columns)
-    raw = evidence.binned(problem.cases, cuts)
-    counts = map(evidence.bin_count, problem.schema, cuts)
+    cuts = [
+        sorted(
+            {*edges, *quantile_cuts(a, column, problem.weights, _QUANTILES)} if a.ordered else ()
+        )
+        for a, column, edges in columns
+    ]
+    raw = binned(problem.cases, cuts)
+    counts = map(bin_count, problem.schema, cuts)
     binning = Binning(cuts, [_groups(raw[:, place], size) for place, size in enumerate(counts)])
     intervals = [
         np.searchsorted(edges, [*fine, np.inf]) if attribute.ordered else np.arange(size)
@@ -186,15 +195,6 @@ def sample_of(problem: Problem, priors: Floats) -> tuple[Binning, Sample]:
         priors=priors,
     )
     return binning, sample.only(np.flatnonzero(sizes > 1))
-
-
-def _fine_cuts(
-    attribute: Attribute, column: Floats, coarse: tuple[float, ...], weights: Floats | None
-) -> tuple[float, ...]:
-    if not attribute.ordered:
-        return ()
-    quantiles = quantile_cuts(attribute, *distinct(column, weights), _QUANTILES)
-    return tuple(sorted({*coarse, *quantiles.tolist()}))
 
 
 def _groups(bins: Codes, size: int) -> tuple[int, ...]:

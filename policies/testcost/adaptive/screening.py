@@ -4,8 +4,8 @@ import numpy as np
 
 from policies.testcost.adaptive.model.member import totals
 from policies.testcost.adaptive.sample import Sample
-from policies.testcost.bayes.evidence import UNKNOWN
 from rulelearn.base import Codes, Floats
+from rulelearn.data.bins import UNKNOWN
 
 _MOST_TESTS, _MOST_BINS = 40, 600
 _MOST_PAIRED = 1000  # attributes

@@ -1,4 +1,4 @@
-"""What the Bayes models share: values as bins, likelihood tables, and the risk of a decision."""
+"""What the Bayes models share: likelihood tables, and their checks."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -9,12 +9,10 @@ import numpy as np
 from rulelearn import Cases, InputError
 from rulelearn.base import Codes, Floats, as_text, quoted
 from rulelearn.data import Attribute
-from rulelearn.data.bins import in_units
+from rulelearn.data.bins import Cuts, bin_count, in_units
 
-Cuts = tuple[tuple[float, ...], ...]
 Table = tuple[tuple[float, ...], ...]
 
-UNKNOWN = -1  # the bin of a gap, and of a value that training never met
 NOISE = 1e-9  # savings below this share of the stakes are rounding error
 _CELLS = 1_000_000
 
@@ -27,10 +25,6 @@ def as_tables(tables: Any) -> tuple[Table, ...]:
     return tuple(as_table(table) for table in tables)
 
 
-def bin_count(attribute: Attribute, cuts: Sequence[float]) -> int:
-    return len(cuts) + 1 if attribute.ordered else max(len(attribute.values), 1)
-
-
 def bin_names(attribute: Attribute, cuts: Sequence[float]) -> list[str]:
     if not attribute.ordered:
         return [quoted(value) for value in attribute.values] or ["any"]
@@ -41,23 +35,13 @@ def bin_names(attribute: Attribute, cuts: Sequence[float]) -> list[str]:
     return [f"<= {edges[0]}", *between, f"> {edges[-1]}"]
 
 
-def binned(cases: Cases, cuts: Cuts) -> Codes:
-    """Cases by attributes: each value's bin. A value on a cut falls in the lower bin."""
-    bins = np.empty((len(cases), len(cuts)), dtype=np.int32, order="F")
-    for place, (attribute, edges) in enumerate(zip(cases.schema, cuts, strict=True)):
-        column = cases.columns[place]
-        codes = np.searchsorted(edges, column) if attribute.ordered else np.maximum(column, UNKNOWN)
-        bins[:, place] = np.where(cases.gaps(place), UNKNOWN, codes)
-    return bins
-
-
-def check_fit(cases: Cases, cuts: Cuts, sizes: Sequence[int]) -> None:
+def check_fit(cases: Cases, cuts: Sequence[Cuts], sizes: Sequence[int]) -> None:
     """Refuse cases whose attributes are not those that a model's tables were made for."""
     if len(cuts) != len(cases.schema) or list(sizes) != list(map(bin_count, cases.schema, cuts)):
         raise InputError("the model's tables do not match the attributes")
 
 
-def check_cuts(cuts: Cuts) -> None:
+def check_cuts(cuts: Sequence[Cuts]) -> None:
     if not all(np.isfinite(edges).all() and (np.diff(edges) > 0).all() for edges in cuts):
         raise InputError("cuts must be finite numbers in rising order")
 

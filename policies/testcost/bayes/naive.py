@@ -9,11 +9,12 @@ import numpy as np
 from evaluators import Offer
 from evaluators.outcome import cheapest
 from policies.testcost.bayes import evidence
-from policies.testcost.bayes.evidence import NOISE, Cuts, Table
+from policies.testcost.bayes.evidence import NOISE, Table
 from policies.testcost.bayes.knapsack import knapsack
 from rulelearn import Cases, InputError
 from rulelearn.base import Codes, Floats, Label, Mask, checks, quoted
 from rulelearn.data import Schema
+from rulelearn.data.bins import Cuts, binned
 
 BUYING = {
     "useful": "buys a test when its expected saving is above its price",
@@ -31,7 +32,7 @@ class NaiveBayes:
     """
 
     priors: tuple[float, ...] = attrs.field(converter=checks.as_tuple)
-    cuts: Cuts = attrs.field(converter=evidence.as_table, repr=False)
+    cuts: tuple[Cuts, ...] = attrs.field(converter=evidence.as_table, repr=False)
     likelihoods: tuple[Table, ...] = attrs.field(converter=evidence.as_tables, repr=False)
     matrix: Table = attrs.field(converter=evidence.as_table)
     buy: str = attrs.field(default="useful", validator=checks.one_of(*BUYING))
@@ -59,7 +60,7 @@ class NaiveBayes:
     def proba(self, cases: Cases) -> Floats:
         evidence.check_fit(cases, self.cuts, [len(table) for table in self._tables])
         start = evidence.logarithms(np.array([self.priors]))[0]
-        bins = evidence.binned(cases, self.cuts)
+        bins = binned(cases, self.cuts)
         return evidence.normalised(evidence.log_joint(start, self._logs, bins))
 
     def predict(self, cases: Cases) -> Codes:

@@ -4,11 +4,9 @@ import attrs
 import numpy as np
 
 from evaluators import Learned, Problem
-from policies.testcost.bayes import evidence
-from policies.testcost.bayes.evidence import Cuts
 from policies.testcost.bayes.naive import BUYING, NaiveBayes
 from rulelearn.base import Codes, Floats, checks
-from rulelearn.data.discretize import mdl_cuts
+from rulelearn.data.bins import UNKNOWN, all_entropy_cuts, bin_count, binned
 
 
 @attrs.frozen(kw_only=True)
@@ -23,9 +21,9 @@ class Bayes:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         problem.refuse_row_costs("naive Bayes")
-        cuts = entropy_cuts(problem)
-        bins = evidence.binned(problem.cases, cuts)
-        sizes = map(evidence.bin_count, problem.schema, cuts)
+        cuts = all_entropy_cuts(problem.cases, problem.labels, problem.weights)
+        bins = binned(problem.cases, cuts)
+        sizes = map(bin_count, problem.schema, cuts)
         tables = [self._table(problem, bins[:, place], size) for place, size in enumerate(sizes)]
         priors = (problem.totals / problem.totals.sum()).tolist()
         model = NaiveBayes(priors, cuts, tables, problem.matrix, self.buy)
@@ -33,14 +31,6 @@ class Bayes:
 
     def _table(self, problem: Problem, bins: Codes, size: int) -> Floats:
         """A class in which the attribute was never seen gets equal chances."""
-        counts = problem.tally(bins - evidence.UNKNOWN, size + 1)[1:] + self.smoothing
+        counts = problem.tally(bins - UNKNOWN, size + 1)[1:] + self.smoothing
         counts[:, ~counts.any(axis=0)] = 1
         return counts / counts.sum(axis=0)
-
-
-def entropy_cuts(problem: Problem) -> Cuts:
-    """Fayyad and Irani's cuts for each ordered attribute, and none for the others."""
-    return tuple(
-        mdl_cuts(attribute, column, problem.labels, problem.weights) if attribute.ordered else ()
-        for attribute, column in zip(problem.schema, problem.cases.columns, strict=True)
-    )

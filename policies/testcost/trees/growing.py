@@ -9,8 +9,8 @@ from evaluators.outcome import cheapest
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition
 from rulelearn.base import Codes, Floats, Mask
-from rulelearn.data.bins import in_units
-from rulelearn.data.discretize import mdl_cuts
+from rulelearn.data.bins import Cuts, all_entropy_cuts, bin_count, binned
+from rulelearn.rules import interval
 
 CRITERIA = ("total-cost", "eg2", "cs-id3", "idx")  # in the order of the kernel's numbers
 
@@ -59,24 +59,15 @@ class Grower:
     """A problem with each value replaced by its branch: its category, or its MDL interval."""
 
     problem: Problem
-    cuts: tuple[tuple[float, ...], ...]
+    cuts: tuple[Cuts, ...]
     table: Codes
     widths: Codes
 
     @classmethod
     def of(cls, problem: Problem) -> "Grower":
-        table = np.empty((len(problem), len(problem.schema)), dtype=np.int32)
-        cuts, widths = [], []
-        for place, attribute in enumerate(problem.schema):
-            column = problem.cases.columns[place]
-            found: tuple[float, ...] = ()
-            if attribute.ordered:
-                found = mdl_cuts(attribute, column, problem.labels, problem.weights)
-                column = np.where(np.isnan(column), -1, np.searchsorted(found, column))
-            table[:, place] = column
-            cuts.append(found)
-            widths.append(len(found) + 1 if attribute.ordered else len(attribute.values))
-        return cls(problem, tuple(cuts), table, np.array(widths, dtype=np.int64))
+        cuts = all_entropy_cuts(problem.cases, problem.labels, problem.weights)
+        widths = np.fromiter(map(bin_count, problem.schema, cuts), dtype=np.int64)
+        return cls(problem, cuts, np.ascontiguousarray(binned(problem.cases, cuts)), widths)
 
     def take(self, rows: Mask) -> "Grower":
         return attrs.evolve(self, problem=self.problem.take(rows), table=self.table[rows])
@@ -131,11 +122,7 @@ class Grower:
     def _branch(self, place: int, branch: int) -> list[Condition]:
         if branch < 0:
             return []
-        attribute, cuts = self.problem.schema.attributes[place], self.cuts[place]
-        if not attribute.ordered:
-            return [Condition(attribute.name, "=", attribute.values[branch])]
-        return [
-            Condition(attribute.name, op, in_units(attribute, cuts[edge]))
-            for op, edge in ((">", branch - 1), ("<=", branch))
-            if 0 <= edge < len(cuts)
-        ]
+        attribute = self.problem.schema.attributes[place]
+        if attribute.ordered:
+            return interval(attribute, self.cuts[place], branch, branch)
+        return [Condition(attribute.name, "=", attribute.values[branch])]

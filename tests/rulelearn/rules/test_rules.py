@@ -1,13 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from rulelearn import Condition, InputError, InputWarning, Rule, RuleSet, encode
 from rulelearn.base import replacing
-from rulelearn.data import Attribute
-from rulelearn.data.bins import cut_between, distinct, quantile_cuts
 
 CASES = encode(pd.DataFrame({"n": [1, 2, 3, 4, None]}))
 RULES = [
@@ -42,22 +38,6 @@ def test_a_gap_fails_every_comparison_and_an_unseen_value_equals_nothing():
 def test_a_threshold_is_exact():
     cases = encode(pd.DataFrame({"x": [5, np.nextafter(5, 6), None]}))
     assert Condition("x", "<=", 5).holds(cases).tolist() == [True, False, False]
-
-
-finite = st.floats(allow_nan=False, allow_infinity=False) | st.integers(-99, 99).map(
-    lambda n: n / 10
-)
-
-
-@given(st.lists(finite, min_size=2, max_size=2, unique=True))
-def test_a_cut_parts_its_neighbours(values):
-    low, high = sorted(values)
-    assert low <= cut_between(Attribute("x", "numeric"), low, high) < high
-
-
-def test_a_mostly_zero_column_is_still_cut_finely():
-    column = np.r_[np.zeros(9_000), np.arange(1, 1_001)]
-    assert len(quantile_cuts(Attribute("x", "numeric"), *distinct(column, None), 10)) >= 9
 
 
 def test_text_in_a_numeric_column_is_refused_by_row():

@@ -8,16 +8,17 @@ import numpy as np
 from scipy import sparse
 
 from policies.testcost.bayes import evidence
-from policies.testcost.bayes.evidence import UNKNOWN, Cuts, Table
+from policies.testcost.bayes.evidence import Table
 from rulelearn import Cases, InputError
 from rulelearn.base import Codes, Floats, checks
+from rulelearn.data.bins import UNKNOWN, Cuts, binned
 
 
 @attrs.frozen
 class Binning:
     """For each attribute: its `cuts`, and the bin of each interval or value. Rare values share."""
 
-    cuts: Cuts = attrs.field(converter=evidence.as_table)
+    cuts: tuple[Cuts, ...] = attrs.field(converter=evidence.as_table)
     groups: tuple[tuple[int, ...], ...] = attrs.field(converter=checks.as_tuple)
 
     def __attrs_post_init__(self) -> None:
@@ -31,7 +32,7 @@ class Binning:
 
     def bins(self, cases: Cases) -> Codes:
         evidence.check_fit(cases, self.cuts, list(map(len, self.groups)))
-        bins = evidence.binned(cases, self.cuts)
+        bins = binned(cases, self.cuts)
         for place, groups in enumerate(self.groups):
             if self.sizes[place] < len(groups):
                 bins[:, place] = np.array([*groups, UNKNOWN])[bins[:, place]]
