@@ -1,28 +1,47 @@
-"""Stratified splits of a problem's rows, for policies that judge on rows they did not learn on."""
+"""Stratified splits of rows, for policies' own validation and for comparisons.
+
+Rows are assigned to folds here, and scikit-learn's `PredefinedSplit` makes the splits. Its own
+stratified splitters refuse very small classes and cannot draw from a `Generator`, and a change in
+the rows that a seed gives would change users' seeded results.
+"""
 
 import numpy as np
 
-from rulelearn.base import Codes, Mask
+from rulelearn.base import Codes
+
+Split = tuple[Codes, Codes]  # the positions of the training rows and of the test rows
 
 
-def _dealt(labels: Codes, rng: np.random.Generator) -> Codes:
-    """The rows class by class, in random order within each."""
-    shuffled = rng.permutation(len(labels))
-    return shuffled[np.argsort(labels[shuffled], kind="stable")]
+def predefined(numbers: Codes) -> list[Split]:
+    """A split for each fold number that occurs. Rows numbered -1 are never tested."""
+    from sklearn.model_selection import PredefinedSplit
+
+    return list(PredefinedSplit(numbers).split()) or [(np.arange(len(numbers)), numbers[:0])]
 
 
-def folds(labels: Codes, count: int, rng: np.random.Generator) -> Codes:
-    """A fold number for each row. Classes smaller than `count` are spread as far as they go."""
-    numbers = np.empty(len(labels), dtype=np.int16)
-    numbers[_dealt(labels, rng)] = np.arange(len(labels)) % count
-    return numbers
+def folds(labels: Codes, count: int, rng: np.random.Generator | None) -> list[Split]:
+    """`count` folds, over which each class is spread evenly; in row order without an `rng`."""
+    rows = np.arange(len(labels)) if rng is None else rng.permutation(len(labels))
+    numbers = np.empty(len(labels), dtype=np.intp)
+    numbers[rows[np.argsort(labels[rows], kind="stable")]] = np.arange(len(labels)) % count
+    return predefined(numbers)
 
 
-def hold_out(labels: Codes, share: float, rng: np.random.Generator) -> Mask:
-    """True for a random `share` of each class, rounded to whole rows; one row always stays."""
-    held = np.zeros(len(labels), dtype=bool)
+def holdout(labels: Codes, share: float, rng: np.random.Generator) -> Split:
+    """A random `share` of each class to test on, in whole rows. One row of each stays to train."""
+    numbers = np.full(len(labels), -1)
     for code in range(labels.max() + 1):
         rows = np.flatnonzero(labels == code)
         size = min(round(share * len(rows)), max(len(rows) - 1, 0))
-        held[rows[rng.choice(len(rows), size, replace=False, shuffle=False)]] = True
-    return held
+        numbers[rows[rng.choice(len(rows), size, replace=False, shuffle=False)]] = 0
+    return predefined(numbers)[0]
+
+
+def sample(labels: Codes, train: int, test: int, rng: np.random.Generator) -> Split:
+    """Exactly so many rows on each side, with the classes in proportion."""
+    places = np.empty(len(labels))  # each class is spread evenly along one random order
+    for code in np.unique(labels):
+        rows = np.flatnonzero(labels == code)
+        places[rng.permutation(rows)] = (np.arange(len(rows)) + rng.random()) / len(rows)
+    order = np.argsort(places, kind="stable")
+    return np.sort(order[:train]), np.sort(order[train : train + test])

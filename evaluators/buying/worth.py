@@ -5,8 +5,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from evaluators.buying.driver import consult
-from evaluators.buying.hiding import NO_PRICES, hidden_mask
+from evaluators.buying.hiding import NO_PRICES, buy_back, hidden_mask
 from evaluators.outcome import Outcome
 from evaluators.problem import Problem
 from evaluators.protocols import Model
@@ -44,20 +43,15 @@ def measure_buying(
     *,
     hide: float,
     budget: float | None = None,
-    rounds: int | None = None,
+    batch: bool = False,
 ) -> Buying:
-    """Hide a share of the priced values, and let the model buy them back.
-
-    Values with no price are free, so they stay in view; if nothing has a price, any is hidden.
-    """
+    """Hide a share of the priced values, and let the model buy them back."""
     cases, tariff = problem.cases, problem.tariff
-    hidden = hidden_mask(cases.known.shape, hide, rng)
-    if tariff.for_sale.any():
-        hidden &= tariff.for_sale
-    else:
+    hidden = hidden_mask(len(cases), tariff.for_sale, hide, rng)
+    if not tariff.for_sale.any():
         warn(NO_PRICES)
     known = cases.hide(hidden)
-    chosen = consult(model, known, cases, tariff, budget=budget, rounds=rounds)
+    chosen = buy_back(model, cases, hidden, tariff, budget, batch)
     gaps = ~known.known & tariff.for_sale
     full_bill = tariff.money(tariff.bill(gaps, np.zeros_like(gaps)))
     shares = np.average(chosen.rounds > 0, axis=0, weights=problem.mass)

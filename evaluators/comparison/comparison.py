@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from evaluators.comparison.contenders.adapters import contenders
-from evaluators.comparison.resampling import Resampling, Split
+from evaluators.comparison.resampling import Resampling
 from evaluators.comparison.running import Task, run_all
 from evaluators.comparison.statistics import Estimate, corrected, holm
 from evaluators.comparison.trial import Run, Trial
 from evaluators.costs import Costs
 from evaluators.outcome import Outcome, cheapest
+from evaluators.splits import Split
 from rulelearn import InputError
 from rulelearn.base import Label, StrPath, checks, suggest
 

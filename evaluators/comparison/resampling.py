@@ -1,16 +1,16 @@
 """The train and test rows on which every contender is measured."""
 
 import copy
+from itertools import chain
 from typing import Any
 
 import attrs
 import numpy as np
 
 from evaluators import splits
+from evaluators.splits import Split
 from rulelearn import InputError
 from rulelearn.base import Codes, checks
-
-Split = tuple[Codes, Codes]
 
 _size = checks.require(
     lambda size: checks.is_number(size) and size > 0 and (size < 1 or size % 1 == 0),
@@ -56,20 +56,15 @@ class Resampling:
             return drawn, f"{_counted(drawn, 'split')}{source}"
         if self._sized:
             train, test = self._sizes(len(labels))
-            drawn = tuple(_sample(labels, train, test, rng) for rng in self._generators(10))
+            drawn = tuple(splits.sample(labels, train, test, rng) for rng in self._generators(10))
             samples = _counted(drawn, "stratified sample")
             return drawn, f"{samples} of {train} training and {test} test rows"
         count = self.folds or 5
         if count > len(labels):
             raise InputError(f"{len(labels)} rows cannot make {count} folds; use fewer folds")
         dealt = [splits.folds(labels, count, rng) for rng in self._generators(2)]
-        drawn = tuple(
-            (np.flatnonzero(numbers != fold), np.flatnonzero(numbers == fold))
-            for numbers in dealt
-            for fold in range(count)
-        )
         again = f", repeated {len(dealt)} times" if len(dealt) > 1 else ""
-        return drawn, f"{count} stratified folds{again}"
+        return tuple(chain(*dealt)), f"{count} stratified folds{again}"
 
     def _generators(self, default: int) -> list[np.random.Generator]:
         return [
@@ -95,7 +90,8 @@ class Resampling:
         splitter, rows = self.cv, np.arange(len(X))
         try:
             if getattr(splitter, "random_state", 0) is None:
-                splitter = _seeded(splitter, self.random_state)
+                splitter = copy.copy(splitter)
+                splitter.random_state = self.random_state
             pairs = splitter.split(X, y, self.groups) if hasattr(splitter, "split") else splitter
             drawn = tuple((rows[train], rows[test]) for train, test in pairs)
         except (TypeError, ValueError, IndexError) as error:
@@ -112,19 +108,3 @@ class Resampling:
 
 def _counted(drawn: tuple[Split, ...], noun: str) -> str:
     return f"{len(drawn)} {noun}{'s' * (len(drawn) > 1)}"
-
-
-def _seeded(splitter: Any, seed: int) -> Any:
-    seeded = copy.copy(splitter)
-    seeded.random_state = seed
-    return seeded
-
-
-def _sample(labels: Codes, train: int, test: int, rng: np.random.Generator) -> Split:
-    """Each class is spread evenly along one random order, so any stretch of it is stratified."""
-    places = np.empty(len(labels))
-    for code in np.unique(labels):
-        rows = np.flatnonzero(labels == code)
-        places[rng.permutation(rows)] = (np.arange(len(rows)) + rng.random()) / len(rows)
-    order = np.argsort(places, kind="stable")
-    return np.sort(order[:train]), np.sort(order[train : train + test])

@@ -10,14 +10,15 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from evaluators.buying.hiding import NO_PRICES, hidden_mask
+from evaluators.buying import NO_PRICES, hidden_mask
 from evaluators.comparison.contenders.protocols import Contender, Terms
-from evaluators.comparison.resampling import Resampling, Split
+from evaluators.comparison.resampling import Resampling
 from evaluators.costs import CostMatrix, Costs
 from evaluators.outcome import Outcome, encode_labels
 from evaluators.problem import Problem
 from evaluators.runs.fingerprint import is_users
 from evaluators.runs.notices import collecting
+from evaluators.splits import Split
 from evaluators.weighting import stakes
 from rulelearn import InputError
 from rulelearn.base import Codes, Floats, Mask, progress, warn
@@ -112,8 +113,7 @@ class Trial:
         if not self.terms.hide:
             return rows
         rng = np.random.default_rng([self.terms.seed, split, 1])
-        hidden = hidden_mask(rows.shape, self.terms.hide, rng)
-        return rows.mask(hidden & self.priced if self.priced.any() else hidden)
+        return rows.mask(hidden_mask(len(rows), self.priced, self.terms.hide, rng))
 
     def run(self, contender: Contender, split: int) -> Run:
         began = time.perf_counter()

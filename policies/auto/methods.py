@@ -8,9 +8,10 @@ import numpy as np
 from evaluators import Problem
 from evaluators.outcome import cheapest
 from evaluators.scores import beats
+from evaluators.splits import Split
 from policies.auto.search.lists import Entry, ListSearch, Plan, Sample
 from policies.auto.teacher import Teacher, simulate
-from rulelearn.base import Codes, Floats, progress
+from rulelearn.base import Floats, Mask, progress
 
 # Charges per condition, as shares of what a perfect model would save over the best constant.
 _HIGHEST, _LOWEST = 1 / 8, 1e-4
@@ -44,19 +45,20 @@ def smallest_regret(problem: Problem) -> float:
     return float(regrets[regrets > 0].min()) if regrets.any() else 1.0
 
 
-def from_labels(plan: Plan, sample: Sample, folds: Codes, unit: float) -> list[Candidate]:
+def from_labels(
+    plan: Plan, sample: Sample, folds: list[Split], judged: Mask, unit: float
+) -> list[Candidate]:
     """The constant, then lists under falling charges, until validation has twice got worse.
 
-    Each fold numbered from 0 is held out in turn; rows of fold -1 are only ever learned from.
+    `judged` marks the rows that some fold tests.
     """
     parts = [
-        (folds == fold, sample.take(folds == fold), ListSearch(plan, sample.take(folds != fold)))
-        for fold in range(folds.max() + 1)
+        (test, sample.take(test), ListSearch(plan, sample.take(train))) for train, test in folds
     ]
     constant = int(cheapest(sample.losses.sum(axis=1)))
-    path = [Candidate("constant", np.inf, (), constant, sample.losses[constant] * (folds >= 0))]
+    path = [Candidate("constant", np.inf, (), constant, sample.losses[constant] * judged)]
     for charge in _charges(sample.regret, unit):
-        costs = np.zeros(len(folds))
+        costs = np.zeros(len(judged))
         for rows, held_out, search in parts:
             search.settle(charge)
             costs[rows] = held_out.costs(search.rules, search.default)
@@ -98,7 +100,7 @@ def refitted(plan: Plan, sample: Sample, candidate: Candidate) -> Candidate:
 
 
 def from_teacher(
-    plan: Plan, sample: Sample, problem: Problem, folds: Codes, rng: np.random.Generator
+    plan: Plan, sample: Sample, problem: Problem, folds: list[Split], rng: np.random.Generator
 ) -> Candidate:
     """A list that imitates a smooth model on simulated cases.
 

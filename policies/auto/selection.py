@@ -6,11 +6,11 @@ import attrs
 import numpy as np
 
 from evaluators import Problem, splits
+from evaluators.splits import Split
 from policies.auto import methods
 from policies.auto.methods import Candidate
 from policies.auto.search.boxes import Space
 from policies.auto.search.lists import ListSearch, Plan, Sample
-from rulelearn.base import Codes
 
 _TOO_FEW = 50  # cases; below this, validation says nothing
 _SMALL = 5_000  # rows, up to which a teacher helps
@@ -54,13 +54,14 @@ def choose(
         direct = Candidate.of("direct", search, sample.costs(search.rules, search.default))
         return [direct], direct, weight
     folds = _folds(problem, rng)
-    tried = methods.from_labels(plan, sample, folds, unit)
-    ideal = float(sample.losses.min(axis=0) @ (folds >= 0))
+    judged = np.isin(sample.everyone, np.concatenate([test for _, test in folds]))
+    tried = methods.from_labels(plan, sample, folds, judged, unit)
+    ideal = float(sample.losses.min(axis=0) @ judged)
     chosen = methods.best_of(tried, ideal)
     if _teachable(plan, problem) and chosen.total - ideal > 0.01 * sample.regret > 0:
         tried.append(methods.from_teacher(plan, sample, problem, folds, rng))
         chosen = chosen if methods.clearly_cheaper(chosen, tried[-1]) else tried[-1]
-    return tried, chosen, problem.weigh(folds >= 0)
+    return tried, chosen, problem.weigh(judged)
 
 
 def _is_truth_table(sample: Sample) -> bool:
@@ -70,10 +71,10 @@ def _is_truth_table(sample: Sample) -> bool:
     return several and combinations <= 2 * len(np.unique(sample.bins, axis=0))
 
 
-def _folds(problem: Problem, rng: np.random.Generator) -> Codes:
+def _folds(problem: Problem, rng: np.random.Generator) -> list[Split]:
     rarest = np.bincount(problem.labels)[problem.totals[: problem.labels.max() + 1] > 0].min()
     if len(problem) >= _LARGE and (rarest >= 1_000 or len(problem.classes) > 4):
-        return splits.hold_out(problem.labels, 0.25, rng) - 1
+        return [splits.holdout(problem.labels, 0.25, rng)]
     return splits.folds(problem.labels, 4 if len(problem) <= _SMALL else 3, rng)
 
 

@@ -14,6 +14,7 @@ from scipy.special import log_softmax
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
+from evaluators.splits import Split
 from policies.auto.search.features import FIRST, GAP, Binned, Grid
 from rulelearn.base import Codes, Floats
 
@@ -59,7 +60,7 @@ class Teacher:
 
     @classmethod
     def fit(
-        cls, grid: Grid, bins: Binned, labels: Codes, weights: Floats, folds: Codes, seed: int
+        cls, grid: Grid, bins: Binned, labels: Codes, weights: Floats, folds: list[Split], seed: int
     ) -> "Teacher":
         design = _Design.of(grid, bins)
         prior = np.bincount(labels, weights) / weights.sum()
@@ -96,17 +97,16 @@ def _pooled(evidence: Floats, shares: Floats, prior: Floats) -> Floats:
 
 
 def _linear(
-    X: Any, labels: Codes, weights: Floats, folds: Codes, prior: Floats
+    X: Any, labels: Codes, weights: Floats, folds: list[Split], prior: Floats
 ) -> tuple[Any, Floats]:
     """The regression whose ridge penalty predicts best, and its out-of-fold probabilities."""
     best: tuple[float, float, Floats] | None = None
     for strength in (0.03, 0.15, 0.75, 4.0):
         unseen = np.zeros((len(X), len(prior)))
-        for fold in range(folds.max() + 1):
-            seen = folds != fold
+        for seen, test in folds:
             if len(np.unique(labels[seen])) > 1:
                 model = _regression(X[seen], labels[seen], weights[seen], strength)
-                unseen[np.ix_(~seen, model.classes_)] = model.predict_proba(X[~seen])
+                unseen[np.ix_(test, model.classes_)] = model.predict_proba(X[test])
         fit = float(np.log(unseen[np.arange(len(X)), labels] + 1e-3) @ weights)
         if best is not None and fit <= best[0]:
             break

@@ -10,12 +10,12 @@ import numpy as np
 from evaluators import Learned, Policy, Problem, bounds
 from evaluators.bounds import Bound, Certificate
 from evaluators.outcome import cheapest, place_of
-from evaluators.splits import hold_out
-from policies.constraints.cap_candidates import Caps, Workshop, apart, learned_rules
+from evaluators.splits import holdout
+from policies.constraints.cap_candidates import CandidateBuilder, Caps, learned_rules, recoded
 from policies.constraints.goal import Goal
 from policies.registry import resolve
 from rulelearn import InputError, RuleSet
-from rulelearn.base import Floats, Label, Mask, checks, plain, warn
+from rulelearn.base import Floats, Label, checks, plain, warn
 
 Rates = tuple[tuple[tuple[Label, Label], float], ...]
 _LEAST_RATE = 1e-12  # below this, the cases needed cannot even be counted
@@ -81,9 +81,11 @@ class Capped:
             if safe is not None:
                 rules = RuleSet([], problem.actions[safe], problem.actions)
             return self._uncertified(bounds.TOO_FEW, untested, rules, safe is not None)
-        held = self._held_out(problem, untested, rng)
-        rest = apart(problem.take(~held))
-        candidates = Workshop(rest, self._caps(rest)).sequence(self.policy, self.steps, rng)
+        share = max(self.held_out, *(bound.needed / bound.cases for bound in untested))
+        # A rate of all cases needs rows that are drawn without regard to class.
+        train, held = holdout(problem.labels * (self.rate_of == "class"), share, rng)
+        rest = recoded(problem.take(train))
+        candidates = CandidateBuilder(rest, self._caps(rest)).sequence(self.policy, self.steps, rng)
         lists = [attrs.evolve(one.rules, actions=problem.actions, counts=()) for one in candidates]
         return self._tested(lists, problem.take(held), caps, untested)
 
@@ -101,12 +103,6 @@ class Capped:
             rates[cell] = rate
         true_codes, actions = np.array(list(rates)).T
         return Caps(true_codes, actions, np.array(list(rates.values())), self.rate_of == "all")
-
-    def _held_out(self, problem: Problem, needs: list[Bound], rng: np.random.Generator) -> Mask:
-        """A share of each class; for rates of all cases, a share drawn blind to the classes."""
-        share = max(self.held_out, *(bound.needed / bound.cases for bound in needs))
-        strata = problem.labels * (self.rate_of == "class")
-        return hold_out(strata, share, rng)
 
     def _bounds(self, rows: Problem, caps: Caps, confusion: Floats | None) -> list[Bound]:
         """Each cap's evidence on these rows; without a `confusion`, only what it would take."""

@@ -45,7 +45,7 @@ class Caps:
 
 
 @attrs.frozen(eq=False)
-class Candidate:
+class CapCandidate:
     """Rules, with their regret and their load on the rows that they were learned from.
 
     The load is the worst cap's guessed error rate, as a multiple of that cap.
@@ -57,7 +57,7 @@ class Candidate:
 
 
 @attrs.frozen(eq=False)
-class Workshop:
+class CandidateBuilder:
     """The rows that candidates are made from."""
 
     problem: Problem
@@ -90,7 +90,7 @@ class Workshop:
         charges[self.caps.true, self.caps.predicted] = self._stake / self._allowed
         return charges
 
-    def sequence(self, policy: Policy, steps: int, rng: np.random.Generator) -> list[Candidate]:
+    def sequence(self, policy: Policy, steps: int, rng: np.random.Generator) -> list[CapCandidate]:
         """Candidates by rising load, each clearly cheaper than all before it."""
         found = [one for rules in self._lists(policy, steps, rng) for one in self._variants(rules)]
         found.sort(key=lambda one: (round(one.load, 9), round(one.regret / self._stake, 9)))
@@ -120,7 +120,7 @@ class Workshop:
             if step and over.all():
                 return
 
-    def _variants(self, rules: RuleSet) -> Iterator[Candidate]:
+    def _variants(self, rules: RuleSet) -> Iterator[CapCandidate]:
         """A list as it is, with safety margins, and with its rules' actions chosen anew."""
         conditions = 1 + sum(len(rule.conditions) for rule in rules.rules)
         yield self._measured(rules, _UNSEEN_ERRORS * conditions)
@@ -133,13 +133,15 @@ class Workshop:
         for variant in self._relabellings(rules):
             yield self._measured(variant, _UNSEEN_IF_RELABELLED * conditions)
 
-    def _measured(self, rules: RuleSet, unseen: float) -> Candidate:
+    def _measured(self, rules: RuleSet, unseen: float) -> CapCandidate:
         """`unseen` errors are added in proportion to the cases that get a capped action."""
         actions, caps = rules.predict(self.problem.cases), self.caps
         confusion = self.problem.outcome(actions).confusion
         exposed = confusion.sum(axis=0)[caps.predicted] / len(actions)
         loads = (confusion[caps.true, caps.predicted] + unseen * exposed) / self._allowed
-        return Candidate(rules, self._regrets[np.arange(len(actions)), actions].sum(), loads.max())
+        return CapCandidate(
+            rules, self._regrets[np.arange(len(actions)), actions].sum(), loads.max()
+        )
 
     def _relabellings(self, rules: RuleSet) -> Iterator[RuleSet]:
         """As the surcharge rises, rules give up a capped action, the riskiest for its gain first.
@@ -170,7 +172,7 @@ class Workshop:
         return RuleSet(listed, default, rules.actions)
 
 
-def apart(rows: Problem) -> Problem:
+def recoded(rows: Problem) -> Problem:
     """Some rows of a table, in codes of their own.
 
     The table's categories and its order of classes come from all its rows, and both sway a

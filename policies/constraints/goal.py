@@ -7,8 +7,7 @@ import attrs
 import numpy as np
 
 from evaluators import Learned, Outcome, Policy, Problem, splits
-from evaluators.buying import consult
-from evaluators.buying.hiding import hidden_mask
+from evaluators.buying import buy_back, hidden_mask
 from evaluators.comparison.frontier import Levels
 from evaluators.outcome import cheapest
 from evaluators.weighting import ladder, score_for, stakes, weighted
@@ -108,15 +107,14 @@ class Goal:
 
     def _validated(self, policy: Policy, problem: Problem, seed: int) -> Outcome:
         rng, cases, tariff = np.random.default_rng(seed), problem.cases, problem.tariff
-        numbers = splits.folds(problem.labels, self.folds, rng)
-        share = getattr(self.policy, "hidden", 1.0)
-        known = cases.hide(hidden_mask(cases.known.shape, share, rng) & tariff.for_sale)
+        folds = splits.folds(problem.labels, self.folds, rng)
+        share = getattr(self.policy, "hidden", 1.0) if tariff.for_sale.any() else 0
+        hidden = hidden_mask(len(cases), tariff.for_sale, share, rng)
         predictions, spent = np.zeros(len(problem), dtype=np.intp), np.zeros(len(problem))
-        for fold in np.unique(numbers):
-            held = numbers == fold
-            model = policy.learn(problem.take(held if held.all() else ~held), rng).model
-            result = consult(model, known.take(held), cases.take(held), tariff)
-            predictions[held], spent[held] = result.predictions, result.spent
+        for train, test in folds:
+            model = policy.learn(problem.take(train if len(train) else test), rng).model
+            result = buy_back(model, cases.take(test), hidden[test], tariff)
+            predictions[test], spent[test] = result.predictions, result.spent
         return problem.outcome(predictions, spent)
 
 

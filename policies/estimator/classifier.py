@@ -197,7 +197,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """Hide a share of the priced values, and measure the model as it buys them back."""
         problem, rng = labelled(self.fitted_, X, y, costs=costs), training.generator(random_state)
         return measure_buying(
-            self.fitted_.model, problem, rng, hide=hide, budget=budget, rounds=1 if batch else None
+            self.fitted_.model, problem, rng, hide=hide, budget=budget, batch=batch
         )
 
     def evaluate(

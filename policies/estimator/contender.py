@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.base import clone
 
 from evaluators import Policy
-from evaluators.buying import consult
+from evaluators.buying import buy_back
 from evaluators.comparison.contenders.protocols import Decisions, Terms
 from evaluators.protocols import Readable
 from evaluators.weighting import weighted
@@ -62,14 +62,8 @@ class PolicyContender:
         if terms.hide is None:
             codes = fitted.model.predict(cases)
         else:
-            result = consult(
-                fitted.model,
-                cases,
-                encode(lab, fitted.schema),
-                fitted.tariff(terms.costs),
-                budget=terms.budget,
-                rounds=1 if terms.batch else None,
-            )
+            whole, tariff = encode(lab, fitted.schema), fitted.tariff(terms.costs)
+            result = buy_back(fitted.model, whole, ~cases.known, tariff, terms.budget, terms.batch)
             codes, spent = result.predictions, result.spent
         predictions = as_labels(fitted.actions, used=codes)
         if not isinstance(fitted.model, Readable):

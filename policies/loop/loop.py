@@ -11,8 +11,8 @@ import numpy as np
 from evaluators import Learned, Problem, Tradeoff
 from evaluators.runs.parallel import Workers, check_jobs, workers
 from evaluators.scores import Score, beats
-from evaluators.splits import hold_out
 from policies.loop.attempts import attempts
+from policies.loop.critics.holdout import Holdout, as_holdout, split, valid_holdout
 from policies.loop.critics.workbench import Revision, Workbench
 from policies.loop.revisions import defaults
 from policies.loop.revisions.pruning import PRUNINGS
@@ -21,26 +21,11 @@ from policies.loop.steering.stopping import Limits
 from policies.loop.steering.strategies import HillClimb
 from policies.parameters import describe
 from rulelearn import Bias, InputError, Rule, RuleSet
-from rulelearn.base import Label, Mask, checks, progress
+from rulelearn.base import Label, checks, progress
 from rulelearn.rules import EVIDENCE, by_certainty, given_rules
 from rulelearn.search import Coverage, search
 
-_SPLIT_FROM = 150  # rows; with fewer, both halves of the work need them all
 _NO_BIAS = "steering proposed no bias"
-
-
-def _holdout(value: Any) -> Any:
-    if value is None or np.isscalar(value):
-        return value
-    rows = np.asarray(value)
-    return tuple((np.flatnonzero(rows) if rows.dtype == bool else rows).tolist())
-
-
-_valid_holdout = checks.require(
-    lambda value: isinstance(value, tuple) or (checks.is_number(value) and 0 <= value < 1),
-    "a share from 0 to below 1, or the positions of rows",
-    optional=True,
-)
 
 
 def _no_class(_: Any, field: Any, value: Any) -> None:
@@ -74,9 +59,7 @@ class Loop:
     default: Label | Revision = attrs.field(default="best", validator=_no_class)
     evidence: str = attrs.field(default="first-match", validator=checks.one_of(*EVIDENCE))
     stop: Stopping = attrs.field(factory=Limits, validator=_function)
-    holdout: float | tuple[int, ...] | None = attrs.field(
-        default=None, converter=_holdout, validator=_valid_holdout
-    )
+    holdout: Holdout = attrs.field(default=None, converter=as_holdout, validator=valid_holdout)
     start: tuple[Rule, ...] = attrs.field(default=(), converter=given_rules)
     merge: bool = attrs.field(default=True, validator=checks.flag)
     prefer: Preference | None = attrs.field(default=None, validator=checks.function(optional=True))
@@ -86,7 +69,7 @@ class Loop:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         began = time.monotonic()
-        coverage, bench = self._split(problem, rng)
+        coverage, bench = split(problem, self.holdout, self.score, rng)
         attempt = partial(self._attempt, coverage=coverage, bench=bench)
         with workers(attempt, n_jobs=self.n_jobs) as pool:
             return self._steered(problem, pool, began)
@@ -109,25 +92,6 @@ class Loop:
         records = [{"round": n, **r.record(), "stopped": ""} for n, r in enumerate(history, 1)]
         records[-1]["stopped"] = str(reason)
         return Learned(held(history).rules, records, str(reason))
-
-    def _split(self, problem: Problem, rng: np.random.Generator) -> tuple[Coverage, Workbench]:
-        critic = self._critic_rows(problem, rng)
-        if not critic.any():
-            coverage = problem.coverage()
-            return coverage, Workbench(problem, coverage, self.score)
-        bench = Workbench(problem, problem.coverage(np.flatnonzero(critic)), self.score)
-        return problem.coverage(np.flatnonzero(~critic)), bench
-
-    def _critic_rows(self, problem: Problem, rng: np.random.Generator) -> Mask:
-        if not isinstance(self.holdout, tuple):
-            share = (len(problem) >= _SPLIT_FROM) / 3 if self.holdout is None else self.holdout
-            return hold_out(problem.labels, share, rng)
-        critic = np.isin(problem.positions, self.holdout)
-        if critic.all() or (problem.weights is None and critic.sum() < len(set(self.holdout))):
-            raise InputError(
-                f"holdout must list some, not all, of the rows 0 to {len(problem) - 1}"
-            )
-        return critic
 
     def _completed(self, bias: Bias) -> Bias:
         """With the loop's own choices wherever the bias leaves them open."""

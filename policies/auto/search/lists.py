@@ -10,7 +10,7 @@ from evaluators.outcome import cheapest
 from policies.auto.search.billing import Checker
 from policies.auto.search.boxes import Box, Hunt, Space, as_arrays
 from policies.auto.search.features import Binned
-from rulelearn.base import Codes, Floats, Mask
+from rulelearn.base import Codes, Floats
 
 Entry = tuple[Box, int]  # a rule: its box and its action
 _SWEEPS = 3
@@ -26,7 +26,7 @@ class Sample:
     losses: Floats
     checker: Checker | None = None
 
-    def take(self, rows: Mask) -> "Sample":
+    def take(self, rows: Codes) -> "Sample":
         losses = np.ascontiguousarray(self.losses[:, rows])
         return Sample(self.bins[rows], self.weights[rows], losses, self.checker)
 

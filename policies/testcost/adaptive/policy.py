@@ -3,7 +3,7 @@
 import attrs
 import numpy as np
 
-from evaluators import Learned, Problem
+from evaluators import Learned, Problem, splits
 from policies.testcost.adaptive.densities import clusters, coarse_bayes, tempered_bayes
 from policies.testcost.adaptive.forests import forest
 from policies.testcost.adaptive.model.member import Member
@@ -81,14 +81,13 @@ def _held_out(problem: Problem, priors: Floats, rng: np.random.Generator) -> tup
 
     A small table's rows are tried several times, with different gaps.
     """
-    folds = np.argsort(np.argsort(problem.labels, kind="stable")) % _FOLDS
+    folds = splits.folds(problem.labels, _FOLDS, None)[: -(-_JUDGED * _FOLDS // len(problem))]
     mass = problem.mass * (priors * len(problem) / np.maximum(problem.totals, 1e-9))[problem.labels]
     chances, masses = [np.ones((_MODELS, 0))], [np.zeros(0)]
-    for fold in range(min(_FOLDS, len(problem), -(-_JUDGED * _FOLDS // len(problem)))):
-        progress.report(f"weighing the models: fold {fold + 1}")
-        binning, sample = sample_of(problem.take(folds != fold), priors)
+    for fold, (train, rows) in enumerate(folds, 1):
+        progress.report(f"weighing the models: fold {fold}")
+        binning, sample = sample_of(problem.take(train), priors)
         if len(sample.places):
-            rows = np.flatnonzero(folds == fold)
             repeats = -(-_JUDGED // len(rows))
             rows = np.tile(rows, repeats)
             bins = with_gaps(binning.bins(problem.cases.take(rows)), rng)

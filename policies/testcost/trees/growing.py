@@ -8,7 +8,7 @@ from evaluators import Problem
 from evaluators.outcome import cheapest
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition
-from rulelearn.base import Codes, Floats, Mask
+from rulelearn.base import Codes, Floats
 from rulelearn.data.bins import Cuts, all_entropy_cuts, bin_count, binned
 from rulelearn.rules import interval
 
@@ -69,7 +69,7 @@ class Grower:
         widths = np.fromiter(map(bin_count, problem.schema, cuts), dtype=np.int64)
         return cls(problem, cuts, np.ascontiguousarray(binned(problem.cases, cuts)), widths)
 
-    def take(self, rows: Mask) -> "Grower":
+    def take(self, rows: Codes) -> "Grower":
         return attrs.evolve(self, problem=self.problem.take(rows), table=self.table[rows])
 
     @property

@@ -5,7 +5,7 @@ import numpy as np
 
 from evaluators import Learned, Problem
 from evaluators.outcome import cheapest
-from evaluators.splits import hold_out
+from evaluators.splits import holdout
 from policies.testcost.trees.growing import Grower, Sketch
 from rulelearn.base import Floats, Mask, checks, progress
 
@@ -80,8 +80,8 @@ class Icet:
 
     def _costs(self, genomes: Mask, grower: Grower, rng: np.random.Generator) -> Floats:
         """Each genome's cost per held-out case. All are judged on the same halves."""
-        held = hold_out(grower.problem.labels, 0.5, rng)
-        learning, judging = grower.take(~held), grower.take(held if held.any() else ~held)
+        train, test = holdout(grower.problem.labels, 0.5, rng)
+        learning, judging = grower.take(train), grower.take(test if len(test) else train)
         costs = {
             key: judging.cost(self._sketch(Genes.decode(genome), learning))
             for key, genome in {genome.tobytes(): genome for genome in genomes}.items()

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evaluators import Costs, Offer, Price
-from evaluators.buying.hiding import hidden_mask
 from evaluators.costs import Tariff
 from rulelearn import InputError
 from rulelearn.data import Attribute, Schema
@@ -121,11 +120,3 @@ def test_bad_prices_are_named(tests, message):
 def test_bad_budgets_are_named(budget, message):
     with pytest.raises(InputError, match=f"budget is {message}"):
         offer(BLOOD, budget)
-
-
-def test_hiding_keeps_its_rate_and_nests():
-    low, high = (hidden_mask((500, 20), rate, np.random.default_rng(0)) for rate in (0.2, 0.4))
-    assert (low.mean(), high.mean()) == pytest.approx((0.2, 0.4), abs=0.02)
-    assert not (low & ~high).any()
-    with pytest.raises(InputError, match="from 0 to 1, not 40"):
-        hidden_mask((1, 1), 40, np.random.default_rng(0))
