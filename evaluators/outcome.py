@@ -135,6 +135,11 @@ def cheapest(costs: Floats) -> Any:
     return (costs <= costs.min(axis=-1, keepdims=True) + noise).argmax(axis=-1)
 
 
+def regrets(costs: Any) -> Floats:
+    """Each action's cost beyond that of the best action, for each row of costs."""
+    return np.asarray(costs) - np.min(costs, axis=1, keepdims=True)
+
+
 def place_of(label: Label, labels: tuple[Label, ...], kind: str) -> int:
     place = find_label(label, labels)
     if place is None:

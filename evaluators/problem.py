@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from evaluators.costs import CostMatrix, Costs, Tariff
-from evaluators.outcome import Outcome
+from evaluators.outcome import Outcome, regrets
 from rulelearn import Cases, InputError
 from rulelearn.base import Codes, Floats, Label, Mask
 from rulelearn.data import Schema, encode_labelled
@@ -86,7 +86,7 @@ class Problem:
     @cached_property
     def caution(self) -> tuple[Label, ...]:
         """The actions from the safest: by the most that each can cost beyond the best one."""
-        regret = (self.matrix - self.matrix.min(axis=1, keepdims=True)).max(axis=0)
+        regret = regrets(self.matrix).max(axis=0)
         return tuple(self.actions[code] for code in np.argsort(regret, kind="stable"))
 
     def take(self, rows: Codes | Mask) -> "Problem":

@@ -46,6 +46,7 @@ MODULES = {
 NAMES = {
     "evaluators.comparison.Comparison": "evaluators:Comparison",
     "evaluators.comparison.compare": "evaluators:compare",
+    "evaluators.contenders.Terms": "evaluators.comparison.contenders.protocols:TrialTerms",
     "policies.estimator.PolicyClassifier": "policies:PolicyClassifier",
     "policies.loop.Loop": "policies:Loop",
     "policies.testcost.adaptive.Adaptive": "policies:Adaptive",

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from evaluators.buying import NO_PRICES, hidden_mask
-from evaluators.comparison.contenders.protocols import Contender, Terms
+from evaluators.comparison.contenders.protocols import Contender, TrialTerms
 from evaluators.comparison.resampling import Resampling
 from evaluators.costs import CostMatrix, Costs
 from evaluators.outcome import Outcome, encode_labels
@@ -57,7 +57,7 @@ class Trial:
     amounts: Floats
     priced: Mask
     stakes: Floats
-    terms: Terms
+    terms: TrialTerms
     splits: tuple[Split, ...]
     scheme: str
 
@@ -76,7 +76,7 @@ class Trial:
         """Whatever is wrong with the table or its costs is refused here, before any run."""
         frame = as_frame(X)
         problem = Problem.of(frame, y, costs, types=types, ignore=ignore)
-        terms = Terms(
+        terms = TrialTerms(
             costs=costs or Costs(),
             types=dict(types or {}),
             ignore=problem.schema.ignored,

@@ -14,7 +14,7 @@ from rulelearn.base import Codes, Floats, Label, as_text, find_label, suggest, w
 from rulelearn.base.errors import AbsentClassWarning
 from rulelearn.data import as_frame, as_numbers
 
-_Table = dict[tuple[Label, Label], float | Per]
+_CostRows = dict[tuple[Label, Label], float | Per]
 
 
 @attrs.frozen(eq=False)
@@ -105,7 +105,7 @@ class CostMatrix:
         return self.fixed + np.tensordot(np.average(amounts, 0, weights), self.rates, 1)
 
 
-def _respelled(costs: Costs, classes: Sequence[Label]) -> _Table:
+def _respelled(costs: Costs, classes: Sequence[Label]) -> _CostRows:
     """The cost rows, with each label spelled as the table spells it."""
     known = [ANY, *classes]
     texts = {as_text(label) for label in classes}
@@ -115,7 +115,7 @@ def _respelled(costs: Costs, classes: Sequence[Label]) -> _Table:
             known.append(label)
         return known[find_label(label, known) or 0]
 
-    table: _Table = {}
+    table: _CostRows = {}
     for true, predicted, cost in costs.errors:
         pair = spell(true), spell(predicted)
         if pair in table:
@@ -124,7 +124,7 @@ def _respelled(costs: Costs, classes: Sequence[Label]) -> _Table:
     return table
 
 
-def _lookup(table: _Table, true: Label, action: Label, is_class: bool) -> float | Per | None:
+def _lookup(table: _CostRows, true: Label, action: Label, is_class: bool) -> float | Per | None:
     """The most specific row for an error. An action that is no class keeps its own flat price."""
     if (true, action) in table:
         return table[true, action]
@@ -138,7 +138,7 @@ def _lookup(table: _Table, true: Label, action: Label, is_class: bool) -> float 
 
 
 def _cell(
-    table: _Table, true: Label, action: Label, right: Label, classes: Sequence[Label]
+    table: _CostRows, true: Label, action: Label, right: Label, classes: Sequence[Label]
 ) -> float | Per:
     if action == true or (action == right and (ANY, action) not in table):
         return table.get((true, action), 0.0)
@@ -152,7 +152,7 @@ def _cell(
     return cost
 
 
-def _likely_slip(table: _Table, true: Label, action: Label, classes: Sequence[Label]) -> str:
+def _likely_slip(table: _CostRows, true: Label, action: Label, classes: Sequence[Label]) -> str:
     """A price is often missing only because a label has two spellings."""
     named = {label for pair in table for label in pair} - {ANY}
     for label in (action, true):
@@ -165,7 +165,7 @@ def _likely_slip(table: _Table, true: Label, action: Label, classes: Sequence[La
     return ""
 
 
-def _check_signs(table: _Table, classes: Sequence[Label]) -> None:
+def _check_signs(table: _CostRows, classes: Sequence[Label]) -> None:
     """Losses typed as negative amounts, or a table of profits, would get the worst model."""
 
     def pays_to_err(true: Label) -> bool:
@@ -186,7 +186,7 @@ def _misspelt(label: Label, classes: Sequence[Label], named: set[Label]) -> bool
     return bool(difflib.get_close_matches(as_text(label).casefold(), unnamed, cutoff=0.8))
 
 
-def _check_absent(table: _Table, classes: Sequence[Label]) -> None:
+def _check_absent(table: _CostRows, classes: Sequence[Label]) -> None:
     """Refuse an unknown true label, unless it is priced as a class that these rows lack."""
     truths = {true for true, _ in table}
     for label in sorted(truths - {ANY, *classes}, key=as_text):
@@ -200,7 +200,7 @@ def _check_absent(table: _Table, classes: Sequence[Label]) -> None:
         warn(AbsentClassWarning(f"the costs name the class {label!r}, but no row has it"))
 
 
-def _actions(table: _Table, classes: Sequence[Label]) -> tuple[Label, ...]:
+def _actions(table: _CostRows, classes: Sequence[Label]) -> tuple[Label, ...]:
     predicted = {action for _, action in table}
     extra = sorted(predicted - {ANY, *classes}, key=as_text)
     truths = {true for true, _ in table}
@@ -222,7 +222,7 @@ def _size(cost: float | Per | None) -> tuple[float, float]:
 
 
 def _right_actions(
-    table: _Table, classes: Sequence[Label], actions: Sequence[Label]
+    table: _CostRows, classes: Sequence[Label], actions: Sequence[Label]
 ) -> list[Label] | None:
     """For costs that predict no class at all, each class's own action: its cheapest.
 

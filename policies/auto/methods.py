@@ -6,10 +6,10 @@ import attrs
 import numpy as np
 
 from evaluators import Problem
-from evaluators.outcome import cheapest
+from evaluators.outcome import cheapest, regrets
 from evaluators.scores import beats
 from evaluators.splits import Split
-from policies.auto.search.lists import Entry, ListSearch, Plan, Sample
+from policies.auto.search.lists import BinnedRows, BoxRule, ListSearch, SearchSettings
 from policies.auto.teacher import Teacher, simulate
 from rulelearn.base import Floats, Mask, progress
 
@@ -26,7 +26,7 @@ class Candidate:
 
     method: str
     charge: float
-    rules: tuple[Entry, ...]
+    rules: tuple[BoxRule, ...]
     default: int
     costs: Floats
 
@@ -41,19 +41,19 @@ class Candidate:
 
 def smallest_regret(problem: Problem) -> float:
     """What the mildest mistake on one case loses."""
-    regrets = problem.matrix - problem.matrix.min(axis=1, keepdims=True)
-    return float(regrets[regrets > 0].min()) if regrets.any() else 1.0
+    lost = regrets(problem.matrix)
+    return float(lost[lost > 0].min()) if lost.any() else 1.0
 
 
 def from_labels(
-    plan: Plan, sample: Sample, folds: list[Split], judged: Mask, unit: float
+    settings: SearchSettings, sample: BinnedRows, folds: list[Split], judged: Mask, unit: float
 ) -> list[Candidate]:
     """The constant, then lists under falling charges, until validation has twice got worse.
 
     `judged` marks the rows that some fold tests.
     """
     parts = [
-        (test, sample.take(test), ListSearch(plan, sample.take(train))) for train, test in folds
+        (test, sample.take(test), ListSearch(settings, sample.take(train))) for train, test in folds
     ]
     constant = int(cheapest(sample.losses.sum(axis=1)))
     path = [Candidate("constant", np.inf, (), constant, sample.losses[constant] * judged)]
@@ -90,17 +90,21 @@ def best_of(path: list[Candidate], ideal: float) -> Candidate:
     return path[equals[-1] if totals.min() <= ideal + noise else equals[(len(equals) - 1) // 2]]
 
 
-def refitted(plan: Plan, sample: Sample, candidate: Candidate) -> Candidate:
+def refitted(settings: SearchSettings, sample: BinnedRows, candidate: Candidate) -> Candidate:
     """A validated list, settled again on all the rows."""
     if candidate.method != "labels":
         return candidate
-    search = ListSearch(attrs.evolve(plan, start=candidate.rules), sample)
+    search = ListSearch(attrs.evolve(settings, start=candidate.rules), sample)
     search.settle(candidate.charge)
     return Candidate.of(candidate.method, search, candidate.costs)
 
 
 def from_teacher(
-    plan: Plan, sample: Sample, problem: Problem, folds: list[Split], rng: np.random.Generator
+    settings: SearchSettings,
+    sample: BinnedRows,
+    problem: Problem,
+    folds: list[Split],
+    rng: np.random.Generator,
 ) -> Candidate:
     """A list that imitates a smooth model on simulated cases.
 
@@ -108,23 +112,25 @@ def from_teacher(
     lost by following the list in its place. That spares refitting the teacher for every fold.
     """
     progress.report("fitting a smooth model to imitate")
-    grid, costs, weights = plan.space.grid, problem.costs, sample.weights
+    feature_set, costs, weights = settings.space.feature_set, problem.costs, sample.weights
     seed = int(rng.integers(2**31))
-    teacher = Teacher.fit(grid, sample.bins, problem.labels, weights, folds, seed)
+    teacher = Teacher.fit(feature_set, sample.bins, problem.labels, weights, folds, seed)
     priced = [
-        n for n, feature in enumerate(grid.features) if feature.attribute.name in costs.columns
+        n
+        for n, feature in enumerate(feature_set.features)
+        if feature.attribute.name in costs.columns
     ]
     bins, sources = simulate(sample.bins, weights, priced, _SIMULATED, rng)
     each = (1 - _REAL_SHARE) * weights.sum() / _SIMULATED
     losses = each * costs.risks(teacher.proba(bins), problem.amounts[sources]).T
-    imitation = Sample(
+    imitation = BinnedRows(
         np.vstack([bins, sample.bins]),
         np.concatenate([np.full(_SIMULATED, each), _REAL_SHARE * weights]),
         np.ascontiguousarray(np.hstack([losses, _REAL_SHARE * sample.losses])),
-        sample.checker,
+        sample.billing,
     )
     progress.report("fitting rules to the smooth model")
-    search = ListSearch(attrs.evolve(plan, widths=(4,) * len(plan.widths)), imitation)
+    search = ListSearch(attrs.evolve(settings, widths=(4,) * len(settings.widths)), imitation)
     for share in _IMITATION:
         search.settle(share * imitation.regret)
     search.rules = _supported(search.rules, search.default, sample)
@@ -135,7 +141,7 @@ def from_teacher(
     return Candidate.of("imitation", search, own + shortfall)
 
 
-def _supported(rules: list[Entry], default: int, sample: Sample) -> list[Entry]:
+def _supported(rules: list[BoxRule], default: int, sample: BinnedRows) -> list[BoxRule]:
     """Without the rules that decide no real case, or that the real cases they decide contradict."""
     place = 0
     while place < len(rules):

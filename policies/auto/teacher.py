@@ -15,7 +15,7 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
 from evaluators.splits import Split
-from policies.auto.search.features import FIRST, GAP, Binned, Grid
+from policies.auto.search.features import FIRST, GAP, Binned, FeatureSet
 from rulelearn.base import Codes, Floats
 
 _PULL = 10  # in units of log likelihood, towards equal shares for the two members
@@ -28,9 +28,9 @@ class _Design:
     tables: tuple[Any, ...]
 
     @classmethod
-    def of(cls, grid: Grid, bins: Binned) -> "_Design":
+    def of(cls, feature_set: FeatureSet, bins: Binned) -> "_Design":
         tables = []
-        for feature, column in zip(grid.features, bins.T, strict=True):
+        for feature, column in zip(feature_set.features, bins.T, strict=True):
             counts = np.bincount(column, minlength=feature.size)
             table = np.eye(feature.size)[:, counts > 0]
             if feature.attribute.ordered:
@@ -60,9 +60,15 @@ class Teacher:
 
     @classmethod
     def fit(
-        cls, grid: Grid, bins: Binned, labels: Codes, weights: Floats, folds: list[Split], seed: int
+        cls,
+        feature_set: FeatureSet,
+        bins: Binned,
+        labels: Codes,
+        weights: Floats,
+        folds: list[Split],
+        seed: int,
     ) -> "Teacher":
-        design = _Design.of(grid, bins)
+        design = _Design.of(feature_set, bins)
         prior = np.bincount(labels, weights) / weights.sum()
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # an early stop or a rare class only costs a share

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from evaluators import Policy, Problem
-from evaluators.outcome import cheapest
+from evaluators.outcome import cheapest, regrets
 from evaluators.protocols import Readable
 from policies.constraints.cap_margins import Margins
 from rulelearn import Cases, InputError, RuleSet
@@ -66,8 +66,7 @@ class CandidateBuilder:
     @cached_property
     def _regrets(self) -> Floats:
         """Rows by actions: the cost beyond each row's best action."""
-        losses = self.problem.costs.losses(self.problem.labels, self.problem.amounts)
-        return losses - losses.min(axis=1, keepdims=True)
+        return regrets(self.problem.costs.losses(self.problem.labels, self.problem.amounts))
 
     @cached_property
     def _margins(self) -> Margins:
@@ -150,11 +149,11 @@ class CandidateBuilder:
         """
         deciders, size = rules.decide(self.problem.cases), len(rules.verdicts)
         counts = self.problem.tally(deciders, size) + self.problem.totals / len(self.problem)
-        regrets = np.column_stack([np.bincount(deciders, r, size) for r in self._regrets.T])
-        regrets, charges = regrets + self._regrets.mean(axis=0), counts @ self._surcharge
+        lost = np.column_stack([np.bincount(deciders, r, size) for r in self._regrets.T])
+        lost, charges = lost + self._regrets.mean(axis=0), counts @ self._surcharge
         locked = np.array([*(rule.locked for rule in rules.rules), False])
         labellings = dict.fromkeys(
-            tuple(np.where(locked, rules.verdicts, cheapest(regrets + level * charges)))
+            tuple(np.where(locked, rules.verdicts, cheapest(lost + level * charges)))
             for level in _RELABELLED_SURCHARGES
         )
         return (self._relabelled(rules, np.array(actions), deciders) for actions in labellings)

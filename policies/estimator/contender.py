@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from evaluators import Policy
 from evaluators.buying import buy_back
-from evaluators.comparison.contenders.protocols import Decisions, Terms
+from evaluators.comparison.contenders.protocols import Decisions, TrialTerms
 from evaluators.protocols import Readable
 from evaluators.weighting import weighted
 from policies.constraints.goal import check_weighable
@@ -42,7 +42,7 @@ class PolicyContender:
         policy = weighted(own, weight)
         return attrs.evolve(self, classifier=clone(self.classifier).set_params(policy=policy))
 
-    def fit(self, X: pd.DataFrame, y: pd.Series, terms: Terms) -> PolicyClassifier:
+    def fit(self, X: pd.DataFrame, y: pd.Series, terms: TrialTerms) -> PolicyClassifier:
         model = clone(self.classifier)
         ignored = [model.ignore] if isinstance(model.ignore, str) else model.ignore
         model.set_params(
@@ -55,7 +55,7 @@ class PolicyContender:
         return model.fit(X, y)
 
     def decide(
-        self, model: PolicyClassifier, known: pd.DataFrame, lab: pd.DataFrame, terms: Terms
+        self, model: PolicyClassifier, known: pd.DataFrame, lab: pd.DataFrame, terms: TrialTerms
     ) -> Decisions:
         fitted = model.fitted_
         cases, spent = encode(known, fitted.schema), None

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 # The cases that a rule covers: for each attribute that it tests, a bit per kind of value allowed.
-Box = dict[str, int]
+Region = dict[str, int]
 
 _ANY = -1
 _MOST_STEPS = 20_000  # for one rule; covering by a union is NP-hard, so past this it is let be
@@ -49,10 +49,14 @@ def subsumption(rules: RuleSet, schema: Schema) -> "nx.DiGraph":
     """
     import networkx as nx
 
-    boxes = {n: box for n, box in enumerate(_boxes(rules, schema), 1) if all(box.values())}
+    regions = {
+        n: region for n, region in enumerate(_regions(rules, schema), 1) if all(region.values())
+    }
     graph = nx.DiGraph()
     graph.add_nodes_from((n, {"rule": rule}) for n, rule in enumerate(rules.rules, 1))
-    graph.add_edges_from((a, b) for a in boxes for b in boxes if a != b and _in(boxes[b], boxes[a]))
+    graph.add_edges_from(
+        (a, b) for a in regions for b in regions if a != b and _in(regions[b], regions[a])
+    )
     return graph
 
 
@@ -63,68 +67,68 @@ def review(rules: RuleSet, schema: Schema) -> tuple[Finding, ...]:
     subsumed one, except in a vote, where it still adds its certainty. A narrow rule that gets
     ahead of a rival is therefore not called subsumed.
     """
-    boxes, graph = _boxes(rules, schema), subsumption(rules, schema)
+    regions, graph = _regions(rules, schema), subsumption(rules, schema)
     findings = []
-    for number, box in enumerate(boxes, 1):
+    for number, region in enumerate(regions, 1):
         wider = sorted(graph.predecessors(number))
-        if not all(box.values()):
+        if not all(region.values()):
             findings.append(Finding(number, "contradictory"))
-        elif rules.evidence != "vote" and (by := _blockers(number, boxes, wider)):
+        elif rules.evidence != "vote" and (by := _blockers(number, regions, wider)):
             findings.append(Finding(number, "unreachable", by))
         else:
-            heirs = [n for n in wider if _inherits(n, number, rules, boxes)]
+            heirs = [n for n in wider if _inherits(n, number, rules, regions)]
             # Of two equal rules, only the later is reported.
             heirs = [n for n in heirs if n < number or not graph.has_edge(number, n)]
             findings += [Finding(number, "subsumed", (n,)) for n in heirs[:1]]
     return tuple(findings)
 
 
-def _inherits(wide: int, narrow: int, rules: RuleSet, boxes: Sequence[Box]) -> bool:
+def _inherits(wide: int, narrow: int, rules: RuleSet, regions: Sequence[Region]) -> bool:
     """Whether the narrow rule's cases would get the same action from the wide one."""
     action = rules.verdicts[narrow - 1]
     between = () if rules.evidence == "vote" else range(narrow, wide - 1)
     return rules.verdicts[wide - 1] == action and not any(
-        rules.verdicts[place] != action and _meet(boxes[place], boxes[narrow - 1])
+        rules.verdicts[place] != action and _meet(regions[place], regions[narrow - 1])
         for place in between
     )
 
 
-def _blockers(number: int, boxes: Sequence[Box], wider: Sequence[int]) -> tuple[int, ...]:
+def _blockers(number: int, regions: Sequence[Region], wider: Sequence[int]) -> tuple[int, ...]:
     """Earlier rules that between them cover all of a rule's cases; none if a case gets through."""
     if wider and wider[0] < number:
         return (wider[0],)
-    pending, used = [(boxes[number - 1], list(range(number - 1)))], set[int]()
+    pending, used = [(regions[number - 1], list(range(number - 1)))], set[int]()
     for _ in range(_MOST_STEPS):
         if not pending:
             return tuple(sorted(used))
         piece, earlier = pending.pop()
-        earlier = [place for place in earlier if _meet(piece, boxes[place])]
+        earlier = [place for place in earlier if _meet(piece, regions[place])]
         if not earlier:
             break
-        place = next((place for place in earlier if _in(piece, boxes[place])), earlier[0])
+        place = next((place for place in earlier if _in(piece, regions[place])), earlier[0])
         used.add(place + 1)
-        pending += [(part, earlier) for part in _outside(piece, boxes[place])]
+        pending += [(part, earlier) for part in _outside(piece, regions[place])]
     return ()
 
 
-def _in(inner: Box, outer: Box) -> bool:
+def _in(inner: Region, outer: Region) -> bool:
     return not any(inner.get(name, _ANY) & ~allowed for name, allowed in outer.items())
 
 
-def _meet(one: Box, other: Box) -> bool:
+def _meet(one: Region, other: Region) -> bool:
     return all(one.get(name, _ANY) & allowed for name, allowed in other.items())
 
 
-def _outside(box: Box, other: Box) -> Iterator[Box]:
-    """What is left of a box without the other, as boxes that do not overlap."""
-    rest = dict(box)
+def _outside(region: Region, other: Region) -> Iterator[Region]:
+    """What is left of a region without the other, as regions that do not overlap."""
+    rest = dict(region)
     for name, allowed in other.items():
         if left := rest.get(name, _ANY) & ~allowed:
             yield {**rest, name: left}
         rest[name] = rest.get(name, _ANY) & allowed
 
 
-def _boxes(rules: RuleSet, schema: Schema) -> list[Box]:
+def _regions(rules: RuleSet, schema: Schema) -> list[Region]:
     tests: dict[str, set[Condition]] = {}
     for rule in rules.rules:
         for condition in rule.conditions:
@@ -133,11 +137,11 @@ def _boxes(rules: RuleSet, schema: Schema) -> list[Box]:
     for name, conditions in tests.items():
         probes = _probes(schema[name], conditions)
         bits |= {condition: _bits(condition.test(schema[name], probes)) for condition in conditions}
-    boxes: list[Box] = [{} for _ in rules.rules]
-    for box, rule in zip(boxes, rules.rules, strict=True):
+    regions: list[Region] = [{} for _ in rules.rules]
+    for region, rule in zip(regions, rules.rules, strict=True):
         for condition in rule.conditions:
-            box[condition.attribute] = box.get(condition.attribute, _ANY) & bits[condition]
-    return boxes
+            region[condition.attribute] = region.get(condition.attribute, _ANY) & bits[condition]
+    return regions
 
 
 def _probes(attribute: Attribute, conditions: set[Condition]) -> NDArray[Any]:

@@ -10,12 +10,12 @@ from rulelearn.rules import EVIDENCE
 from rulelearn.search.heuristics import CERTAINTIES, RANKINGS, Certainty, Ranking
 from rulelearn.search.vocabulary import Vocabulary
 
-Limit = float | tuple[tuple[Label, float], ...]
+Shares = float | tuple[tuple[Label, float], ...]
 PRUNINGS = ("redundant", "non-redundant", "cautious", "none")
 OTHERS = "*"
 
 
-def _limit(value: Any) -> Limit:
+def _limit(value: Any) -> Shares:
     return tuple(value.items()) if isinstance(value, Mapping) else value
 
 
@@ -43,9 +43,9 @@ class Bias:
     0.1
     """
 
-    min_positive: Limit = attrs.field(default=0.05, converter=_limit, validator=_valid_limit)
-    max_negative: Limit = attrs.field(default=0.10, converter=_limit, validator=_valid_limit)
-    min_certainty: Limit = attrs.field(default=0.85, converter=_limit, validator=_valid_limit)
+    min_positive: Shares = attrs.field(default=0.05, converter=_limit, validator=_valid_limit)
+    max_negative: Shares = attrs.field(default=0.10, converter=_limit, validator=_valid_limit)
+    min_certainty: Shares = attrs.field(default=0.85, converter=_limit, validator=_valid_limit)
     max_conditions: int = attrs.field(default=5, validator=checks.whole(1))
     beam_width: int = attrs.field(default=50, validator=checks.whole(1))
     min_new: int = attrs.field(default=1, validator=checks.whole(0))

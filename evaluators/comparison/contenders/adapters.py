@@ -9,7 +9,7 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
 
-from evaluators.comparison.contenders.classifiers import LeastRisk, Plain
+from evaluators.comparison.contenders.classifiers import ClassifierContender, LeastRisk
 from evaluators.comparison.contenders.protocols import Contender
 from rulelearn import InputError
 from rulelearn.base import listing
@@ -50,9 +50,9 @@ def contender(candidate: Any) -> Contender:
         if (adapted := adapt(candidate)) is not None:
             return adapted
     if isinstance(candidate, LeastRisk):
-        return Plain(candidate.estimator, least_risk=True)
+        return ClassifierContender(candidate.estimator, least_risk=True)
     if hasattr(candidate, "fit") and not hasattr(candidate, "learn"):
-        return Plain(candidate)
+        return ClassifierContender(candidate)
     if not _adapters():
         raise InputError(
             f"no adapter for policies such as {candidate!r} is installed (entry point group "

@@ -13,7 +13,7 @@ from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
 
-from evaluators.comparison.contenders.protocols import Decisions, Terms
+from evaluators.comparison.contenders.protocols import Decisions, TrialTerms
 from evaluators.costs import CostMatrix
 from evaluators.outcome import cheapest
 from rulelearn import encode
@@ -45,7 +45,7 @@ class LeastRisk:
 
 
 @attrs.frozen(eq=False)
-class Numbers:
+class NumericEncoder:
     """A table as numbers, by what the training rows held.
 
     A text column becomes a 0/1 column for each of its `codes`, a gap among them. A numeric gap
@@ -58,7 +58,7 @@ class Numbers:
     flagged: frozenset[str]
 
     @classmethod
-    def of(cls, X: pd.DataFrame, terms: Terms, *, keep_gaps: bool) -> "Numbers":
+    def of(cls, X: pd.DataFrame, terms: TrialTerms, *, keep_gaps: bool) -> "NumericEncoder":
         cases = encode(X, types=terms.types, ignore=terms.ignore)
         codes, fill, flagged = {}, {}, set()
         for attribute, column in zip(cases.schema, cases.columns, strict=True):
@@ -85,11 +85,11 @@ class Numbers:
 
 
 @attrs.frozen(eq=False)
-class Plain:
+class ClassifierContender:
     """A classifier that buys nothing.
 
     It gets the table itself if it has its own encoding step, or if it comes from outside
-    scikit-learn and accepts the table. Otherwise it gets `Numbers`.
+    scikit-learn and accepts the table. Otherwise it gets `NumericEncoder`.
     """
 
     estimator: Any
@@ -100,7 +100,9 @@ class Plain:
         last = self.estimator[-1] if isinstance(self.estimator, Pipeline) else self.estimator
         return type(last).__name__ + (" (least risk)" if self.least_risk else "")
 
-    def fit(self, X: pd.DataFrame, y: pd.Series, terms: Terms) -> tuple[Any, Numbers | None]:
+    def fit(
+        self, X: pd.DataFrame, y: pd.Series, terms: TrialTerms
+    ) -> tuple[Any, NumericEncoder | None]:
         parts, table = list(_parts(self.estimator)), X.drop(columns=list(terms.ignore))
         if any(isinstance(part, _READ_TABLES) for part in parts):
             return self._fresh(terms.seed).fit(table, y), None
@@ -110,7 +112,7 @@ class Plain:
                 model.fit(table, y)
                 model.predict(table[:2].mask(np.full(table[:2].shape, bool(terms.hide))))
                 return model, None
-        numbers = Numbers.of(X, terms, keep_gaps=_takes_gaps(self.estimator))
+        numbers = NumericEncoder.of(X, terms, keep_gaps=_takes_gaps(self.estimator))
         model = self._fresh(terms.seed)
         model.fit(numbers(X), y)
         return model, numbers
@@ -122,7 +124,9 @@ class Plain:
         unseeded = [key for key in params if key.endswith("random_state") and params[key] is None]
         return estimator.set_params(**dict.fromkeys(unseeded, seed)) if unseeded else estimator
 
-    def decide(self, model: Any, known: pd.DataFrame, lab: pd.DataFrame, terms: Terms) -> Decisions:
+    def decide(
+        self, model: Any, known: pd.DataFrame, lab: pd.DataFrame, terms: TrialTerms
+    ) -> Decisions:
         estimator, numbers = model
         table = numbers(known) if numbers else known.drop(columns=list(terms.ignore))
         if not self.least_risk:

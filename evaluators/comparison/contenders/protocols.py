@@ -12,7 +12,7 @@ from rulelearn.base import Floats, checks
 
 
 @attrs.frozen(kw_only=True, eq=False)
-class Terms:
+class TrialTerms:
     """What is the same for every contender. `budget` is per case."""
 
     costs: Costs
@@ -46,10 +46,12 @@ class Contender(Protocol):
     def name(self) -> str:
         """Its label, when the user gave none."""
 
-    def fit(self, X: pd.DataFrame, y: pd.Series, terms: Terms) -> Any:
+    def fit(self, X: pd.DataFrame, y: pd.Series, terms: TrialTerms) -> Any:
         """A new model. The contender itself stays as it is."""
 
-    def decide(self, model: Any, known: pd.DataFrame, lab: pd.DataFrame, terms: Terms) -> Decisions:
+    def decide(
+        self, model: Any, known: pd.DataFrame, lab: pd.DataFrame, terms: TrialTerms
+    ) -> Decisions:
         """Decide the `known` cases. A value that they lack may be taken from `lab` at its price."""
 
 

@@ -1,18 +1,18 @@
 """Beam search for the conjunction, or box, whose rows have the largest total gain."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from typing import Any
 
 import attrs
 import numpy as np
 
-from policies.auto.search.features import EXTRA_VALUE, Binned, Grid
+from policies.auto.search import kernels
+from policies.auto.search.features import EXTRA_VALUE, Binned, FeatureSet
 from rulelearn import Condition
 from rulelearn.base import Bits, Codes, Floats
 
 Box = tuple[tuple[int, int], ...]  # (feature, mask) pairs, by feature
-Tolls = Callable[[Box], Floats]  # what adding each feature to a box would spend on tests, in all
+TestCosts = Callable[[Box], Floats]  # the total spent on tests by adding each feature to a box
 
 
 def narrowed(box: Box, feature: int, mask: int) -> Box:
@@ -30,23 +30,17 @@ def as_arrays(boxes: Sequence[Box]) -> tuple[Codes, Bits]:
 
 
 @attrs.frozen(eq=False)
-class Space:
-    """The boxes that may be built on a grid: those of at most `longest` conditions."""
+class BoxSpace:
+    """The boxes that may be built from some features: those of at most `longest` conditions."""
 
-    grid: Grid
+    feature_set: FeatureSet
     longest: int
-
-    @cached_property
-    def _written(self) -> dict[tuple[int, int], tuple[tuple[Condition, ...], float]]:
-        return {}
-
-    @cached_property
-    def _measured(self) -> dict[Box, tuple[int, float]]:
-        return {}
+    _written: dict[tuple[int, int], tuple[tuple[Condition, ...], float]] = attrs.Factory(dict)
+    _measured: dict[Box, tuple[int, float]] = attrs.Factory(dict)
 
     def _write(self, part: tuple[int, int]) -> tuple[tuple[Condition, ...], float]:
         if part not in self._written:
-            conditions = self.grid.features[part[0]].conditions(part[1])
+            conditions = self.feature_set.features[part[0]].conditions(part[1])
             extra = sum(len(c.members) - 1 for c in conditions if not c.group)
             self._written[part] = conditions, len(conditions) + EXTRA_VALUE * extra
         return self._written[part]
@@ -72,17 +66,17 @@ class Space:
         looser = []
         for at, (feature, mask) in enumerate(box):
             rest, conditions = box[:at] + box[at + 1 :], self._write((feature, mask))[0]
-            ends = map(self.grid.features[feature].mask, conditions)
+            ends = map(self.feature_set.features[feature].mask, conditions)
             looser += (
                 [narrowed(rest, feature, end) for end in ends] if len(conditions) > 1 else [rest]
             )
         return looser
 
     def box(self, conditions: Iterable[Condition]) -> Box | None:
-        """The nearest box to some conditions, or None if the grid cannot express them."""
+        """The nearest box to some conditions, or None if the features cannot express them."""
         box: Box = ()
         for condition in conditions:
-            own = enumerate(self.grid.features)
+            own = enumerate(self.feature_set.features)
             masks = [
                 (n, f.mask(condition)) for n, f in own if f.attribute.name == condition.attribute
             ]
@@ -90,7 +84,7 @@ class Space:
                 return None
             box = narrowed(box, *max(masks, key=lambda part: part[1].bit_count()))
         for number, mask in box:
-            feature = self.grid.features[number]
+            feature = self.feature_set.features[number]
             if mask not in feature.named and not (
                 mask > 1 and all(feature.mask(c) & mask == mask for c in feature.conditions(mask))
             ):
@@ -101,16 +95,16 @@ class Space:
 
 
 @attrs.frozen(eq=False)
-class Hunt:
+class BoxSearch:
     """One search: `gains` and `weights` belong to `rows`, and each unit of size costs `charge`."""
 
-    space: Space
+    space: BoxSpace
     bins: Binned
     rows: Codes
     gains: Floats
     weights: Floats
     charge: float
-    tolls: Tolls | None = None
+    test_costs: TestCosts | None = None
 
     def best(self, seeds: Sequence[Box], widths: Sequence[int]) -> list[Box]:
         """The best box of each step from the seeds, if it nets anything; and the best seed.
@@ -120,20 +114,18 @@ class Hunt:
         Part of the beam goes by net gain. The rest goes by how well a box sets high gains apart,
         which leads to small rich regions whose every wider box loses money.
         """
-        from policies.auto.search.kernels import scan
-
         beam, seen, found, top = dict.fromkeys(seeds, 0.0), set(seeds), [], 0.0
         for step, width in enumerate([*widths, 0]):
             boxes = list(beam)
             lengths, sizes = np.array([self.space.measures(box) for box in boxes]).T
             spent = self.charge * sizes + list(beam.values())
             floors = np.where(lengths < self.space.longest, top + spent + self.charge, np.inf)
-            data = self.bins, self.space.grid.layout, self.rows, self.gains, self.weights
-            totals, best, masks = scan(*data, *as_arrays(boxes), floors, self.charge)
-            tolls = np.zeros(masks.shape[:2])
-            if self.tolls is not None:
-                tolls += [self.tolls(box) for box in boxes]
-            net = best[:, :, 0, 0] - spent[:, None] - tolls
+            data = self.bins, self.space.feature_set.layout, self.rows, self.gains, self.weights
+            totals, best, masks = kernels.scan(*data, *as_arrays(boxes), floors, self.charge)
+            test_costs = np.zeros(masks.shape[:2])
+            if self.test_costs is not None:
+                test_costs += [self.test_costs(box) for box in boxes]
+            net = best[:, :, 0, 0] - spent[:, None] - test_costs
             if step == 0 and boxes[seed := _first_best(totals - spent)]:
                 found.append(boxes[seed])
             leader = _first_best(net.ravel())
@@ -145,7 +137,7 @@ class Hunt:
                 break
             paid = list(beam.values())
             beam = {}
-            rankings = np.where(net > 0, net, -np.inf), self._contrast(best[:, :, 1], tolls)
+            rankings = np.where(net > 0, net, -np.inf), self._contrast(best[:, :, 1], test_costs)
             for slot, quota in ((0, width // 2), (1, width)):
                 for box, feature in _ranked(rankings[slot], 3 * width):
                     if len(beam) >= quota:
@@ -153,17 +145,17 @@ class Hunt:
                     child = narrowed(boxes[box], feature, int(masks[box, feature, slot]))
                     if child not in seen:
                         seen.add(child)
-                        beam[child] = paid[box] + tolls[box, feature]
+                        beam[child] = paid[box] + test_costs[box, feature]
             if not beam:
                 break
         return found
 
-    def _contrast(self, best: Floats, tolls: Floats) -> Floats:
+    def _contrast(self, best: Floats, test_costs: Floats) -> Floats:
         valid = np.isfinite(best[:, :, 0])
         gain, mass, size = (best[:, :, column][valid] for column in (1, 2, 3))
         total, weight = self.gains.sum(), self.weights.sum()
         contrast = np.full(valid.shape, -np.inf)
-        excess = gain - total * mass / weight - tolls[valid]
+        excess = gain - total * mass / weight - test_costs[valid]
         contrast[valid] = excess / np.sqrt(size * mass * (weight - mass))
         return contrast
 

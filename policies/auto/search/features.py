@@ -82,13 +82,13 @@ def _bits(inside: Any) -> int:
 
 
 @attrs.frozen(eq=False)
-class Grid:
+class FeatureSet:
     """The features of one training set."""
 
     features: tuple[Feature, ...]
 
     @classmethod
-    def of(cls, problem: Problem, vocabulary: Vocabulary) -> "Grid":
+    def of(cls, problem: Problem, vocabulary: Vocabulary) -> "FeatureSet":
         vocabulary.check(problem.schema)
         features: list[Feature] = []
         for place, attribute in enumerate(problem.schema):

@@ -7,28 +7,30 @@ import attrs
 import numpy as np
 
 from evaluators.outcome import cheapest
-from policies.auto.search.billing import Checker
-from policies.auto.search.boxes import Box, Hunt, Space, as_arrays
+from policies.auto.search import kernels
+from policies.auto.search.billing import Billing
+from policies.auto.search.boxes import Box, BoxSearch, BoxSpace, as_arrays
 from policies.auto.search.features import Binned
 from rulelearn.base import Codes, Floats
 
-Entry = tuple[Box, int]  # a rule: its box and its action
+BoxRule = tuple[Box, int]  # a rule: its box and its action
 _SWEEPS = 3
 _PER_RULE = 0.25  # of a condition, so that of two lists with as many conditions the shorter wins
 
 
 @attrs.frozen(eq=False)
-class Sample:
+class BinnedRows:
     """Binned rows with their weights, and the weighted cost of each action (actions by rows)."""
 
     bins: Binned
     weights: Floats
     losses: Floats
-    checker: Checker | None = None
+    billing: Billing | None = None
+    _members: dict[Box, Codes] = attrs.field(factory=dict, init=False)
 
-    def take(self, rows: Codes) -> "Sample":
+    def take(self, rows: Codes) -> "BinnedRows":
         losses = np.ascontiguousarray(self.losses[:, rows])
-        return Sample(self.bins[rows], self.weights[rows], losses, self.checker)
+        return BinnedRows(self.bins[rows], self.weights[rows], losses, self.billing)
 
     @cached_property
     def everyone(self) -> Codes:
@@ -44,54 +46,44 @@ class Sample:
         """The action that is best for the most rows."""
         return int(np.bincount(cheapest(self.losses.T), self.weights, 1).argmax())
 
-    @cached_property
-    def _members(self) -> dict[Box, Codes]:
-        return {}
-
     def members(self, box: Box) -> Codes:
         if box not in self._members:
-            from policies.auto.search.kernels import inside
-
             if len(self._members) > 128:
                 self._members.clear()
             features, masks = as_arrays([box])
-            self._members[box] = inside(self.bins, self.everyone, features[0], masks[0])
+            self._members[box] = kernels.inside(self.bins, self.everyone, features[0], masks[0])
         return self._members[box]
 
-    def deciders(self, rules: Sequence[Entry]) -> Codes:
-        from policies.auto.search.kernels import assign
-
+    def deciders(self, rules: Sequence[BoxRule]) -> Codes:
         deciders = np.full(len(self.bins), len(rules), dtype=np.int16)
         for place in reversed(range(len(rules))):
-            assign(deciders, self.members(rules[place][0]), place)
+            kernels.assign(deciders, self.members(rules[place][0]), place)
         return deciders
 
-    def paid(self, rules: Sequence[Entry], default: int, deciders: Codes) -> Floats:
+    def paid(self, rules: Sequence[BoxRule], default: int, deciders: Codes) -> Floats:
         """Each row's weighted cost of errors."""
-        from policies.auto.search.kernels import paid
+        return kernels.paid(self.losses, _actions(rules, default), deciders)
 
-        return paid(self.losses, _actions(rules, default), deciders)
-
-    def costs(self, rules: Sequence[Entry], default: int) -> Floats:
+    def costs(self, rules: Sequence[BoxRule], default: int) -> Floats:
         """Each row's weighted cost of errors and tests."""
         costs = self.paid(rules, default, self.deciders(rules))
-        if self.checker is not None:
-            costs += self.weights * self.checker.bills(self.bins, [box for box, _ in rules])
+        if self.billing is not None:
+            costs += self.weights * self.billing.bills(self.bins, [box for box, _ in rules])
         return costs
 
 
-def _actions(rules: Sequence[Entry], default: int) -> Codes:
+def _actions(rules: Sequence[BoxRule], default: int) -> Codes:
     return np.array([*(action for _, action in rules), default])
 
 
 @attrs.frozen(eq=False)
-class Plan:
+class SearchSettings:
     """A list of at `most` rules from `space`, sought from `start` with beams of `widths`."""
 
-    space: Space
+    space: BoxSpace
     most: int
     widths: tuple[int, ...]
-    start: tuple[Entry, ...] = ()
+    start: tuple[BoxRule, ...] = ()
 
 
 class ListSearch:
@@ -104,16 +96,23 @@ class ListSearch:
     suits most rows, a rival list is grown with that one `pinned`, and takes over if it is better.
     """
 
-    def __init__(self, plan: Plan, sample: Sample, *, pinned: int | None = None) -> None:
-        self.space, self.sample, self.most, self.widths = plan.space, sample, plan.most, plan.widths
-        self.rules = list(plan.start[: plan.most])
+    def __init__(
+        self, settings: SearchSettings, sample: BinnedRows, *, pinned: int | None = None
+    ) -> None:
+        self.space, self.sample, self.most, self.widths = (
+            settings.space,
+            sample,
+            settings.most,
+            settings.widths,
+        )
+        self.rules = list(settings.start[: settings.most])
         left = sample.deciders(self.rules) == len(self.rules)
         self.default = int(cheapest(sample.losses[:, left].sum(axis=1)))
         self._pinned, self._rival = pinned, None
         if pinned is not None:
             self.default = pinned
         elif self.default != sample.usual:
-            self._rival = ListSearch(attrs.evolve(plan, start=()), sample, pinned=sample.usual)
+            self._rival = ListSearch(attrs.evolve(settings, start=()), sample, pinned=sample.usual)
         self._start = self.rules, self.default
         self.charge, self.value = 0.0, 0.0
         self._noise = 1e-11 * np.abs(sample.losses).max(axis=0, initial=0.0).sum()
@@ -122,7 +121,7 @@ class ListSearch:
         """Improve the list until no rule is worth its size at `charge` a condition."""
         self.charge = charge
         self.value = self._value(self.rules, self.default)
-        if not self.space.grid.features:
+        if not self.space.feature_set.features:
             return
         self._try(*self._start)  # a first guess that a higher charge wiped out may pay now
         if self.rules:
@@ -153,33 +152,33 @@ class ListSearch:
         self.rules, self.default, self.value = before
         return False
 
-    def _value(self, rules: Sequence[Entry], default: int) -> float:
+    def _value(self, rules: Sequence[BoxRule], default: int) -> float:
         size = sum(self.space.size(box) + _PER_RULE for box, _ in rules)
         return float(self.sample.costs(rules, default).sum()) + self.charge * size
 
-    def _try(self, rules: list[Entry], default: int) -> bool:
+    def _try(self, rules: list[BoxRule], default: int) -> bool:
         value = self._value(rules, default)
         better = value < self.value - self._noise
         if better:
             self.rules, self.default, self.value = rules, default, value
         return better
 
-    def _hunt(self, rules: Sequence[Entry], position: int, action: int) -> Hunt | None:
+    def _box_search(self, rules: Sequence[BoxRule], position: int, action: int) -> BoxSearch | None:
         """The search for a rule to put at `position`, on the rows where it would matter."""
-        from policies.auto.search.kernels import at_stake
-
         sample, actions = self.sample, _actions(rules, self.default)
         deciders = sample.deciders(rules)
-        rows, gains, hope = at_stake(sample.losses, actions, deciders, position, action)
+        rows, gains, hope = kernels.at_stake(sample.losses, actions, deciders, position, action)
         if hope <= self.charge:
             return None
-        tolls = None
-        if sample.checker is not None:
+        test_costs = None
+        if sample.billing is not None:
             boxes = [box for box, _ in rules]
-            tolls = sample.checker.tolls(
+            test_costs = sample.billing.test_costs(
                 sample.bins, sample.weights * (deciders >= position), boxes
             )
-        return Hunt(self.space, sample.bins, rows, gains, sample.weights[rows], self.charge, tolls)
+        return BoxSearch(
+            self.space, sample.bins, rows, gains, sample.weights[rows], self.charge, test_costs
+        )
 
     def _grow(self, most: int) -> bool:
         """Add rules while any pays. A move is searched again only if its last saving leads."""
@@ -203,15 +202,15 @@ class ListSearch:
             self._relabel()
         return grown
 
-    def _additions(self, position: int, action: int) -> Iterator[list[Entry]]:
-        hunt = self._hunt(self.rules, position, action)
-        boxes = hunt.best([()], self.widths) if hunt else []
-        for box in boxes if self.sample.checker else boxes[-1:]:
+    def _additions(self, position: int, action: int) -> Iterator[list[BoxRule]]:
+        box_search = self._box_search(self.rules, position, action)
+        boxes = box_search.best([()], self.widths) if box_search else []
+        for box in boxes if self.sample.billing else boxes[-1:]:
             yield self._placed(self.rules, (box, action))
-            if self.sample.checker:
+            if self.sample.billing:
                 yield [*self.rules[:position], (box, action), *self.rules[position:]]
 
-    def _placed(self, rules: Sequence[Entry], rule: Entry) -> list[Entry]:
+    def _placed(self, rules: Sequence[BoxRule], rule: BoxRule) -> list[BoxRule]:
         """The list with a rule put where it saves most; the later of equal positions."""
         deciders, rows = self.sample.deciders(rules), self.sample.members(rule[0])
         gains = (
@@ -238,14 +237,14 @@ class ListSearch:
     def _revise(self, position: int) -> None:
         box, action = self.rules[position]
         others = self.rules[:position] + self.rules[position + 1 :]
-        hunt = self._hunt(others, position, action)
+        box_search = self._box_search(others, position, action)
         seeds = [box, *self.space.loosened(box)]
-        for other in hunt.best(seeds, [2]) if hunt else ():
+        for other in box_search.best(seeds, [2]) if box_search else ():
             if other != box:
                 self._try([*others[:position], (other, action), *others[position:]], self.default)
         rule = self.rules[position]
         self._try(self._placed(others, rule), self.default)
-        if self.sample.checker and position:
+        if self.sample.billing and position:
             self._try([*others[: position - 1], rule, *others[position - 1 :]], self.default)
         self._try(others, self.default)
 

@@ -85,7 +85,7 @@ class Workbench:
         return np.round(losses / grain) * grain
 
     def _voted(self, rules: RuleSet) -> Bits:
-        from policies.loop.critics.ledger_kernels import cast
+        from policies.loop.critics.kernels import cast
 
         ballots = cast(self.covers(rules), rules.verdicts, votes(rules), len(rules.actions))
         order = caution(rules)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from evaluators.scores import beats
-from policies.loop.critics.ledger import Ledger
+from policies.loop.critics.removals import Removals
 from policies.loop.critics.workbench import Revision, Workbench
 from rulelearn import RuleSet
 from rulelearn.base import Label
@@ -50,20 +50,20 @@ def _prune(rules: RuleSet, bench: Workbench, *, go_on_tie: Collection[Label]) ->
     if not places:
         return rules
     queue = np.array(sorted(places, key=lambda place: (rules.rules[place].certainty, -place)))
-    ledger, linear = Ledger(rules, bench), getattr(bench.criterion, "linear", False)
-    score = bench.judge(ledger.outcome)
-    while len(waiting := queue[(ledger.alive & ledger.touched)[queue]]):
+    removals, linear = Removals(rules, bench), getattr(bench.criterion, "linear", False)
+    score = bench.judge(removals.outcome)
+    while len(waiting := queue[(removals.alive & removals.touched)[queue]]):
         for rule in map(int, waiting):
-            ledger.touched[rule] = False
-            matters = ledger.matters(rule)
-            after = bench.judge(ledger.without(rule)) if matters else score
+            removals.touched[rule] = False
+            matters = removals.matters(rule)
+            after = bench.judge(removals.without(rule)) if matters else score
             on_tie = rules.rules[rule].action in go_on_tie
             if not beats(score, after) if on_tie else beats(after, score):
-                ledger.remove(rule)
+                removals.remove(rule)
                 score = after
                 if matters and not linear:
-                    ledger.touched[:] = True
+                    removals.touched[:] = True
                 break
     return rules.with_rules(
-        rule for rule, kept in zip(rules.rules, ledger.alive, strict=False) if kept
+        rule for rule, kept in zip(rules.rules, removals.alive, strict=False) if kept
     )

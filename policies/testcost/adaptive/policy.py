@@ -8,7 +8,7 @@ from policies.testcost.adaptive.densities import clusters, coarse_bayes, tempere
 from policies.testcost.adaptive.forests import forest
 from policies.testcost.adaptive.model.member import Member
 from policies.testcost.adaptive.model.mixture import MAX_DEPTH, Mixture
-from policies.testcost.adaptive.sample import Sample, bounded, sample_of, with_gaps
+from policies.testcost.adaptive.sample import Sample, sample_of, subsample, with_gaps
 from policies.testcost.adaptive.screening import shortlist
 from policies.testcost.bayes.policy import Bayes
 from rulelearn.base import Codes, Floats, checks, progress
@@ -37,7 +37,7 @@ class Adaptive:
         problem.refuse_row_costs("adaptive")
         priors = problem.totals / problem.totals.sum()
         most = int(np.clip(_CELLS // max(len(problem.schema), 1), _LEAST_ROWS, _MOST_ROWS))
-        rows = bounded(problem, most, rng)
+        rows = subsample(problem, most, rng)
         binning, sample = sample_of(rows, priors)
         if not len(sample.places) or np.count_nonzero(priors) < 2:
             return attrs.evolve(Bayes().learn(problem, rng), reason="nothing tells cases apart")

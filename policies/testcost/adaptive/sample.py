@@ -143,7 +143,7 @@ def _spread(margin: Floats) -> Floats:
     return kernel
 
 
-def bounded(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
+def subsample(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
     """About `most` rows at most, taken from the large classes first, so that rare ones stay whole.
 
     Whole weights are spelled out as repeated rows. The rows are sorted and then shuffled, so their

@@ -11,18 +11,18 @@ from rulelearn.base import Codes, Floats, as_text, quoted
 from rulelearn.data import Attribute
 from rulelearn.data.bins import Cuts, bin_count, in_units
 
-Table = tuple[tuple[float, ...], ...]
+Matrix = tuple[tuple[float, ...], ...]
 
 NOISE = 1e-9  # savings below this share of the stakes are rounding error
 _CELLS = 1_000_000
 
 
-def as_table(rows: Any) -> Table:
+def as_matrix(rows: Any) -> Matrix:
     return tuple(tuple(map(float, row)) for row in rows)
 
 
-def as_tables(tables: Any) -> tuple[Table, ...]:
-    return tuple(as_table(table) for table in tables)
+def as_matrices(tables: Any) -> tuple[Matrix, ...]:
+    return tuple(as_matrix(table) for table in tables)
 
 
 def bin_names(attribute: Attribute, cuts: Sequence[float]) -> list[str]:
@@ -71,12 +71,6 @@ def normalised(logs: Floats) -> Floats:
     """Chances in proportion to exp(`logs`), along the last axis."""
     chances = np.exp(logs - logs.max(axis=-1, keepdims=True))
     return chances / chances.sum(axis=-1, keepdims=True)
-
-
-def regrets(matrix: Table | Floats) -> Floats:
-    """Classes by actions: the cost beyond the class's best action. Only this can be saved."""
-    costs = np.array(matrix)
-    return costs - costs.min(axis=1, keepdims=True)
 
 
 def blocks(size: int, width: int) -> Iterator[slice]:

@@ -7,9 +7,9 @@ import attrs
 import numpy as np
 
 from evaluators import Offer
-from evaluators.outcome import cheapest
+from evaluators.outcome import cheapest, regrets
 from policies.testcost.bayes import evidence
-from policies.testcost.bayes.evidence import NOISE, Table
+from policies.testcost.bayes.evidence import NOISE, Matrix
 from policies.testcost.bayes.knapsack import knapsack
 from rulelearn import Cases, InputError
 from rulelearn.base import Codes, Floats, Label, Mask, checks, quoted
@@ -32,9 +32,9 @@ class NaiveBayes:
     """
 
     priors: tuple[float, ...] = attrs.field(converter=checks.as_tuple)
-    cuts: tuple[Cuts, ...] = attrs.field(converter=evidence.as_table, repr=False)
-    likelihoods: tuple[Table, ...] = attrs.field(converter=evidence.as_tables, repr=False)
-    matrix: Table = attrs.field(converter=evidence.as_table)
+    cuts: tuple[Cuts, ...] = attrs.field(converter=evidence.as_matrix, repr=False)
+    likelihoods: tuple[Matrix, ...] = attrs.field(converter=evidence.as_matrices, repr=False)
+    matrix: Matrix = attrs.field(converter=evidence.as_matrix)
     buy: str = attrs.field(default="useful", validator=checks.one_of(*BUYING))
 
     def __attrs_post_init__(self) -> None:
@@ -55,7 +55,7 @@ class NaiveBayes:
 
     @cached_property
     def _regrets(self) -> Floats:
-        return evidence.regrets(self.matrix)
+        return regrets(self.matrix)
 
     def proba(self, cases: Cases) -> Floats:
         evidence.check_fit(cases, self.cuts, [len(table) for table in self._tables])

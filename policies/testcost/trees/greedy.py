@@ -1,5 +1,7 @@
 """Greedy trees that mind test prices: Yang's csDT, and the three that he compares it with."""
 
+from typing import ClassVar
+
 import attrs
 import numpy as np
 
@@ -30,10 +32,10 @@ class CostTree:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         problem.refuse_row_costs("cs-tree")
         grower = Grower.of(problem)
-        sketch = grower.grow(
+        flat = grower.grow(
             "total-cost", grower.prices, min_cases=self.min_cases, max_depth=self.max_depth
         )
-        return Learned(grower.tree(sketch))
+        return Learned(grower.tree(flat))
 
 
 @attrs.frozen(kw_only=True)
@@ -44,18 +46,19 @@ class _GainTree:
     action, but not the splits.
     """
 
+    _criterion: ClassVar[str]
     confidence: float | None = attrs.field(default=0.25, validator=_fraction)
     min_cases: float = attrs.field(default=2, validator=checks.number(0))
     max_depth: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
 
-    def _learn(self, problem: Problem, criterion: str) -> Learned:
-        problem.refuse_row_costs(criterion)
+    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        problem.refuse_row_costs(self._criterion)
         grower = Grower.of(problem)
         divisors = self._divisors(grower.prices)
-        sketch = grower.grow(
-            criterion, divisors, min_cases=self.min_cases, max_depth=self.max_depth
+        flat = grower.grow(
+            self._criterion, divisors, min_cases=self.min_cases, max_depth=self.max_depth
         )
-        return Learned(grower.tree(sketch.pruned(self.confidence)))
+        return Learned(grower.tree(flat.pruned(self.confidence)))
 
     def _divisors(self, prices: Floats) -> Floats:
         return np.maximum(prices / (prices.max(initial=0) or 1), _NEARLY_FREE)
@@ -69,11 +72,9 @@ class Eg2(_GainTree):
     not change the tree; 1 gives the formula as published.
     """
 
+    _criterion = "eg2"
     exponent: float = attrs.field(default=1.0, validator=checks.number(0, 10))
     unit: float | None = attrs.field(default=None, validator=_positive)
-
-    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
-        return self._learn(problem, "eg2")
 
     def _divisors(self, prices: Floats) -> Floats:
         return (prices / (self.unit or prices.max(initial=0) / 100 or 1) + 1) ** self.exponent
@@ -83,13 +84,11 @@ class Eg2(_GainTree):
 class CsId3(_GainTree):
     """CS-ID3: split by gain ** 2 / price. Free tests that gain anything go first, best first."""
 
-    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
-        return self._learn(problem, "cs-id3")
+    _criterion = "cs-id3"
 
 
 @attrs.frozen(kw_only=True)
 class Idx(_GainTree):
     """IDX: split by gain / price. Free tests that gain anything go first, best first."""
 
-    def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
-        return self._learn(problem, "idx")
+    _criterion = "idx"

@@ -5,7 +5,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from evaluators import Problem
-from evaluators.outcome import cheapest
+from evaluators.outcome import cheapest, regrets
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition
 from rulelearn.base import Codes, Floats
@@ -16,7 +16,7 @@ CRITERIA = ("total-cost", "eg2", "cs-id3", "idx")  # in the order of the kernel'
 
 
 @attrs.frozen(eq=False)
-class Sketch:
+class FlatTree:
     """A tree as one entry per node, depth first. `tests` is -1 in a leaf."""
 
     parents: Codes
@@ -25,7 +25,7 @@ class Sketch:
     counts: Floats
     actions: Codes
 
-    def pruned(self, confidence: float | None) -> "Sketch":
+    def pruned(self, confidence: float | None) -> "FlatTree":
         """Without the subtrees that C4.5's estimate, at this `confidence`, does not favour.
 
         Subtrees that take one action throughout always go; with None, only those do.
@@ -42,7 +42,7 @@ class Sketch:
         parents = (np.cumsum(kept) - 1)[self.parents[kept]]
         parents[0] = -1
         tests = np.where(inner, self.tests, -1)[kept]
-        return Sketch(parents, self.branches[kept], tests, self.counts[kept], self.actions[kept])
+        return FlatTree(parents, self.branches[kept], tests, self.counts[kept], self.actions[kept])
 
 
 def pessimistic_errors(counts: Floats, confidence: float) -> Floats:
@@ -80,12 +80,12 @@ class Grower:
 
     def grow(
         self, criterion: str, prices: Floats, *, min_cases: float, max_depth: int | None
-    ) -> Sketch:
+    ) -> FlatTree:
         """Split greedily. `prices` is shaped like `self.prices`, in the criterion's own terms."""
         from policies.testcost.trees import kernels
 
         problem = self.problem
-        regret = problem.matrix - problem.matrix.min(axis=1, keepdims=True)
+        regret = regrets(problem.matrix)
         parents, branches, tests, counts = kernels.grow(
             self.table,
             self.widths,
@@ -98,23 +98,23 @@ class Grower:
             float(min_cases),
             -1 if max_depth is None else int(max_depth),
         )
-        return Sketch(parents, branches, tests, counts, cheapest(counts @ regret))
+        return FlatTree(parents, branches, tests, counts, cheapest(counts @ regret))
 
-    def cost(self, sketch: Sketch) -> float:
+    def cost(self, flat: FlatTree) -> float:
         """Errors and tests per case on these rows, if each had to buy every priced value."""
         from policies.testcost.trees import kernels
 
         problem, tariff = self.problem, self.problem.tariff
-        stops = kernels.walk(sketch.parents, sketch.branches, sketch.tests, self.widths, self.table)
-        orders = kernels.orders(sketch.parents, sketch.tests, tariff.delayed)
-        spent = kernels.down(sketch.parents, tariff.money(tariff.bill(*orders)))
-        losses = problem.matrix.T[sketch.actions] + spent[:, None]
+        stops = kernels.walk(flat.parents, flat.branches, flat.tests, self.widths, self.table)
+        orders = kernels.orders(flat.parents, flat.tests, tariff.delayed)
+        spent = kernels.down(flat.parents, tariff.money(tariff.bill(*orders)))
+        losses = problem.matrix.T[flat.actions] + spent[:, None]
         return float((problem.tally(stops, len(spent)) * losses).sum() / problem.totals.sum())
 
-    def tree(self, sketch: Sketch) -> Tree:
-        columns = sketch.parents, sketch.branches, sketch.actions, sketch.counts
+    def tree(self, flat: FlatTree) -> Tree:
+        columns = flat.parents, flat.branches, flat.actions, flat.counts
         nodes = [
-            Node(parent, self._branch(sketch.tests[parent], branch), action, counts)
+            Node(parent, self._branch(flat.tests[parent], branch), action, counts)
             for parent, branch, action, counts in zip(*(c.tolist() for c in columns), strict=True)
         ]
         return Tree(nodes, self.problem.actions)

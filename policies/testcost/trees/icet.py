@@ -6,7 +6,7 @@ import numpy as np
 from evaluators import Learned, Problem
 from evaluators.outcome import cheapest
 from evaluators.splits import holdout
-from policies.testcost.trees.growing import Grower, Sketch
+from policies.testcost.trees.growing import FlatTree, Grower
 from rulelearn.base import Floats, Mask, checks, progress
 
 _PRICE_BITS, _OTHER_BITS = 12, 8
@@ -71,19 +71,19 @@ class Icet:
             progress.report(f"generation {generation} of {self.generations}: {costs.min():.4g}")
             genomes = self._offspring(genomes, costs, rng)
         reason = f"generation {self.generations} was the last"
-        return Learned(grower.tree(self._sketch(best, grower)), history, reason)
+        return Learned(grower.tree(self._grown(best, grower)), history, reason)
 
-    def _sketch(self, genes: Genes, grower: Grower) -> Sketch:
+    def _grown(self, genes: Genes, grower: Grower) -> FlatTree:
         divisors = np.tile((genes.prices + 1) ** genes.exponent, (2, 1))
-        sketch = grower.grow("eg2", divisors, min_cases=self.min_cases, max_depth=self.max_depth)
-        return sketch.pruned(genes.confidence)
+        flat = grower.grow("eg2", divisors, min_cases=self.min_cases, max_depth=self.max_depth)
+        return flat.pruned(genes.confidence)
 
     def _costs(self, genomes: Mask, grower: Grower, rng: np.random.Generator) -> Floats:
         """Each genome's cost per held-out case. All are judged on the same halves."""
         train, test = holdout(grower.problem.labels, 0.5, rng)
         learning, judging = grower.take(train), grower.take(test if len(test) else train)
         costs = {
-            key: judging.cost(self._sketch(Genes.decode(genome), learning))
+            key: judging.cost(self._grown(Genes.decode(genome), learning))
             for key, genome in {genome.tobytes(): genome for genome in genomes}.items()
         }
         return np.array([costs[genome.tobytes()] for genome in genomes])

@@ -9,10 +9,10 @@ from sklearn.metrics import brier_score_loss
 from benchmarks.planted import planted
 from evaluators import Costs, Per, Problem
 from policies import Auto, PolicyClassifier
-from policies.auto import selection
-from policies.auto.search.billing import Checker
-from policies.auto.search.boxes import Hunt, Space
-from policies.auto.search.features import Grid
+from policies.auto import fitting
+from policies.auto.search.billing import Billing
+from policies.auto.search.boxes import BoxSearch, BoxSpace
+from policies.auto.search.features import FeatureSet
 from rulelearn import Condition, InputError, Rule, RuleSet, Vocabulary
 from tests import oracles
 from tests.tables import table_s
@@ -104,9 +104,11 @@ def test_the_bills_that_the_search_expects_are_those_that_a_consultation_charges
     y = (X["a"] & X["b"]) | (X["c"] & X["d"])
     model = PolicyClassifier(costs=costs).fit(X, y)
     problem = Problem.of(X, y, costs)
-    space = Space(Grid.of(problem, Vocabulary()), 6)
+    space = BoxSpace(FeatureSet.of(problem, Vocabulary()), 6)
     boxes = [space.box(rule.conditions) for rule in model.model_.rules]
-    bills = Checker(space.grid, problem.tariff, 1).bills(space.grid.binned(problem.cases), boxes)
+    bills = Billing(space.feature_set, problem.tariff, 1).bills(
+        space.feature_set.binned(problem.cases), boxes
+    )
     assert bills.tolist() == model.consult(X.mask(X.notna()), lab=X)["spent"].tolist()
 
 
@@ -115,9 +117,11 @@ def test_the_best_single_condition_equals_brute_force(table):
     X, y = table
     problem = Problem.of(X, y)
     vocabulary = Vocabulary(negation=True, missing=True)
-    space = Space(Grid.of(problem, vocabulary), 1)
+    space = BoxSpace(FeatureSet.of(problem, vocabulary), 1)
     gains, rows = np.where(y == y[0], 3.0, -1.0), np.arange(len(X))
-    hunt = Hunt(space, space.grid.binned(problem.cases), rows, gains, np.ones(len(X)), 0.0)
+    hunt = BoxSearch(
+        space, space.feature_set.binned(problem.cases), rows, gains, np.ones(len(X)), 0.0
+    )
     found = [gains @ oracles.covered(space.conditions(box), X) for box in hunt.best([()], [])]
     hues = sorted(X["hue"].dropna().unique())
     sets = [np.compress(inside, hues).tolist() for inside in product([0, 1], repeat=len(hues))]
@@ -156,7 +160,7 @@ def test_a_first_guess_helps_where_the_search_is_blind():
 
 def test_thinning_keeps_a_rare_class_whole_and_the_totals_fair():
     y = np.arange(400_000) % 1000 == 0
-    thinned = selection.thinned(Problem.of(np.zeros((len(y), 1)), y), np.random.default_rng(0))
+    thinned = fitting.subsample(Problem.of(np.zeros((len(y), 1)), y), np.random.default_rng(0))
     assert len(thinned) < 302_000
     assert thinned.totals.tolist() == [pytest.approx(399_600, rel=0.01), 400]
 

@@ -12,7 +12,7 @@ _HUNCH = 0.05  # the part of a test's promise that rests on its relevance to cas
 
 
 @attrs.frozen(eq=False)
-class Survey:
+class Appraisal:
     """One step ahead of some beliefs. Money is regret: cost beyond that of the right action.
 
     `risk` is that of deciding now. Per bin: its `chances`, and the `risks` once it is seen. Per
@@ -65,14 +65,14 @@ class States:
     def risk(self, beliefs: Floats) -> Floats:
         return (self.proba(beliefs) @ self.regrets).min(axis=1)
 
-    def survey(self, beliefs: Floats) -> Survey:
+    def appraise(self, beliefs: Floats) -> Appraisal:
         joint = np.stack([beliefs[:, span] @ self.table[span] for span in self._spans])
         chances, losses = joint.sum(axis=0), np.tensordot(self.regrets.T, joint, 1).min(axis=0)
         risk = self.risk(beliefs)[:, None]
         gains = risk - np.add.reduceat(losses, self.starts, axis=1)
         gains[gains <= NOISE * risk] = 0
         shares = (1 - _HUNCH) * self._information(joint) + _HUNCH * self.relevance
-        return Survey(risk[:, 0], chances, losses / chances, gains, risk * shares)
+        return Appraisal(risk[:, 0], chances, losses / chances, gains, risk * shares)
 
     def _information(self, joint: Floats) -> Floats:
         """The share of the Gini impurity that each test removes, with classes weighed by cost."""

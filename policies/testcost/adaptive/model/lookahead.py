@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 
 from evaluators import Offer
-from policies.testcost.adaptive.model.beliefs import States, Survey
+from policies.testcost.adaptive.model.beliefs import Appraisal, States
 from policies.testcost.bayes.evidence import NOISE
 from rulelearn.base import Codes, Floats, Mask
 
@@ -31,32 +31,32 @@ class _Nodes:
 
 def next_test(states: States, beliefs: Floats, offer: Offer, depth: int) -> Mask:
     """The first test of the plan, of at most `depth` tests, that saves most beyond its price."""
-    survey = states.survey(beliefs)
-    worth = _utilities(survey.gains, offer)
+    appraisal = states.appraise(beliefs)
+    worth = _utilities(appraisal.gains, offer)
     if depth > 1:
-        cases, tests = _openings(survey, offer)
+        cases, tests = _openings(appraisal, offer)
         roots = _Nodes(beliefs[cases], np.arange(len(cases)), np.ones(len(cases)))
-        later = _sequel(states, roots, _rows(survey, cases), offer.rows(cases), tests, depth - 1)
+        later = _sequel(states, roots, _rows(appraisal, cases), offer.rows(cases), tests, depth - 1)
         worth[cases, tests] += later
-    noise = NOISE * survey.risk[:, None]
+    noise = NOISE * appraisal.risk[:, None]
     leading = (worth > noise) & (worth >= worth.max(axis=1, keepdims=True) - noise)
     return offer.take(np.where(leading, 0.0, np.inf))
 
 
 def _sequel(
-    states: States, nodes: _Nodes, survey: Survey, offer: Offer, tests: Codes, depth: int
+    states: States, nodes: _Nodes, appraisal: Appraisal, offer: Offer, tests: Codes, depth: int
 ) -> Floats:
     """For each node: the expected net saving from up to `depth` tests that may follow its own."""
     offer = _after(offer, tests)
-    parents, children = _outcomes(states, nodes, survey, tests, least_price(offer))
+    parents, children = _outcomes(states, nodes, appraisal, tests, least_price(offer))
     if not len(parents):
         return np.zeros(len(tests))
-    survey, offer = states.survey(children.beliefs), offer.rows(parents)
-    worth = _utilities(survey.gains, offer)
+    appraisal, offer = states.appraise(children.beliefs), offer.rows(parents)
+    worth = _utilities(appraisal.gains, offer)
     if depth > 1:
-        picks = _leader(_value_for_money(survey.promise, survey.risk, offer))
+        picks = _leader(_value_for_money(appraisal.promise, appraisal.risk, offer))
         worth[np.arange(len(picks)), picks] += _sequel(
-            states, children, survey, offer, picks, depth - 1
+            states, children, appraisal, offer, picks, depth - 1
         )
     savings = children.chances * worth.max(axis=1, initial=0)
     return _TRUST * np.bincount(parents, savings, len(tests)) / nodes.chances
@@ -64,10 +64,10 @@ def _sequel(
 
 def best_batch(states: States, beliefs: Floats, offer: Offer, depth: int) -> Mask:
     """The set of tests whose joint saving is furthest above its bill, of those that plans meet."""
-    survey, offer = states.survey(beliefs), attrs.evolve(offer, wanting=offer.available)
-    cases, tests = _openings(survey, offer)
+    appraisal, offer = states.appraise(beliefs), attrs.evolve(offer, wanting=offer.available)
+    cases, tests = _openings(appraisal, offer)
     worth, orders = _grow(states, beliefs[cases], offer.rows(cases), tests, depth)
-    ranked = np.lexsort((-np.round(worth / survey.risk[cases], 7), cases))
+    ranked = np.lexsort((-np.round(worth / appraisal.risk[cases], 7), cases))
     winners = ranked[np.diff(cases[ranked], prepend=-1) > 0]
     order = np.zeros_like(offer.wanting)
     order[cases[winners]] = orders[winners]
@@ -81,8 +81,12 @@ def _grow(
 
     A plan grows while it could still do better, and for `depth` tests at most since it last did.
     """
-    size, plans, survey = len(tests), np.arange(len(tests)), states.survey(beliefs)
-    nodes, gains, noise = _Nodes(beliefs, plans, np.ones(size)), survey.gains, NOISE * survey.risk
+    size, plans, appraisal = len(tests), np.arange(len(tests)), states.appraise(beliefs)
+    nodes, gains, noise = (
+        _Nodes(beliefs, plans, np.ones(size)),
+        appraisal.gains,
+        NOISE * appraisal.risk,
+    )
     net, best, patience = np.zeros(size), np.zeros(size), np.full(size, depth)
     offer, order, kept = first, np.zeros_like(first.wanting), np.zeros_like(first.wanting)
     while patience.any():
@@ -96,9 +100,9 @@ def _grow(
         before, offer = offer.purse, _holding(first, order)
         net += gains[plans, tests] - first.tariff.money(before - offer.purse)
         floor = np.where(patience > 0, 0, np.inf)[nodes.plans]
-        nodes = _outcomes(states, nodes, survey, tests[nodes.plans], floor)[1]
-        survey = states.survey(nodes.beliefs)
-        parts = survey.gains, survey.promise, survey.risk
+        nodes = _outcomes(states, nodes, appraisal, tests[nodes.plans], floor)[1]
+        appraisal = states.appraise(nodes.beliefs)
+        parts = appraisal.gains, appraisal.promise, appraisal.risk
         gains, promise, risk = (_expected(nodes, part, size) for part in parts)
         patience[net + risk - least_price(offer) <= best + noise] = 0
         tests = _leader(_value_for_money(promise, risk, offer))
@@ -126,8 +130,8 @@ def _after(offer: Offer, tests: Codes) -> Offer:
     return _holding(offer, np.arange(offer.wanting.shape[1]) == tests[:, None])
 
 
-def _rows(survey: Survey, rows: Codes) -> Survey:
-    return Survey(*(part[rows] for part in attrs.astuple(survey, recurse=False)))
+def _rows(appraisal: Appraisal, rows: Codes) -> Appraisal:
+    return Appraisal(*(part[rows] for part in attrs.astuple(appraisal, recurse=False)))
 
 
 def _utilities(gains: Floats, offer: Offer) -> Floats:
@@ -145,10 +149,10 @@ def _leader(scores: Floats) -> Codes:
     return (scores >= top - 1e-7 * np.abs(top)).argmax(axis=1)
 
 
-def _openings(survey: Survey, offer: Offer) -> tuple[Codes, Codes]:
+def _openings(appraisal: Appraisal, offer: Offer) -> tuple[Codes, Codes]:
     """Cases and their first tests: the best alone, the most promising net, then best for money."""
-    ratios = _value_for_money(survey.promise, survey.risk, offer)
-    rankings = [_utilities(survey.gains, offer), _utilities(survey.promise, offer)]
+    ratios = _value_for_money(appraisal.promise, appraisal.risk, offer)
+    rankings = [_utilities(appraisal.gains, offer), _utilities(appraisal.promise, offer)]
     untried, rows = np.isfinite(ratios), np.arange(len(ratios))
     for scores in [*rankings, *[ratios] * _OPENINGS][:_OPENINGS]:
         untried[rows, _leader(np.where(untried, scores, -np.inf))] = False
@@ -157,22 +161,22 @@ def _openings(survey: Survey, offer: Offer) -> tuple[Codes, Codes]:
 
 
 def _outcomes(
-    states: States, nodes: _Nodes, survey: Survey, tests: Codes, floor: Floats
+    states: States, nodes: _Nodes, appraisal: Appraisal, tests: Codes, floor: Floats
 ) -> tuple[Codes, _Nodes]:
     """The results of each node's test that leave a risk above `floor`, and the node of each.
 
     They are sampled systematically, in proportion to what is left to save, and a result that
     stands in for others takes on their chance.
     """
-    open_bins = (states.owners == tests[:, None]) & (survey.risks > floor[:, None] * (1 + NOISE))
+    open_bins = (states.owners == tests[:, None]) & (appraisal.risks > floor[:, None] * (1 + NOISE))
     parents, bins = np.nonzero(open_bins)
-    plans, chances = nodes.plans[parents], nodes.chances[parents] * survey.chances[parents, bins]
-    stakes = chances * (survey.risks[parents, bins] - floor[parents]) + 1e-300
+    plans, chances = nodes.plans[parents], nodes.chances[parents] * appraisal.chances[parents, bins]
+    stakes = chances * (appraisal.risks[parents, bins] - floor[parents]) + 1e-300
     odds = np.minimum(_OUTCOMES * stakes / np.bincount(plans, stakes)[plans], 1)
     running = np.cumsum(odds)
     running += _OFFSET - (running - odds)[np.searchsorted(plans, plans)]
     drawn = np.floor(running) > np.floor(running - odds)
     parents, bins = parents[drawn], bins[drawn]
     beliefs = nodes.beliefs[parents] * states.by_bin[bins]
-    beliefs /= survey.chances[parents, bins][:, None]
+    beliefs /= appraisal.chances[parents, bins][:, None]
     return parents, _Nodes(beliefs, plans[drawn], chances[drawn] / odds[drawn])

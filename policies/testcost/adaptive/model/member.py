@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from policies.testcost.bayes import evidence
-from policies.testcost.bayes.evidence import Table
+from policies.testcost.bayes.evidence import Matrix
 from rulelearn import Cases, InputError
 from rulelearn.base import Codes, Floats, checks
 from rulelearn.data.bins import UNKNOWN, Cuts, binned
@@ -18,7 +18,7 @@ from rulelearn.data.bins import UNKNOWN, Cuts, binned
 class Binning:
     """For each attribute: its `cuts`, and the bin of each interval or value. Rare values share."""
 
-    cuts: tuple[Cuts, ...] = attrs.field(converter=evidence.as_table)
+    cuts: tuple[Cuts, ...] = attrs.field(converter=evidence.as_matrix)
     groups: tuple[tuple[int, ...], ...] = attrs.field(converter=checks.as_tuple)
 
     def __attrs_post_init__(self) -> None:
@@ -53,7 +53,7 @@ class Member:
     sizes: tuple[int, ...] = attrs.field(converter=checks.as_tuple, repr=False)
     labels: tuple[int, ...] = attrs.field(converter=checks.as_tuple, repr=False)
     priors: tuple[float, ...] = attrs.field(converter=checks.as_tuple, repr=False)
-    table: Table = attrs.field(converter=evidence.as_table, repr=False)
+    table: Matrix = attrs.field(converter=evidence.as_matrix, repr=False)
 
     def __attrs_post_init__(self) -> None:
         table, priors, states = np.array(self.table), np.array(self.priors), len(self.labels)

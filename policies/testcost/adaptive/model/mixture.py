@@ -8,12 +8,12 @@ import numpy as np
 
 from evaluators import Offer
 from evaluators.costs import Tariff
-from evaluators.outcome import cheapest
+from evaluators.outcome import cheapest, regrets
 from policies.testcost.adaptive.model import lookahead
 from policies.testcost.adaptive.model.beliefs import States
 from policies.testcost.adaptive.model.member import Binning, Member
 from policies.testcost.bayes import evidence
-from policies.testcost.bayes.evidence import Table
+from policies.testcost.bayes.evidence import Matrix
 from rulelearn import Cases, InputError
 from rulelearn.base import Codes, Floats, Label, Mask, checks, printable, quoted
 from rulelearn.data import Schema
@@ -34,7 +34,7 @@ class Mixture:
     weights: tuple[float, ...] = attrs.field(converter=checks.as_tuple)
     tests: tuple[int, ...] = attrs.field(converter=checks.as_tuple)
     influence: tuple[float, ...] = attrs.field(converter=checks.as_tuple, repr=False)
-    matrix: Table = attrs.field(converter=evidence.as_table)
+    matrix: Matrix = attrs.field(converter=evidence.as_matrix)
     depth: int = attrs.field(validator=[checks.whole(1), checks.number(1, MAX_DEPTH)])
 
     def __attrs_post_init__(self) -> None:
@@ -61,7 +61,7 @@ class Mixture:
             labels=np.concatenate([member.labels for member in self.members])[self._order],
             table=np.vstack([member.columns(self.tests) for member in self.members])[self._order],
             sizes=np.array([self.binning.sizes[place] for place in self.tests]),
-            regrets=evidence.regrets(self.matrix),
+            regrets=regrets(self.matrix),
             relevance=np.array(self.influence),
         )
 
@@ -85,13 +85,13 @@ class Mixture:
         return self._proba(self.binning.bins(cases))
 
     def predict(self, cases: Cases) -> Codes:
-        return cheapest(self.proba(cases) @ evidence.regrets(self.matrix))
+        return cheapest(self.proba(cases) @ regrets(self.matrix))
 
     def savings(self, cases: Cases, offer: Offer) -> Floats:
         """What each test on offer saves alone. A plan may start with one that saves nothing."""
         bins, gains = self.binning.bins(cases), np.full(offer.wanting.shape, np.nan)
         for block in self._blocks(len(cases)) if self.tests else ():
-            gains[block, self.tests] = self._states.survey(self._beliefs(bins[block])).gains
+            gains[block, self.tests] = self._states.appraise(self._beliefs(bins[block])).gains
         return np.where(offer.wanting, gains, np.nan)
 
     def request(self, cases: Cases, offer: Offer) -> Mask:
@@ -99,7 +99,7 @@ class Mixture:
         order, tests = np.zeros_like(offer.wanting), list(self.tests)
         bins, offer = self.binning.bins(cases), _narrowed(offer, tests)
         rows = np.flatnonzero(offer.available.any(axis=1))
-        risk = (self._proba(bins[rows]) @ evidence.regrets(self.matrix)).min(axis=1)
+        risk = (self._proba(bins[rows]) @ regrets(self.matrix)).min(axis=1)
         rows = rows[risk > lookahead.least_price(offer.rows(rows))]
         if len(rows):
             keys = np.column_stack([bins, offer.wanting, offer.bought, offer.purse])[rows]

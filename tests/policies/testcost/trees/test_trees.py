@@ -255,11 +255,11 @@ def test_genes_are_gray_coded():
 def test_icet_fitness_is_what_the_driver_would_charge(delays):
     problem = Problem.of(*mixed(4), Costs(MIXED_COSTS.errors, tests=MIXED_PRICES, delays=delays))
     grower = Grower.of(problem)
-    sketch = grower.grow("idx", grower.prices, min_cases=2, max_depth=None).pruned(0.25)
+    flat = grower.grow("idx", grower.prices, min_cases=2, max_depth=None).pruned(0.25)
     blank = problem.cases.hide(np.ones_like(problem.cases.known))
-    result = consult(grower.tree(sketch), blank, problem.cases, problem.tariff)
+    result = consult(grower.tree(flat), blank, problem.cases, problem.tariff)
     expected = problem.outcome(result.predictions, result.spent).cost
-    assert grower.cost(sketch) == pytest.approx(expected)
+    assert grower.cost(flat) == pytest.approx(expected)
 
 
 def test_icet_evolves_away_from_the_test_that_misleads_eg2():

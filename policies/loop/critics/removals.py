@@ -10,16 +10,16 @@ from policies.loop.critics.workbench import Workbench, caution, votes
 from rulelearn import RuleSet
 
 
-class Ledger:
+class Removals:
     """For each rule, `moves` is the change in the confusion counts if it went, and `extra` the
     change in per-row costs. A removal visits only the rows that the rule bears on, and marks as
     `touched` the rules whose entries it changed.
     """
 
     def __init__(self, rules: RuleSet, bench: Workbench) -> None:
-        from policies.loop.critics import ledger_kernels
+        from policies.loop.critics import kernels
 
-        self._kernels, self._bench = ledger_kernels, bench
+        self._kernels, self._bench = kernels, bench
         self._verdicts, self._voting = rules.verdicts, rules.evidence == "vote"
         self.outcome = bench.outcome(rules)
         size = len(rules.verdicts)

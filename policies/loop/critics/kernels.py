@@ -1,4 +1,4 @@
-"""Keeping, for every rule, the change that its removal would make. See `ledger`.
+"""Keeping, for every rule, the change that its removal would make. See `removals`.
 
 `rows` is (labels, weights, losses) by slot, and `books` is (moves, extra, touched) by rule. The
 last rule is the default, which covers every row and is never removed.
