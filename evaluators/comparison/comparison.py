@@ -246,19 +246,7 @@ def compare(
     """
     entrants = contenders(policies)
     check_confidence(confidence)
-    resampling = Resampling(
-        folds=folds,
-        repeats=repeats,
-        train_size=train_size,
-        test_size=test_size,
-        cv=cv,
-        groups=groups,
-        random_state=random_state,
-    )
-    trial = Trial.of(
-        X, y, costs, resampling, types=types, ignore=ignore, hide=hide, budget=budget, batch=batch
-    )
-    runs = run_all(
-        trial, entrants, checkpoint=checkpoint, n_jobs=n_jobs, scheduler=scheduler, verbose=verbose
-    )
+    resampling = Resampling(folds, repeats, train_size, test_size, cv, groups, random_state)
+    trial = Trial.of(X, y, costs, resampling, types, ignore, hide=hide, budget=budget, batch=batch)
+    runs = run_all(trial, entrants, checkpoint, n_jobs, scheduler, verbose)
     return Comparison(trial, runs, confidence)

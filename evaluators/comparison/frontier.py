@@ -180,15 +180,11 @@ def tradeoff(
         raise InputError(f"{entrant.name} cannot weigh accuracy against cost; give a policy")
     check_confidence(confidence)
     resampling = Resampling(**splitting)
-    trial = Trial.of(
-        X, y, costs, resampling, types=types, ignore=ignore, hide=hide, budget=budget, batch=batch
-    )
+    trial = Trial.of(X, y, costs, resampling, types, ignore, hide=hide, budget=budget, batch=batch)
     swept = ladder(trial.stakes, POINTS) if weights is None else _weights(weights)
     _warn_if_aligned(trial)
     entrants = {_label(weight): entrant.weighing(weight) for weight in swept}
-    runs = run_all(
-        trial, entrants, checkpoint=checkpoint, n_jobs=n_jobs, scheduler=scheduler, verbose=verbose
-    )
+    runs = run_all(trial, entrants, checkpoint, n_jobs, scheduler, verbose)
     return Frontier(Comparison(trial, runs, confidence), trial, entrant, tuple(swept))
 
 

@@ -19,7 +19,7 @@ _size = checks.require(
 )
 
 
-@attrs.frozen(kw_only=True, eq=False)
+@attrs.frozen(eq=False)
 class Resampling:
     """Repeated stratified folds, repeated stratified samples of given sizes, or a splitter.
 

@@ -22,11 +22,10 @@ _MOST_WARNINGS = 3  # shown for one contender
 def run_all(
     trial: Trial,
     entrants: Mapping[str, Contender],
-    *,
-    checkpoint: StrPath | None = None,
-    n_jobs: int | None = None,
-    scheduler: Any = None,
-    verbose: bool = False,
+    checkpoint: StrPath | None,
+    n_jobs: int | None,
+    scheduler: Any,
+    verbose: bool,
 ) -> dict[Task, Run]:
     """A run for each task, by contender and then split. A failed run is tried again on resuming."""
     tasks = [(label, split) for split in range(len(trial.splits)) for label in entrants]

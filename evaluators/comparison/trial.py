@@ -68,9 +68,8 @@ class Trial:
         y: Any,
         costs: Costs | None,
         resampling: Resampling,
-        *,
-        types: Mapping[str, str] | None = None,
-        ignore: Collection[str] = (),
+        types: Mapping[str, str] | None,
+        ignore: Collection[str],
         **buying: Any,
     ) -> "Trial":
         """Whatever is wrong with the table or its costs is refused here, before any run."""

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
+from scipy.special import softmax
 
 from policies.testcost.adaptive.model.member import Member, one_hot, totals
 from policies.testcost.adaptive.sample import Sample, with_gaps
-from policies.testcost.bayes import evidence
 from rulelearn.base import Floats
 
 _MASKED_ROWS = 3000
@@ -41,7 +41,7 @@ def tempered_bayes(sample: Sample, rng: np.random.Generator) -> Member:
 
     def loss(powers: Floats) -> tuple[float, Floats]:
         chances, drift = table(powers), powers - _USUAL_POWER
-        proba = evidence.normalised(hot @ np.log(chances).T + start)
+        proba = softmax(hot @ np.log(chances).T + start, axis=1)
         slopes = lifts - totals(chances * lifts, sample.sizes)[:, sample.owners]
         pulls = ((proba - truth).T * mass) @ hot
         value = -mass @ np.log((proba * truth).sum(axis=1) + 1e-300) + _PULL * drift @ drift
@@ -93,6 +93,6 @@ def _em(
     mass, counts = np.ones(len(seeds)), hot[seeds].toarray() * prior[: sample.sizes[0]].sum()
     for _ in range(_EM_STEPS):
         logs = hot @ np.log(sample.shares(sample.smooth(counts) + prior)).T + np.log(mass)
-        parts = evidence.normalised(logs.reshape(-1, *shape)).reshape(logs.shape).T * weights
+        parts = softmax(logs.reshape(-1, *shape), axis=2).reshape(logs.shape).T * weights
         mass, counts = parts.sum(axis=1) + 0.1, parts @ hot
     return mass, counts

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rulelearn import Cases, InputError
-from rulelearn.base import Codes, Floats, as_text, quoted
+from rulelearn.base import Floats, as_text, quoted
 from rulelearn.data import Attribute
 from rulelearn.data.bins import Cuts, bin_count, in_units
 
@@ -19,10 +19,6 @@ _CELLS = 1_000_000
 
 def as_matrix(rows: Any) -> Matrix:
     return tuple(tuple(map(float, row)) for row in rows)
-
-
-def as_matrices(tables: Any) -> tuple[Matrix, ...]:
-    return tuple(as_matrix(table) for table in tables)
 
 
 def bin_names(attribute: Attribute, cuts: Sequence[float]) -> list[str]:
@@ -49,28 +45,6 @@ def check_cuts(cuts: Sequence[Cuts]) -> None:
 def check_chances(chances: Floats) -> None:
     if (chances < 0).any() or not np.allclose(chances.sum(axis=0), 1):
         raise InputError("a model's chances must not be negative, and must add up to 1")
-
-
-def logarithms(table: Floats) -> Floats:
-    """A bins-by-states table in logs, with a last row of zeros that `UNKNOWN` indexes.
-
-    Zero counts as the smallest chance, so that results that rule out every state still rank them.
-    """
-    return np.vstack([np.log(np.maximum(table, 1e-300)), np.zeros(table.shape[1])])
-
-
-def log_joint(start: Floats, logs: Sequence[Floats], bins: Codes) -> Floats:
-    """Cases by states: `start` plus the log-likelihood of each case's known bins."""
-    total = np.tile(start, (len(bins), 1))
-    for place, table in enumerate(logs):
-        total += table[bins[:, place]]
-    return total
-
-
-def normalised(logs: Floats) -> Floats:
-    """Chances in proportion to exp(`logs`), along the last axis."""
-    chances = np.exp(logs - logs.max(axis=-1, keepdims=True))
-    return chances / chances.sum(axis=-1, keepdims=True)
 
 
 def blocks(size: int, width: int) -> Iterator[slice]:

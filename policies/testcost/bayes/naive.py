@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import attrs
 import numpy as np
+from scipy.special import softmax
 
 from evaluators import Offer
 from evaluators.outcome import cheapest, regrets
@@ -16,11 +18,16 @@ from rulelearn.base import Codes, Floats, Label, Mask, checks, quoted
 from rulelearn.data import Schema
 from rulelearn.data.bins import Cuts, binned
 
+_LEAST = 1e-300  # stands for a chance of 0, so that impossible results still rank the classes
 BUYING = {
     "useful": "buys a test when its expected saving is above its price",
     "nothing": "never buys a test",
     "everything": "buys every missing value that it can",
 }
+
+
+def _matrices(tables: Any) -> tuple[Matrix, ...]:
+    return tuple(map(evidence.as_matrix, tables))
 
 
 @attrs.frozen
@@ -33,7 +40,7 @@ class NaiveBayes:
 
     priors: tuple[float, ...] = attrs.field(converter=checks.as_tuple)
     cuts: tuple[Cuts, ...] = attrs.field(converter=evidence.as_matrix, repr=False)
-    likelihoods: tuple[Matrix, ...] = attrs.field(converter=evidence.as_matrices, repr=False)
+    likelihoods: tuple[Matrix, ...] = attrs.field(converter=_matrices, repr=False)
     matrix: Matrix = attrs.field(converter=evidence.as_matrix)
     buy: str = attrs.field(default="useful", validator=checks.one_of(*BUYING))
 
@@ -51,7 +58,8 @@ class NaiveBayes:
 
     @cached_property
     def _logs(self) -> list[Floats]:
-        return [evidence.logarithms(table) for table in self._tables]
+        """The tables in logs, each with a last row of zeros for the bin of an unknown value."""
+        return [np.pad(np.log(np.maximum(t, _LEAST)), ((0, 1), (0, 0))) for t in self._tables]
 
     @cached_property
     def _regrets(self) -> Floats:
@@ -59,9 +67,10 @@ class NaiveBayes:
 
     def proba(self, cases: Cases) -> Floats:
         evidence.check_fit(cases, self.cuts, [len(table) for table in self._tables])
-        start = evidence.logarithms(np.array([self.priors]))[0]
-        bins = binned(cases, self.cuts)
-        return evidence.normalised(evidence.log_joint(start, self._logs, bins))
+        joint = np.tile(np.log(np.maximum(self.priors, _LEAST)), (len(cases), 1))
+        for logs, bins in zip(self._logs, binned(cases, self.cuts).T, strict=True):
+            joint += logs[bins]
+        return softmax(joint, axis=1)
 
     def predict(self, cases: Cases) -> Codes:
         return cheapest(self.proba(cases) @ self._regrets)

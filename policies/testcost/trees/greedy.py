@@ -31,10 +31,8 @@ class CostTree:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         problem.refuse_row_costs("cs-tree")
-        grower = Grower.of(problem)
-        flat = grower.grow(
-            "total-cost", grower.prices, min_cases=self.min_cases, max_depth=self.max_depth
-        )
+        grower = Grower.of(problem, self.min_cases, self.max_depth)
+        flat = grower.grow("total-cost", grower.prices)
         return Learned(grower.tree(flat))
 
 
@@ -53,11 +51,8 @@ class _GainTree:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         problem.refuse_row_costs(self._criterion)
-        grower = Grower.of(problem)
-        divisors = self._divisors(grower.prices)
-        flat = grower.grow(
-            self._criterion, divisors, min_cases=self.min_cases, max_depth=self.max_depth
-        )
+        grower = Grower.of(problem, self.min_cases, self.max_depth)
+        flat = grower.grow(self._criterion, self._divisors(grower.prices))
         return Learned(grower.tree(flat.pruned(self.confidence)))
 
     def _divisors(self, prices: Floats) -> Floats:

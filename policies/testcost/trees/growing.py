@@ -62,12 +62,15 @@ class Grower:
     cuts: tuple[Cuts, ...]
     table: Codes
     widths: Codes
+    min_cases: float
+    max_depth: int | None
 
     @classmethod
-    def of(cls, problem: Problem) -> "Grower":
+    def of(cls, problem: Problem, min_cases: float, max_depth: int | None) -> "Grower":
         cuts = all_entropy_cuts(problem.cases, problem.labels, problem.weights)
         widths = np.fromiter(map(bin_count, problem.schema, cuts), dtype=np.int64)
-        return cls(problem, cuts, np.ascontiguousarray(binned(problem.cases, cuts)), widths)
+        table = np.ascontiguousarray(binned(problem.cases, cuts))
+        return cls(problem, cuts, table, widths, min_cases, max_depth)
 
     def take(self, rows: Codes) -> "Grower":
         return attrs.evolve(self, problem=self.problem.take(rows), table=self.table[rows])
@@ -78,9 +81,7 @@ class Grower:
         tariff = self.problem.tariff
         return np.array([tariff.prices, tariff.money(tariff.discounted)])
 
-    def grow(
-        self, criterion: str, prices: Floats, *, min_cases: float, max_depth: int | None
-    ) -> FlatTree:
+    def grow(self, criterion: str, prices: Floats) -> FlatTree:
         """Split greedily. `prices` is shaped like `self.prices`, in the criterion's own terms."""
         from policies.testcost.trees import kernels
 
@@ -95,8 +96,8 @@ class Grower:
             CRITERIA.index(criterion),
             np.ascontiguousarray(prices),
             problem.tariff.groups.astype(np.int64),
-            float(min_cases),
-            -1 if max_depth is None else int(max_depth),
+            float(self.min_cases),
+            -1 if self.max_depth is None else int(self.max_depth),
         )
         return FlatTree(parents, branches, tests, counts, cheapest(counts @ regret))
 

@@ -28,6 +28,10 @@ class Genes:
         exponent, confidence = gray_fractions(genome[-2 * _OTHER_BITS :].reshape(2, _OTHER_BITS))
         return cls(1 + prices * (_DEAREST - 1), exponent, 0.01 + 0.98 * confidence)
 
+    def grow(self, grower: Grower) -> FlatTree:
+        divisors = np.tile((self.prices + 1) ** self.exponent, (2, 1))
+        return grower.grow("eg2", divisors).pruned(self.confidence)
+
 
 def gray_fractions(bits: Mask) -> Floats:
     """Each row of Gray code, most significant bit first, as a number from 0 to 1."""
@@ -53,7 +57,7 @@ class Icet:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         problem.refuse_row_costs("icet")
-        grower, history = Grower.of(problem), []
+        grower, history = Grower.of(problem, self.min_cases, self.max_depth), []
         length = len(problem.schema) * _PRICE_BITS + 2 * _OTHER_BITS
         genomes = rng.random((self.population, length)) < 0.5
         for generation in range(1, self.generations + 1):
@@ -71,19 +75,14 @@ class Icet:
             progress.report(f"generation {generation} of {self.generations}: {costs.min():.4g}")
             genomes = self._offspring(genomes, costs, rng)
         reason = f"generation {self.generations} was the last"
-        return Learned(grower.tree(self._grown(best, grower)), history, reason)
-
-    def _grown(self, genes: Genes, grower: Grower) -> FlatTree:
-        divisors = np.tile((genes.prices + 1) ** genes.exponent, (2, 1))
-        flat = grower.grow("eg2", divisors, min_cases=self.min_cases, max_depth=self.max_depth)
-        return flat.pruned(genes.confidence)
+        return Learned(grower.tree(best.grow(grower)), history, reason)
 
     def _costs(self, genomes: Mask, grower: Grower, rng: np.random.Generator) -> Floats:
         """Each genome's cost per held-out case. All are judged on the same halves."""
         train, test = holdout(grower.problem.labels, 0.5, rng)
         learning, judging = grower.take(train), grower.take(test if len(test) else train)
         costs = {
-            key: judging.cost(self._grown(Genes.decode(genome), learning))
+            key: judging.cost(Genes.decode(genome).grow(learning))
             for key, genome in {genome.tobytes(): genome for genome in genomes}.items()
         }
         return np.array([costs[genome.tobytes()] for genome in genomes])

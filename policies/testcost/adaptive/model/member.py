@@ -6,6 +6,7 @@ from functools import cached_property
 import attrs
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
 from policies.testcost.bayes import evidence
 from policies.testcost.bayes.evidence import Matrix
@@ -80,7 +81,7 @@ class Member:
     def beliefs(self, bins: Codes) -> Floats:
         """Cases by states: the chance of each, given the known bins of all the attributes."""
         hot = one_hot(bins[:, list(self.places)], np.array(self.sizes, dtype=int))
-        return evidence.normalised(hot @ self._logs + np.log(self.priors))
+        return softmax(hot @ self._logs + np.log(self.priors), axis=1)
 
     def proba(self, bins: Codes, classes: int) -> Floats:
         proba, of_class = np.empty((len(bins), classes)), np.eye(classes)[list(self.labels)]

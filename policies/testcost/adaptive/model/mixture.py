@@ -67,22 +67,15 @@ class Mixture:
 
     def _beliefs(self, bins: Codes) -> Floats:
         pairs = zip(self.weights, self.members, strict=True)
-        return np.hstack([weight * member.beliefs(bins) for weight, member in pairs])[
-            :, self._order
-        ]
+        return np.hstack([weight * m.beliefs(bins) for weight, m in pairs])[:, self._order]
 
     def _blocks(self, size: int, nodes: int = 1) -> Iterator[slice]:
         states, bins = self._states.table.shape
         return evidence.blocks(size, nodes * max(states, bins * len(self.matrix[0])))
 
-    def _proba(self, bins: Codes) -> Floats:
-        pairs = zip(self.weights, self.members, strict=True)
-        return np.sum(
-            [weight * member.proba(bins, len(self.matrix)) for weight, member in pairs], 0
-        )
-
     def proba(self, cases: Cases) -> Floats:
-        return self._proba(self.binning.bins(cases))
+        bins, pairs = self.binning.bins(cases), zip(self.weights, self.members, strict=True)
+        return np.sum([weight * m.proba(bins, len(self.matrix)) for weight, m in pairs], 0)
 
     def predict(self, cases: Cases) -> Codes:
         return cheapest(self.proba(cases) @ regrets(self.matrix))
@@ -99,7 +92,7 @@ class Mixture:
         order, tests = np.zeros_like(offer.wanting), list(self.tests)
         bins, offer = self.binning.bins(cases), _narrowed(offer, tests)
         rows = np.flatnonzero(offer.available.any(axis=1))
-        risk = (self._proba(bins[rows]) @ regrets(self.matrix)).min(axis=1)
+        risk = (self.proba(cases.take(rows)) @ regrets(self.matrix)).min(axis=1)
         rows = rows[risk > lookahead.least_price(offer.rows(rows))]
         if len(rows):
             keys = np.column_stack([bins, offer.wanting, offer.bought, offer.purse])[rows]

@@ -254,8 +254,8 @@ def test_genes_are_gray_coded():
 @pytest.mark.parametrize("delays", [False, True])
 def test_icet_fitness_is_what_the_driver_would_charge(delays):
     problem = Problem.of(*mixed(4), Costs(MIXED_COSTS.errors, tests=MIXED_PRICES, delays=delays))
-    grower = Grower.of(problem)
-    flat = grower.grow("idx", grower.prices, min_cases=2, max_depth=None).pruned(0.25)
+    grower = Grower.of(problem, 2, None)
+    flat = grower.grow("idx", grower.prices).pruned(0.25)
     blank = problem.cases.hide(np.ones_like(problem.cases.known))
     result = consult(grower.tree(flat), blank, problem.cases, problem.tariff)
     expected = problem.outcome(result.predictions, result.spent).cost
