@@ -10,7 +10,7 @@ from benchmarks.task import Answer, Fold, Task
 from evaluators import Costs, Price
 from policies import Loop, PolicyClassifier, Workbench
 from policies.loop.revisions.pruning import non_redundant
-from policies.loop.steering.strategies import once
+from policies.loop.steering import once
 from rulelearn import Bias, RuleSet, learn_rules
 
 

@@ -17,7 +17,7 @@ from evaluators import Learned, Problem, Tradeoff
 from evaluators.comparison.statistics import corrected
 from evaluators.runs.parallel import workers
 from policies import Loop, WidenBeam
-from policies.loop.steering.strategies import once
+from policies.loop.steering import once
 from rulelearn import Bias, RuleSet
 from rulelearn.base import Floats, StrPath, progress
 from rulelearn.search import heuristics

@@ -5,8 +5,8 @@ import pandas as pd
 from evaluators import Costs
 from policies import HillClimb, Limits, Loop, PolicyClassifier
 from policies.loop.rounds import more_evidence
+from policies.loop.steering import once
 from policies.loop.steering.operators import ScaleCoverage, keep_every_rule
-from policies.loop.steering.strategies import once
 from rulelearn import Bias
 
 # Either column decides the class, so each class has one spare rule.

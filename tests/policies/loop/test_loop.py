@@ -9,8 +9,7 @@ from sklearn.model_selection import train_test_split
 from domains import load
 from evaluators import Costs, Tradeoff
 from policies import HillClimb, Limits, Loop, PolicyClassifier
-from policies.loop.steering import operators
-from policies.loop.steering.strategies import once
+from policies.loop.steering import once, operators
 from rulelearn import Bias, Condition, InputError, Rule, Vocabulary
 from tests.tables import COSTS, table_p, table_s
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from evaluators import Costs, Per, Price
 from policies import Loop, PolicyClassifier
-from policies.loop.steering.strategies import once
+from policies.loop.steering import once
 from policies.model import storage
 from rulelearn import Bias, InputError, Vocabulary
 from tests import oracles

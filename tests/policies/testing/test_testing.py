@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from evaluators import Learned, Problem, RiskPenalty, Tradeoff
 from evaluators.outcome import cheapest
 from policies import CostTree, Goal, Loop
-from policies.loop.steering.strategies import once
+from policies.loop.steering import once
 from policies.registry import POLICIES
 from policies.testing import (
     CHECKS,
