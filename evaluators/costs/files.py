@@ -60,7 +60,7 @@ def read_errors(source: Origin, *, truth: str | None = None, **options: Any) -> 
     table = MoneyTable.read(source, _ERROR_COLUMNS, options)
     is_list = "cost" in table.roles or {"true", "predicted"} <= table.roles.keys()
     if is_list and truth:
-        raise InputError(f"{table.table.grid.name} is a list, not a grid; leave truth out")
+        raise InputError(f"{table.table.raw.name} is a list, not a grid; leave truth out")
     entries: dict[tuple[object, object], Entry] = {}
     found = list(_listed(table) if is_list else _gridded(table, truth))
     labels = [str(label) for _, entry in found for label in entry[:2]]
@@ -119,7 +119,7 @@ def _axis(corner: str) -> str | None:
 
 
 def _gridded(table: MoneyTable, truth: str | None) -> Numbered:
-    name, header = table.table.grid.name, table.table.grid.header
+    name, header = table.table.raw.name, table.table.raw.header
     named = [at for at, text in enumerate(table.table.names) if text]
     first = next((at for at in named if "\\" in header[at] and _axis(header[at])), named[0])
     others = [at for at in named if at != first and name_key(header[at]) not in _REMARKS]

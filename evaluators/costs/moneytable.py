@@ -11,12 +11,13 @@ import numpy as np
 
 from rulelearn import InputError
 from rulelearn.base import listing, warn
+from rulelearn.io.cells.arrays import as_text
 from rulelearn.io.cells.labels import name_key, tidy
 from rulelearn.io.cells.numbers import UNIT, is_number, parse_number
-from rulelearn.io.layout.grid import Cells, as_text
-from rulelearn.io.options import Options
+from rulelearn.io.layout.raw import Cells
+from rulelearn.io.options import OptionNeededError, Options
 from rulelearn.io.sources import Origin
-from rulelearn.io.table import Loaded, load
+from rulelearn.io.table import UntypedTable, load
 
 _AMOUNTS = ("cost", "discounted_cost", "plus")
 _PROSE = re.compile(r"\b(note|comment|remark|description|reason|explanation|why)s?$")
@@ -36,16 +37,15 @@ def _remedies_in_the_file() -> Iterator[None]:
     """The reading flags are for the data, so a message about money must not point to them."""
     try:
         yield
-    except InputError as error:
-        message = re.split(r",? or (?:if they already are, )?pass --", str(error))[0]
-        raise InputError(message) from error
+    except OptionNeededError as error:
+        raise InputError(error.in_file) from error
 
 
 @attrs.frozen(eq=False)
 class MoneyTable:
     """`roles` maps each recognised column's standard name to its position."""
 
-    table: Loaded
+    table: UntypedTable
     options: Options
     roles: dict[str, int]
     synonyms: Mapping[str, Sequence[str]]
@@ -74,7 +74,7 @@ class MoneyTable:
 
     def require(self, needed: Sequence[str], example: str) -> None:
         """Refuse a missing or doubled column or a split amount, and warn of a misspelt column."""
-        name, names = self.table.grid.name, self.table.names
+        name, names = self.table.raw.name, self.table.names
         if absent := [role for role in needed if role not in self.roles]:
             raise InputError(
                 f"{name} has no column {listing(absent)}, only {listing(filter(None, names))}; "
@@ -85,7 +85,7 @@ class MoneyTable:
         spare = {role.replace("_", " ") for role in self.synonyms} - {
             role.replace("_", " ") for role in self.roles
         }
-        for at, text in enumerate(self.table.grid.header):
+        for at, text in enumerate(self.table.raw.header):
             if at in self.roles.values():
                 continue
             if _bare(text) in taken:
@@ -97,7 +97,7 @@ class MoneyTable:
 
     def check_unsplit(self, amounts: Sequence[int]) -> None:
         """An unquoted 5,000 or 12,50 is two cells, and the row fits if no note follows."""
-        if self.table.grid.separator != ",":
+        if self.table.raw.separator != ",":
             return
         for at in amounts:
             if at + 1 == len(self.table.names):
@@ -141,11 +141,12 @@ class MoneyTable:
                 units |= {parse_number(text).unit} - {"", "%"}
                 if len(units) > 1:
                     raise self.error(row, f"amounts are in {listing(sorted(units))}; use one unit")
-        typed = self.table.grid.pointed and not any("," in c for cs in columns.values() for c in cs)
+        has_comma = any("," in cell for cells in columns.values() for cell in cells)
+        typed = self.table.raw.decimal_point and not has_comma
         pointed = set(range(len(columns))) if typed else set()
-        grid = attrs.evolve(self.table.grid, kinds={}, pointed=pointed)
+        raw = attrs.evolve(self.table.raw, kinds={}, decimal_point=pointed)
         arrays = [np.array(cells, dtype=object) for cells in columns.values()]
-        numbers = Loaded(grid, list(columns), Cells(self.table.cells.lines, arrays))
+        numbers = UntypedTable(raw, list(columns), Cells(self.table.cells.lines, arrays))
         options = attrs.evolve(self.options, types=dict.fromkeys(columns, "numeric"))
         with _remedies_in_the_file():
             frame = numbers.typed(options).astype(float)

@@ -1,4 +1,9 @@
-"""Tables in and out: one way in for data, cost and price files, however they were saved."""
+"""Tables in and out: one way in for data, cost and price files, however they were saved.
+
+A source is opened and unpacked (`sources`), and text is decoded (`decoding`). One of the `formats`
+cuts it into cells, with `layout` to find the header and the cases. Then `columns` gives each
+column a type, by what `cells` makes of its texts, and records that in a `Reading`.
+"""
 
 from rulelearn.io.hierarchies import read_hierarchies
 from rulelearn.io.reading import Reading, reading_of

@@ -1,142 +1,114 @@
-"""Text from bytes in any usual encoding, in pieces that end at the end of a line."""
+"""Text from bytes, in pieces that end at the end of a line."""
 
 import codecs
 import io
 import re
 from collections.abc import Iterator
 
+import numpy as np
+
 from rulelearn.base import InputError, warn
-from rulelearn.io.options import Options, known_encoding, option
+from rulelearn.io.options import OptionNeededError, Options, known_encoding, option
 from rulelearn.io.sources import Source
 
 PIECE_BYTES = 4 * 2**20
-MAX_LINE = 16 * 2**20  # characters
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
+MAX_LINE = 16 * 2**20  # bytes of UTF-8
+NEWLINE = ord("\n")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "gb18030", "cp949", "cp950"),
 )
-_LEGACY = ["cp1251", "cp932", "gb18030", "cp949", "cp950", "cp1250", "cp1253", "cp1255", "cp1256"]
+_LEAST_CONFIDENCE = 0.05  # a lone é or £ scores below this in every encoding
 
 
 class Decoder:
-    """Iterates over the text of a source, with every line end as a newline.
+    """Iterates over the UTF-8 text of a source: whole lines, after the number of the first.
 
-    Without a byte-order mark or an option, the encoding stays open until the first bytes that
-    are not ASCII, however late they come.
+    Every line end becomes a newline. The encoding is that of a byte-order mark, or else of the
+    option, or else is detected from the first lines that are not ASCII, however late they come.
     """
 
     def __init__(self, source: Source, options: Options) -> None:
+        if source.is_text and options.encoding:
+            raise InputError(f"{source.name} is open as text; open it as binary to set an encoding")
         self.source = source
-        self.options = options
-        self.encoding = _declared(source, options.encoding)
-        self._lines = 0
+        self.earlier = options.reading.encoding if options.reading else None
+        given = None if source.head.startswith(_MARKS) else options.encoding
+        self.encoding = "utf-8" if source.is_text else given
 
     @property
     def legacy(self) -> str | None:
         """The encoding, if it is one that a later file could not announce."""
         return None if (self.encoding or "utf").startswith("utf") else self.encoding
 
-    def __iter__(self) -> Iterator[str]:
-        rest = ""
-        for text in self._decoded():
-            whole, end, rest = (rest + text).rpartition("\n")
-            if len(rest) > MAX_LINE:
+    def __iter__(self) -> Iterator[tuple[int, bytes]]:
+        newlines = io.IncrementalNewlineDecoder(None, translate=True)
+        decoder = codecs.getincrementaldecoder(self.encoding or "ascii")()
+        line, rest, ended = 1, b"", False
+        while not ended:
+            ended = not (data := self.source.read(PIECE_BYTES))
+            if self.encoding is None and (not data.isascii() or (line == 1 and b"\0" in data)):
+                data += self.source.read(2**12)  # completes a character that was cut
+                self.encoding = self._detect(data)
+                decoder = codecs.getincrementaldecoder(self.encoding or "ascii")()
+            try:
+                text = newlines.decode(decoder.decode(data, ended), ended).replace("\ufeff", "")
+            except UnicodeError as error:
+                raise self._undecodable(error, line) from error
+            data = text.encode(errors="replace")
+            data = rest + (data.replace(b"\0", b"") if b"\0" in data else data)
+            if line == 1 and _is_binary(data[:4096]):
                 raise InputError(
-                    f"{self.source.name}, line {self._lines + 1}: longer than {MAX_LINE:,} "
-                    f"characters, which is the limit; check that the file is a table"
+                    f"{self.source.name} is not text; save the table as CSV, Excel or Parquet"
+                )
+            if ended and (data := data.rstrip(b"\x1a")) and not data.endswith(b"\n"):
+                data += b"\n"
+            end = data.rfind(b"\n") + 1
+            if len(rest := data[end:]) > MAX_LINE:
+                raise InputError(
+                    f"{self.source.name}, line {line}: longer than {MAX_LINE:,} "
+                    f"bytes, which is the limit; check that the file is a table"
                 )
             if end:
-                yield whole + end
-        if rest := rest.rstrip("\x1a"):
-            yield rest + "\n"
+                yield line, data[:end]
+                line += count(data, NEWLINE)
 
-    def _decoded(self) -> Iterator[str]:
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        decoder = None
-        while True:
-            data = self.source.read(PIECE_BYTES)
-            if self.encoding is None and not data.isascii():
-                data += self.source.read(2**12)
-                self.encoding = self._guess(data)
-            if decoder is None and self.encoding:
-                decoder = codecs.getincrementaldecoder(self.encoding)()
-            try:
-                text = decoder.decode(data, not data) if decoder else data.decode("ascii")
-            except UnicodeError as error:
-                raise self._undecodable(error) from error
-            text = newlines.decode(text, not data)
-            yield text.replace("\0", "").replace("\ufeff", "")
-            self._lines += text.count("\n")
-            if not data:
-                return
+    def _detect(self, data: bytes) -> str | None:
+        """None if the bytes are still ASCII. Lines of plain ASCII would only dilute the sample."""
+        import chardet
 
-    def _guess(self, data: bytes) -> str:
-        try:
-            codecs.getincrementaldecoder("utf-8")().decode(data)
-            return "utf-8"
-        except UnicodeDecodeError:
-            if _mostly_utf8(data):
-                return "utf-8"  # so that the damaged line is named
-        if self.options.reading and (before := known_encoding(self.options.reading.encoding)):
-            return before
-        lines = [line for line in data.splitlines() if not line.isascii()][:500]
-        encoding = _legacy(b"\n".join(lines)[: 2**16])
-        word = re.search(
-            r"\w{0,20}[^\0-\x7f][^,;\t]{0,20}", lines[0].decode(encoding, errors="replace")
-        )
+        lines = [line for line in data.splitlines(True) if not line.isascii() or b"\0" in line]
+        found = chardet.detect(b"".join(lines), include_encodings=_ENCODINGS, compat_names=False)
+        name = (found["confidence"] > _LEAST_CONFIDENCE and found["encoding"]) or "cp1252"
+        if name.startswith("utf"):
+            return name
+        if data.isascii() or self.earlier:
+            return None if data.isascii() else known_encoding(self.earlier)
+        word = re.search(r"\w{0,20}[^\0-\x7f][^,;\t\r\n]{0,20}", lines[0].decode(name, "replace"))
         warn(
-            f"{self.source.name} is not UTF-8 and was read as {encoding}, which gives "
+            f"{self.source.name} is not UTF-8 and was read as {name}, which gives "
             f"{word[0] if word else ''!r}; if that is wrong, pass {option('encoding', 'NAME')}"
         )
-        return encoding
+        return name
 
-    def _undecodable(self, error: UnicodeError) -> InputError:
+    def _undecodable(self, error: UnicodeError, line: int) -> InputError:
         before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-        line = self._lines + before.count(b"\n") + 1
-        return InputError(
-            f"{self.source.name}, line {line}: the text is not valid {self.encoding}; "
-            f"save the file as UTF-8, or pass {option('encoding', 'NAME')}"
+        return OptionNeededError(
+            f"{self.source.name}, line {line + count(before, NEWLINE)}: the text is not valid "
+            f"{self.encoding}; save the file as UTF-8",
+            f", or pass {option('encoding', 'NAME')}",
         )
+
+
+def _is_binary(head: bytes) -> bool:
+    return len(re.findall(rb"[\1-\x08\x0e-\x19]", head)) > max(2, len(head) / 50)
+
+
+def count(data: bytes, byte: int) -> int:
+    """As `data.count(byte)`, several times faster."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == byte))
 
 
 def read_text(source: Source, options: Options) -> str:
-    return "".join(Decoder(source, options))
-
-
-def _declared(source: Source, encoding: str | None) -> str | None:
-    if source.is_text:
-        if encoding:
-            raise InputError(f"{source.name} is open as text; open it as binary to set an encoding")
-        return "utf-8"
-    head = source.head[:4096]
-    if found := next((name for mark, name in _MARKS if head.startswith(mark)), encoding):
-        return found
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 6 and min(even, odd) <= max(even, odd) / 8:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if len(re.findall(rb"[\1-\x08\x0e-\x19]", head)) > max(2, len(head) / 50):
-        raise InputError(f"{source.name} is not text; save the table as CSV, Excel or Parquet")
-    return None
-
-
-def _mostly_utf8(data: bytes) -> bool:
-    text = data.decode(errors="replace")
-    bad = text.count("\ufffd")
-    good = len(text) - len(text.encode("ascii", errors="ignore")) - bad
-    return good >= 3 * bad
-
-
-def _legacy(sample: bytes) -> str:
-    """Western text has its accents one or two at a time; other scripts come in runs."""
-    runs = re.findall(rb"[\x80-\xff]+", sample)
-    western = sum(len(run) for run in runs if len(run) <= 2) >= 0.7 * sum(map(len, runs))
-    undefined = re.search(rb"[\x81\x8d\x8f\x90\x9d]", sample)
-    if western and not undefined:
-        return "cp1252"
-    from charset_normalizer import from_bytes
-
-    best = from_bytes(sample, cp_isolation=_LEGACY).best()
-    return best.encoding if best else "latin-1"
+    return "".join(data.decode() for _, data in Decoder(source, options))

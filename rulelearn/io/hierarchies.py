@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rulelearn.base import InputError, listing
+from rulelearn.io.cells.arrays import as_text
 from rulelearn.io.cells.labels import match_names, meaningful_case, merge, name_key, tidy
-from rulelearn.io.layout.grid import as_text
 from rulelearn.io.options import Options
 from rulelearn.io.sources import Origin
-from rulelearn.io.table import Loaded, load
+from rulelearn.io.table import UntypedTable, load
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -18,8 +18,21 @@ _COLUMNS = ("attribute", "value", "parent")
 
 
 def read_hierarchies(source: Origin) -> "dict[str, nx.DiGraph]":
-    """A graph for each attribute, with edges from parent to child. A root may have no parent.
+    """Read a hierarchy of values for each attribute, such as cities within countries.
 
+    Parameters
+    ----------
+    source : path or file
+        A table with the columns `attribute`, `value` and `parent`, in any format that
+        `read_table` takes. A value at the top may have an empty parent.
+
+    Returns
+    -------
+    dict of str to networkx.DiGraph
+        A graph for each attribute, with edges from parent to child.
+
+    Examples
+    --------
     >>> import io
     >>> text = "attribute,value,parent\\ncity,Lyon,France\\ncity,France,Europe\\n"
     >>> list(read_hierarchies(io.StringIO(text))["city"].edges)
@@ -29,7 +42,7 @@ def read_hierarchies(source: Origin) -> "dict[str, nx.DiGraph]":
     found = match_names(_COLUMNS, table.names)
     if absent := [name for name in _COLUMNS if name not in found]:
         raise InputError(
-            f"{table.grid.name} has no column {listing(absent)}; "
+            f"{table.raw.name} has no column {listing(absent)}; "
             f"a hierarchy file needs attribute, value and parent"
         )
     columns = [table.cells.columns[table.names.index(found[name])] for name in _COLUMNS]
@@ -42,7 +55,7 @@ def read_hierarchies(source: Origin) -> "dict[str, nx.DiGraph]":
     return {attribute: _graph(table, links) for attribute, links in groups.values()}
 
 
-def _graph(table: Loaded, links: list[tuple[int, str, str]]) -> "nx.DiGraph":
+def _graph(table: UntypedTable, links: list[tuple[int, str, str]]) -> "nx.DiGraph":
     import networkx as nx
 
     names = np.array([name for _, *pair in links for name in pair], dtype=object)

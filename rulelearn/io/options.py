@@ -9,8 +9,22 @@ import attrs
 from rulelearn.base import InputError, suggest
 from rulelearn.io.reading import KINDS, Reading
 
-FORMATS = ("csv", "excel", "parquet", "arff", "c45", "turney")
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
+
+
+class OptionNeededError(InputError):
+    """A fault that the file's author can mend, or that an option can settle.
+
+    The message joins the two arguments: `in_file`, and the words that point to the option.
+    """
+
+    @property
+    def in_file(self) -> str:
+        """The cause and its remedy in the file, for a caller whose user has no such option."""
+        return str(self.args[0])
+
+    def __str__(self) -> str:
+        return "".join(self.args)
 
 
 def option(name: str, value: object) -> str:
@@ -79,8 +93,6 @@ class Options:
     keep_case: bool | None = None
 
     def __attrs_post_init__(self) -> None:
-        if self.format not in (None, *FORMATS):
-            raise InputError(f"unknown format {self.format!r}; {suggest(self.format, FORMATS)}")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"the decimal mark must be '.' or ','; got {self.decimal!r}")
         row = self.header_row
@@ -88,18 +100,3 @@ class Options:
             raise InputError(f"the header row counts from 1, with 0 for no header; got {row!r}")
         if not isinstance(self.reading, Reading | None):
             raise InputError("reading must come from reading_of(frame) or from a fitted model")
-
-    def refuse_unused(self, name: str, format: str) -> None:
-        """Refuse an option that has no meaning in this format."""
-        users = {
-            "separator": ("csv",),
-            "sheet": ("excel",),
-            "header_row": ("csv", "excel"),
-            "encoding": ("csv", "arff", "c45", "turney"),
-        }
-        for key, formats in users.items():
-            if getattr(self, key) is not None and format not in formats:
-                raise InputError(
-                    f"{name} is read as {format}, where {option(key, getattr(self, key))} "
-                    f"has no meaning; leave it out"
-                )

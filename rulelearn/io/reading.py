@@ -60,33 +60,94 @@ class ColumnReading:
 class Reading:
     """How the columns of a table were read. A model stores it, to read later files alike.
 
-    `encoding` is the one to assume for a later file that is not Unicode.
+    Get one from `reading_of`, and pass it to `read_table` as `reading`.
+
+    Parameters
+    ----------
+    columns : tuple of ColumnReading
+        Each column's `name` and `kind`, with its decimal mark, unit, date order, spellings and
+        markers of a gap.
+    encoding : str, optional
+        The encoding to assume for a later file that is not Unicode.
+
+    Examples
+    --------
+    >>> import io
+    >>> from rulelearn.io import read_table
+    >>> reading = reading_of(read_table(io.StringIO("id;paid\\na;2,5\\n")))
+    >>> list(read_table(io.StringIO("id;paid\\nb;1.234\\n"), reading=reading)["paid"])
+    [1234]
     """
 
     columns: tuple[ColumnReading, ...] = ()
     encoding: str | None = None
 
     def restrict(self, names: Iterable[object]) -> "Reading":
-        """The reading of the named columns alone."""
+        """The reading of the named columns alone.
+
+        Parameters
+        ----------
+        names : iterable of str
+            The columns to keep. A name that the reading lacks is passed over.
+
+        Returns
+        -------
+        Reading
+            A copy with only those columns, in their old order.
+
+        Examples
+        --------
+        >>> reading = Reading((ColumnReading("age", "numeric"), ColumnReading("born", "date")))
+        >>> [column.name for column in reading.restrict(["born"]).columns]
+        ['born']
+        """
         kept = set(names)
         return attrs.evolve(self, columns=tuple(c for c in self.columns if c.name in kept))
 
     def cleaning(self) -> dict[str, tuple[str, ...]]:
-        """For each column whose cells are changed on the way in, the changes in words."""
+        """The changes that are made to cells as they are read, in words.
+
+        Returns
+        -------
+        dict of str to tuple of str
+            The changes for each column that has any.
+
+        Examples
+        --------
+        >>> Reading((ColumnReading("paid", "numeric", decimal=","),)).cleaning()
+        {'paid': ('the comma is the decimal mark',)}
+        """
         return {column.name: steps for column in self.columns if (steps := column.cleaning())}
 
 
 def attach(frame: pd.DataFrame, reading: Reading, notes: Iterable[str] = ()) -> pd.DataFrame:
-    """Store strings, which cost nothing when pandas deep-copies `attrs` in every operation."""
+    """Record the reading in the frame, as JSON, since pandas copies `attrs` in every operation."""
     frame.attrs[_READING] = json.dumps(attrs.asdict(reading))
     frame.attrs[_NOTES] = json.dumps(list(notes))
     return frame
 
 
 def reading_of(frame: object) -> Reading | None:
-    """How `read_table` read `frame`; None for a table from elsewhere.
+    """How `read_table` read a frame.
 
-    Columns that have since been dropped, renamed or given another kind of type are left out.
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        A frame from `read_table` or `read_chunks`, or some of its rows or columns.
+
+    Returns
+    -------
+    Reading or None
+        None for a table from elsewhere. Columns that have since been dropped, renamed or given
+        another kind of type are left out.
+
+    Examples
+    --------
+    >>> import io
+    >>> from rulelearn.io import read_table
+    >>> [column] = reading_of(read_table(io.StringIO("weight\\n12 kg\\n"))).columns
+    >>> column.kind, column.unit
+    ('numeric', 'kg')
     """
     if not isinstance(frame, pd.DataFrame) or _READING not in frame.attrs:
         return None

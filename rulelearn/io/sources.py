@@ -31,18 +31,19 @@ _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, Un
 
 @attrs.define(eq=False)
 class Source:
-    """An open input whose first bytes can be looked at without being used up."""
+    """An open input whose first bytes, `head`, can be looked at without being used up."""
 
     name: str
     file: IO[Any]
+    stack: ExitStack  # closes what is opened on its behalf
+    whole: bool  # it is to be held in memory, so the size limit applies
     path: Path | None = None
     inner: str = ""  # the name that tells the format: no .gz, or the member of a zip file
-    limit: int | None = None
     packed: "Source | None" = None
-    is_text: bool = False  # it was opened as text, and is handed on as UTF-8
-    head: bytes = b""
-    count: int = 0
-    _ahead: io.BytesIO = attrs.field(factory=io.BytesIO, init=False)
+    is_text: bool = attrs.field(default=False, init=False)  # opened as text, handed on as UTF-8
+    head: bytes = attrs.field(default=b"", init=False)
+    count: int = attrs.field(default=0, init=False)  # bytes read so far
+    _ahead: io.BytesIO = attrs.field(init=False)
 
     def __attrs_post_init__(self) -> None:
         while len(self.head) < _HEAD and (more := self._pull(_HEAD)):
@@ -65,24 +66,21 @@ class Source:
         if isinstance(data, str):
             self.is_text, data = True, data.encode(errors="replace")
         self.count += len(data)
-        check_size(self.name, self.count, self.limit, self.packed.count if self.packed else None)
+        check_size(self.name, self.count, self.whole, self.packed.count if self.packed else None)
         return data
 
-    @contextmanager
-    def seekable(self) -> Iterator[IO[bytes]]:
+    def seekable(self) -> IO[bytes]:
         """The whole input with random access; a pipe is first copied to a temporary file."""
-        if self.path and not self.packed and self.path.is_file():
-            self.file.seek(0)
-            yield self.file
-            return
-        with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(self, copy)
-            copy.seek(0)
-            yield copy
+        file = self.file
+        if self.packed or not (self.path and self.path.is_file()):
+            file = self.stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+            shutil.copyfileobj(self, file)
+        file.seek(0)
+        return file
 
 
-def check_size(name: str, size: int, limit: int | None, packed: int | None = None) -> None:
-    if limit is not None and size > limit:
+def check_size(name: str, size: int, whole: bool = True, packed: int | None = None) -> None:
+    if whole and size > (limit := limits.MAX_FILE_BYTES):
         raise InputError(
             f"{name} holds more than {limit:,} bytes, the limit for a table that is read whole; "
             f"use a sample of its rows (predict reads CSV and Parquet of any size)"
@@ -97,19 +95,18 @@ def check_size(name: str, size: int, limit: int | None, packed: int | None = Non
 @contextmanager
 def opened(origin: Origin, *, whole: bool = True) -> Iterator[Source]:
     """Open and unpack `origin`. The size limit applies only to what is to be held `whole`."""
-    limit = limits.MAX_FILE_BYTES if whole else None
     with ExitStack() as stack:
-        yield _unpacked(_open(origin, limit, stack), stack)
+        yield _unpacked(_open(origin, stack, whole))
 
 
-def _open(origin: Origin, limit: int | None, stack: ExitStack) -> Source:
+def _open(origin: Origin, stack: ExitStack, whole: bool) -> Source:
     if isinstance(origin, str) and origin == "-":
-        return Source("standard input", getattr(sys.stdin, "buffer", sys.stdin), limit=limit)
+        return Source("standard input", getattr(sys.stdin, "buffer", sys.stdin), stack, whole)
     if not isinstance(origin, str | os.PathLike):
         if not hasattr(origin, "read"):
             raise InputError(f"expected a path, '-' or an open file; got {type(origin).__name__}")
         name = name if isinstance(name := getattr(origin, "name", None), str) else "the input"
-        return Source(name, origin, inner=name, limit=limit)
+        return Source(name, origin, stack, whole, inner=name)
     name = os.fspath(origin)
     try:
         path = Path(os.path.expanduser(name))
@@ -117,30 +114,30 @@ def _open(origin: Origin, limit: int | None, stack: ExitStack) -> Source:
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {name[:300]}: {cause}; check the path") from error
-    check_size(name, os.fstat(file.fileno()).st_size, limit)
-    return Source(name, file, path, path.name, limit)
+    check_size(name, os.fstat(file.fileno()).st_size, whole)
+    return Source(name, file, stack, whole, path, path.name)
 
 
-def _unpacked(source: Source, stack: ExitStack) -> Source:
+def _unpacked(source: Source) -> Source:
     for magic, unpack in _PACKED.items():
         if re.match(magic, source.head):
-            file = stack.enter_context(unpack(source))  # type: ignore[operator]
+            file = source.stack.enter_context(unpack(source))  # type: ignore[operator]
             inner = re.sub(r"(?i)\.(gz|bz2|xz)$", "", source.inner)
-            return Source(source.name, file, source.path, inner, source.limit, packed=source)
-    return _unzipped(source, stack) if source.head.startswith(b"PK\3\4") else source
+            return attrs.evolve(source, file=file, inner=inner, packed=source)
+    return _unzipped(source) if source.head.startswith(b"PK\3\4") else source
 
 
-def _unzipped(source: Source, stack: ExitStack) -> Source:
+def _unzipped(source: Source) -> Source:
     """A workbook as it is, or else the one file of a zip archive."""
-    file = stack.enter_context(source.seekable())
+    file, stack = source.seekable(), source.stack
     try:
         archive = stack.enter_context(zipfile.ZipFile(file))
         members = archive.infolist()
         size = sum(member.file_size for member in members)
-        check_size(source.name, size, source.limit, file.seek(0, os.SEEK_END))
+        check_size(source.name, size, source.whole, file.seek(0, os.SEEK_END))
         if {"[Content_Types].xml", "mimetype", "xl/workbook.xml"} & set(archive.namelist()):
             file.seek(0)
-            return Source(source.name, file, source.path, source.inner, source.limit, source.packed)
+            return attrs.evolve(source, file=file)
         names = [m.filename for m in members if not m.is_dir() and "__MACOSX" not in m.filename]
         if len(names) != 1:
             raise InputError(f"{source.name} holds {listing(names)}; unzip it and name one file")
@@ -152,4 +149,4 @@ def _unzipped(source: Source, stack: ExitStack) -> Source:
             f"cannot read {source.name}: it is a damaged or locked zip file or workbook "
             f"({error}); save it again"
         ) from error
-    return Source(source.name, member, None, names[0], source.limit)
+    return Source(source.name, member, stack, source.whole, inner=names[0])

@@ -7,11 +7,12 @@ import attrs
 import pandas as pd
 
 from rulelearn.base import InputError
-from rulelearn.io.cells.convert import Converter
-from rulelearn.io.formats.detection import open_grid
-from rulelearn.io.layout.grid import Cells, Grid, as_text, batches
+from rulelearn.io.cells.arrays import as_text
+from rulelearn.io.columns.convert import Converter
+from rulelearn.io.formats.detection import open_table
 from rulelearn.io.layout.header import column_names
-from rulelearn.io.layout.margins import cases
+from rulelearn.io.layout.margins import case_rows
+from rulelearn.io.layout.raw import Cells, RawTable, batches
 from rulelearn.io.options import Options
 from rulelearn.io.reading import Reading
 from rulelearn.io.sources import Origin
@@ -33,71 +34,112 @@ def read_table(
     day_first: bool | None = None,
     keep_case: bool | None = None,
 ) -> pd.DataFrame:
-    """Read a path, "-" (standard input) or an open file into typed columns.
+    """Read a table into typed columns, however it was saved.
 
     It takes delimited text, Excel, Parquet, ARFF, C4.5 and Turney's price files. No option is
     needed unless the file is ambiguous, and then the error names the one that settles it.
 
-    reading: how an earlier file was read (see `reading_of`), to read this one alike.
-    types: column name to "categorical", "numeric", "boolean" or "date".
-    ignore: columns to leave out unread.
-    missing: further markers of a gap, besides an empty cell and `?`.
-    format: "csv", "excel", "parquet", "arff", "c45" or "turney".
-    header_row: the line with the column names, counted from 1; 0 if there is none.
-    sheet: a sheet's name, or its number counted from 1.
-    keep_case: whether values that differ only in case stay apart.
+    Parameters
+    ----------
+    source : path or file
+        A path, `"-"` for standard input, or an open file. It may be packed with gzip, bzip2 or
+        xz, or be the only file in a zip archive.
+    reading : Reading, optional
+        How an earlier file was read, from `reading_of`, to read this one alike.
+    types : mapping of str to str, optional
+        Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`.
+    ignore : iterable of str
+        Columns to leave out.
+    missing : iterable of str
+        Further markers of a gap in every column, besides an empty cell and `?`.
+    format : str, optional
+        `"csv"`, `"excel"`, `"parquet"`, `"arff"`, `"c45"` or `"turney"`.
+    separator : str, optional
+        The character between cells, or `"comma"`, `"semicolon"`, `"tab"`, `"pipe"` or `"space"`.
+    encoding : str, optional
+        The encoding of text that has no byte-order mark, such as `"cp1250"`.
+    header_row : int, optional
+        The line with the column names, counted from 1. With 0, the columns are numbered.
+    sheet : str or int, optional
+        A workbook's sheet, by name or by its number counted from 1.
+    decimal : str, optional
+        The decimal mark, `"."` or `","`.
+    day_first : bool, optional
+        Whether `01/02/2024` is the first of February.
+    keep_case : bool, optional
+        Whether values that differ only in case stay apart.
 
+    Returns
+    -------
+    pandas.DataFrame
+        Numeric, boolean, date and categorical columns. `reading_of` tells how each was read.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, or could be read in more than one way.
+
+    Examples
+    --------
     >>> import io
     >>> read_table(io.StringIO("Sales\\n\\nzip;paid\\n01234;1.234,50 €\\n")).to_dict("list")
     {'zip': ['01234'], 'paid': [1234.5]}
     """
-    options = Options(
-        reading=reading,
-        types=types,
-        ignore=ignore,
-        missing=missing,
-        format=format,
-        separator=separator,
-        encoding=encoding,
-        header_row=header_row,
-        sheet=sheet,
-        decimal=decimal,
-        day_first=day_first,
-        keep_case=keep_case,
-    )
+    options = Options(**{name: value for name, value in locals().items() if name != "source"})
     return load(source, options).typed(options)
 
 
 @attrs.frozen(eq=False)
-class Loaded:
+class UntypedTable:
     """A whole table before typing, for readers that must see its names to know the types."""
 
-    grid: Grid
+    raw: RawTable
     names: list[str]  # empty for a column that has neither a name nor values
     cells: Cells
 
     def typed(self, options: Options) -> pd.DataFrame:
-        return Converter(self.grid, self.names, options).convert(self.cells)
+        return Converter(self.raw, self.names, options).convert(self.cells)
 
     def place(self, row: int) -> str:
         """The file and line of a row, to start a message with."""
-        return self.grid.place(self.cells.lines[row])
+        return self.raw.place(self.cells.lines[row])
 
 
-def load(source: Origin, options: Options, known: Collection[str] = ()) -> Loaded:
-    with open_grid(source, options, whole=True, known=known) as grid:
-        parts = [part for part in cases(grid) if len(part)]
+def load(source: Origin, options: Options, known: Collection[str] = ()) -> UntypedTable:
+    """`known` holds names that the header probably has."""
+    with open_table(source, options, whole=True, known=known) as table:
+        parts = [part for part in case_rows(table) if len(part)]
         if not parts:
-            raise _no_rows(grid)
+            raise _no_rows(table)
         cells = Cells.join(parts)
-    return Loaded(grid, _names(grid, cells), cells)
+    return UntypedTable(table, _names(table, cells), cells)
 
 
 def read_chunks(source: Origin, *, rows: int = 100_000, **options: Any) -> Iterator[pd.DataFrame]:
-    """Read a table as frames of at most `rows` rows, with the options of `read_table`.
+    """Read a table as a series of frames, in bounded memory for delimited text and Parquet.
 
-    Delimited text and Parquet take bounded memory. What `reading` leaves open is settled by the
-    first chunk that shows it, and a later chunk that contradicts it is refused.
+    What `reading` leaves open is settled by the first chunk that shows it, and a later chunk that
+    contradicts it is refused.
+
+    Parameters
+    ----------
+    source : path or file
+        As for `read_table`.
+    rows : int
+        The most rows in one frame.
+    **options
+        Any option of `read_table`.
+
+    Returns
+    -------
+    iterator of pandas.DataFrame
+        The frames, whose index goes on from one to the next.
+
+    Examples
+    --------
+    >>> import io
+    >>> [list(frame["n"]) for frame in read_chunks(io.StringIO("n\\n5\\n3\\n8\\n"), rows=2)]
+    [[5, 3], [8]]
     """
     for converter, cells, start in _chunks(source, rows, Options(**options)):
         yield converter.convert(cells, start)
@@ -106,17 +148,36 @@ def read_chunks(source: Origin, *, rows: int = 100_000, **options: Any) -> Itera
 def read_written_chunks(
     source: Origin, *, rows: int = 100_000, **options: Any
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """As `read_chunks`, with each frame paired with its header and cells as they were written.
+    """Read a table as `read_chunks` does, with each frame beside its cells as they were written.
 
-    The second frame is all text, and has the ignored columns too. A header without rows gives one
-    pair of empty frames.
+    Parameters
+    ----------
+    source : path or file
+        As for `read_table`.
+    rows : int
+        The most rows in one frame.
+    **options
+        Any option of `read_table`.
+
+    Returns
+    -------
+    iterator of (pandas.DataFrame, pandas.DataFrame)
+        Each typed frame, and the same rows as text under the file's own header. The second has
+        the ignored columns too. A header without rows gives one pair of empty frames.
+
+    Examples
+    --------
+    >>> import io
+    >>> [(frame, written)] = read_written_chunks(io.StringIO("id,share\\nx,12%\\n"))
+    >>> list(frame["share"]), list(written["share"])
+    ([0.12], ['12%'])
     """
     for converter, cells, start in _chunks(source, rows, Options(**options), empty=True):
         frame = converter.convert(cells, start)
         kept = [at for at, name in enumerate(converter.names) if name]
         columns = {at: as_text(cells.columns[at]) for at in kept}
         written = pd.DataFrame(columns, index=frame.index, dtype=object)
-        yield frame, written.set_axis([converter.grid.header[at] for at in kept], axis=1)
+        yield frame, written.set_axis([converter.table.header[at] for at in kept], axis=1)
 
 
 def _chunks(
@@ -124,27 +185,27 @@ def _chunks(
 ) -> Iterator[tuple[Converter, Cells, int]]:
     if rows < 1:
         raise InputError(f"a chunk needs at least one row; got rows={rows}")
-    with open_grid(source, options, whole=False) as grid:
+    with open_table(source, options, whole=False) as table:
         converter, start = None, 0
-        for cells in batches(cases(grid), rows):
-            converter = converter or Converter(grid, _names(grid, cells), options)
+        for cells in batches(case_rows(table), rows):
+            converter = converter or Converter(table, _names(table, cells), options)
             yield converter, cells, start
             start += len(cells)
         if converter is None and empty:
-            cells = Cells.of_rows([], [], len(grid.header))
-            yield Converter(grid, _names(grid, cells), options), cells, 0
+            cells = Cells.of_rows([], [], len(table.header))
+            yield Converter(table, _names(table, cells), options), cells, 0
         elif converter is None:
-            raise _no_rows(grid)
+            raise _no_rows(table)
 
 
-def _names(grid: Grid, cells: Cells) -> list[str]:
-    headless = not any(grid.header)
+def _names(table: RawTable, cells: Cells) -> list[str]:
+    headless = not any(table.header)
     has_values = [
         headless or bool(name.strip()) or any(map(str.strip, as_text(column)))
-        for name, column in zip(grid.header, cells.columns, strict=True)
+        for name, column in zip(table.header, cells.columns, strict=True)
     ]
-    return column_names(grid.name, grid.header, has_values)
+    return column_names(table.name, table.header, has_values)
 
 
-def _no_rows(grid: Grid) -> InputError:
-    return InputError(f"{grid.name} has a header but no rows; it needs at least one")
+def _no_rows(table: RawTable) -> InputError:
+    return InputError(f"{table.name} has a header but no rows; it needs at least one")

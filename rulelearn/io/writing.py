@@ -14,6 +14,21 @@ _HARMLESS = re.compile(r" *(?:[+-]+|[+-] ?[$€£¥]?[\d.,][\d., ']*(?:[eE][+-]?
 def write_csv(frame: pd.DataFrame, file: BinaryIO, *, header: bool = True) -> None:
     """Write UTF-8 CSV, with an apostrophe before any text that would run as a formula.
 
+    Parameters
+    ----------
+    frame : pandas.DataFrame
+        The rows to write. Its index is left out.
+    file : binary file
+        An open file, such as `open(path, "wb")`.
+    header : bool
+        Whether to write the column names first. Pass `False` for every chunk after the first.
+
+    Returns
+    -------
+    None
+
+    Examples
+    --------
     >>> import io
     >>> out = io.BytesIO()
     >>> write_csv(pd.DataFrame({"=x": ["=1+1", "-5", "+"]}), out)

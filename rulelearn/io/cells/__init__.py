@@ -1,1 +1,1 @@
-"""From the text of cells to numbers, dates and labels."""
+"""What the text of a cell means: numbers, dates, spellings and gaps."""

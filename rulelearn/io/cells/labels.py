@@ -5,8 +5,17 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+SHEET_ERRORS = frozenset(
+    ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"]
+)
+# Gaps among numbers, dates or booleans. Among text they are values: NA is also a region.
+GAP_WORDS = frozenset(
+    {"na", "n/a", "n.a.", "#na", "<na>", "nan", "-nan", "nat", "null", "(null)", "\\n"}
+    | {".", "-", "--", "\u2013", "\u2014"}
+)
 _INVISIBLE = dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF, 0xAD])
 _SHORT_WORDS = frozenset(["y", "n", "m", "f", "t", "no", "ok", "na", "on", "ja", "si"])
+_VISIBLE_ASCII = bytes(range(33, 127))
 _PADDED = re.compile(r"0*([0-9]+?)(?:\.0+)?")
 
 
@@ -81,6 +90,8 @@ def merge(
     >>> merge(["North", "north", "south", "EAST"], [1, 1, 2, 1], ["East"], keep_case=False)
     ['north', 'north', 'south', 'East']
     """
+    if not known and _none_alike(texts):
+        return list(texts)
     key = spacing_key if keep_case else fold
     keys = [key(text) for text in texts]
     chosen = dict(zip(keys, texts, strict=True))
@@ -98,6 +109,16 @@ def merge(
         chosen |= _known_spellings(chosen, known, key)
     exact = set(known)
     return [text if text in exact else chosen[k] for text, k in zip(texts, keys, strict=True)]
+
+
+def _none_alike(texts: Sequence[str]) -> bool:
+    """A quick proof that no two texts have the same `fold`, which spares identifiers the search."""
+    joined = " ".join(texts).encode(errors="surrogatepass") + b" "
+    unusual = joined.translate(None, _VISIBLE_ASCII)  # the spaces between texts, and any others
+    if len(unusual) > len(texts) or (b"." in joined and b". " in joined):
+        return False
+    is_one_case = joined in (joined.lower(), joined.upper())
+    return is_one_case or len(set(map(str.lower, texts))) == len(texts)
 
 
 def _style(text: str) -> tuple[bool, bool]:

@@ -1,12 +1,21 @@
 """Numbers as people and spreadsheets write them, read under either decimal mark."""
 
+import io
 import math
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+
+from rulelearn.base import InputError
+from rulelearn.io.cells.arrays import as_lines
+
+# Before 3.1, pandas' default parser of floats could be off in the last digit.
+_OLD_PANDAS = tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1)
+EXACT_FLOATS = {"float_precision": "round_trip"} if _OLD_PANDAS else {}
 
 _CURRENCY = (
     r"(?:US|CA|AU|NZ|HK|[ACRS])?\$|[£¥€¢₹₽₩₪₺₫₱₦₴฿]|zł|Kč|kr\.?"
@@ -136,10 +145,34 @@ def _divisors(shape: str, number: Number) -> list[float]:
     ]
 
 
+def typed_number(
+    text: str, decimal: str | None = None, within: tuple[float, float] = (-math.inf, math.inf)
+) -> tuple[float, str]:
+    """The value and the unit of a number that a person typed. The value is NaN if it is none.
+
+    Either decimal mark will do. Where both give a value `within` the bounds, `decimal` decides.
+    Without it, the point is the mark of a bare 1.234, and of dollars, pounds and percentages.
+    Any other such text is refused.
+
+    >>> typed_number("0,5"), typed_number("$1,234"), typed_number("1,234", ",")
+    ((0.5, ''), (1234.0, '$'), (1.234, ''))
+    """
+    number = parse_number(text)
+    values = dict(zip(".,", number[:2], strict=True))
+    with suppress(ValueError):  # Python's own syntax, which has no limit on length
+        values["," if "," in text else "."] = float(text.replace(",", "."))
+        decimal = decimal or (None if "," in text else ".")
+    values = {m: v for m, v in values.items() if math.isfinite(v) and within[0] <= v <= within[1]}
+    decimal = decimal or ("." if number.unit in ("$", "£", "%") else None)
+    if decimal is None and len(both := sorted(set(values.values()))) > 1:
+        raise InputError(f"{text!r} could be {both[0]:g} or {both[1]:g}; write one of those")
+    return values.get(decimal or ".", next(iter(values.values()), math.nan)), number.unit
+
+
 def plain_decimals(cells: np.ndarray) -> np.ndarray | None:
-    """The values of cells that are all plain numbers or empty, with NaN for the latter."""
-    filled = (cells != "") & (cells != "?")
-    if (values := plain_numbers(cells[filled].tolist())) is None:
+    """The values of cells that are all plain numbers, empty or `?`, with NaN for the last two."""
+    filled = ~np.isin(cells, np.array(["", "?"], dtype=cells.dtype))
+    if (values := plain_numbers(cells[filled])) is None:
         return None
     column = np.full(len(cells), np.nan)
     column[filled] = values
@@ -151,8 +184,10 @@ def is_number(text: str) -> bool:
     return not (math.isnan(number.point) and math.isnan(number.comma))
 
 
-def plain_numbers(texts: Sequence[str], mark: str = ".") -> np.ndarray | None:
+def plain_numbers(texts: Sequence[str] | np.ndarray, mark: str = ".") -> np.ndarray | None:
     """The values, if all are bare finite numbers with this decimal mark. It is the fast way."""
+    if isinstance(texts, np.ndarray) and texts.dtype.kind == "S" and len(texts):
+        return _plain_bytes(texts)
     joined = "\n".join(texts)
     if not joined.isascii() or joined.encode().translate(None, f"0123456789eE+-\n{mark}".encode()):
         return None
@@ -162,6 +197,24 @@ def plain_numbers(texts: Sequence[str], mark: str = ".") -> np.ndarray | None:
     except ValueError:
         return None
     return values if np.isfinite(values).all() else None
+
+
+def _plain_bytes(cells: np.ndarray) -> np.ndarray | None:
+    """As `plain_numbers` with a decimal point, for cells that are held as bytes."""
+    others = cells.tobytes().translate(None, b"\x000123456789")
+    if not others and cells.itemsize <= 16:  # whole numbers, which a float holds exactly
+        whole = np.zeros(len(cells), np.int64)
+        for place in cells[:, None].view(np.uint8).T.copy():
+            whole *= (place > 0) * np.uint8(9) + np.uint8(1)  # 10 at a digit, 1 past the end
+            whole += place & 15
+        return whole.astype(float)
+    if others.translate(None, b"eE+-."):
+        return None
+    try:
+        frame = pd.read_csv(io.BytesIO(as_lines(cells)), header=None, dtype=float, **EXACT_FLOATS)
+    except ValueError:
+        return None
+    return frame[0].to_numpy() if np.isfinite(frame[0]).all() else None
 
 
 def shows_mark(texts: Iterable[str], mark: str) -> bool:

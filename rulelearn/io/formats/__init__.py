@@ -1,1 +1,4 @@
-"""File formats. Each module turns one kind of file into a grid of cells."""
+"""One module for each file format, which reads a source into a `RawTable`.
+
+To add a format, write its module here and give it a row in `detection.FORMATS`.
+"""

@@ -1,12 +1,15 @@
 """Weka's ARFF, dense and sparse. SciPy's reader takes neither sparse rows nor string attributes."""
 
 import re
+from collections.abc import Collection
 from datetime import UTC, datetime
 
-from rulelearn.base import InputError, limits
-from rulelearn.io.formats.declared import Attribute, declared_grid
-from rulelearn.io.layout.grid import Grid, check_width
-from rulelearn.io.sources import check_size
+from rulelearn.base import InputError
+from rulelearn.io.decoding import read_text
+from rulelearn.io.formats.declared import Declaration, declared_table
+from rulelearn.io.layout.raw import RawTable, check_width
+from rulelearn.io.options import Options
+from rulelearn.io.sources import Source, check_size
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")
@@ -17,22 +20,25 @@ _JAVA_DATE |= {"dd": "%d", "d": "%d", "HH": "%H", "H": "%H", "hh": "%I", "h": "%
 _JAVA_DATE |= {"ss": "%S", "SSS": "%f", "a": "%p", "Z": "%z", "XXX": "%z", "EEE": "%a"}
 
 
-def read_arff(name: str, text: str) -> Grid:
-    attributes: list[Attribute] = []
-    patterns: dict[int, str] = {}
+def is_arff(source: Source) -> bool:
+    start = re.match(rb"(?i)(\xef\xbb\xbf)?(\s|%[^\r\n]*+)*+@relation\s", source.head)
+    return source.suffix == ".arff" or bool(start)
+
+
+def read_arff(source: Source, options: Options, known: Collection[str]) -> RawTable:
+    name, text = source.name, read_text(source, options)
+    attributes: list[Declaration] = []
     lines = [(at, line) for at, raw in enumerate(text.split("\n"), 1) if (line := _strip(raw))]
     for done, (number, line) in enumerate(lines, 1):
         if line.lower() == "@data" and attributes:
             check_width(name, len(attributes))
-            check_size(name, 8 * len(attributes) * (len(lines) - done), limits.MAX_FILE_BYTES)
+            check_size(name, 8 * len(attributes) * (len(lines) - done))
             zeros = [a.values[0] if a.values else "0" * (a.kind == "numeric") for a in attributes]
+            patterns = {at: a.date_pattern for at, a in enumerate(attributes) if a.date_pattern}
             rows = [(at, _row(f"{name}, line {at}", r, zeros, patterns)) for at, r in lines[done:]]
-            return declared_grid(name, attributes, rows)
+            return declared_table(name, attributes, rows)
         if not line.lower().startswith("@relation"):
-            attribute, pattern = _attribute(f"{name}, line {number}", line)
-            if pattern:
-                patterns[len(attributes)] = pattern
-            attributes.append(attribute)
+            attributes.append(_attribute(f"{name}, line {number}", line))
     raise InputError(f"{name} has no @data line; an ARFF file needs one before its rows")
 
 
@@ -61,27 +67,26 @@ def _fields(place: str, text: str) -> list[str]:
     raise InputError(f"{place}: the quotes in {text[at : at + 40]!r} do not pair up; close them")
 
 
-def _attribute(place: str, line: str) -> tuple[Attribute, str]:
-    """The attribute, and its strptime pattern if it declares one."""
+def _attribute(place: str, line: str) -> Declaration:
     found = _ATTRIBUTE.fullmatch(line)
     if not found:
         raise InputError(f"{place}: expected `@attribute NAME TYPE`, but found {line[:60]!r}")
     name, declared = _unquote(found[1]), found[2]
     if declared.startswith("{") and declared.endswith("}"):
         values = tuple(map(_unquote, _fields(place, declared[1:-1])))
-        return Attribute(name, "categorical", values), ""
+        return Declaration(name, "categorical", values)
     word, rest = [*declared.split(None, 1), "", ""][:2]
     if word.lower() in ("numeric", "real", "integer"):
-        return Attribute(name, "numeric"), ""
+        return Declaration(name, "numeric")
     if word.lower() == "string":
-        return Attribute(name, "categorical"), ""
+        return Declaration(name, "categorical")
     if word.lower() == "date":
         pattern = re.sub(
             r"'([^']*)'|([A-Za-z])\2*",
             lambda part: _JAVA_DATE.get(part[0], part[1] or part[0]),
             _unquote(rest),
         )
-        return Attribute(name, "date"), pattern
+        return Declaration(name, "date", date_pattern=pattern)
     raise InputError(
         f"{place}: attribute {name!r} has the type {declared[:40]!r}; "
         f"use numeric, string, date or a list of values in braces"

@@ -1,13 +1,13 @@
 """Quinlan's C4.5 files: a .names file that describes the rows of a .data and a .test file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from rulelearn.base import InputError
 from rulelearn.io.decoding import read_text
-from rulelearn.io.formats.declared import Attribute, declared_grid
-from rulelearn.io.layout.grid import Grid
+from rulelearn.io.formats.declared import Declaration, declared_table
+from rulelearn.io.layout.raw import RawTable
 from rulelearn.io.options import Options, option
 from rulelearn.io.sources import Source, opened
 
@@ -33,12 +33,14 @@ def sibling_text(source: Source, suffix: str, options: Options) -> tuple[str, st
     return None
 
 
-def read_c45(source: Source, options: Options) -> Grid:
+def is_c45(source: Source) -> bool:
+    is_data = source.suffix in (".data", ".test")
+    return source.suffix == ".names" or (is_data and sibling(source, ".names") is not None)
+
+
+def read_c45(source: Source, options: Options, known: Collection[str]) -> RawTable:
     names = sibling_text(source, ".names", options)
-    if source.suffix == ".names":
-        data = sibling_text(source, ".data", options)
-    else:
-        data = source.name, read_text(source, options)
+    data = sibling_text(source, ".data" if source.suffix == ".names" else source.suffix, options)
     if not names or not data:
         raise InputError(
             f"{source.name} needs a {'.data' if names else '.names'} file of the same name "
@@ -46,7 +48,7 @@ def read_c45(source: Source, options: Options) -> Grid:
         )
     attributes = _attributes(*names)
     rows = [(at, _split(line.removesuffix("."))) for at, line in content_lines(data[1])]
-    return declared_grid(data[0], attributes, rows)
+    return declared_table(data[0], attributes, rows)
 
 
 def content_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -81,7 +83,7 @@ def _entries(text: str) -> Iterator[tuple[int, str]]:
         yield start, held
 
 
-def _attributes(name: str, text: str) -> list[Attribute]:
+def _attributes(name: str, text: str) -> list[Declaration]:
     """The columns of the data. The classes come last, unless they name an attribute."""
     entries = list(_entries(text))
     if len(entries) < 2:
@@ -98,13 +100,13 @@ def _attributes(name: str, text: str) -> list[Attribute]:
     classes, taken = _split(entries[0][1]), {attribute.name for attribute in attributes}
     if len(classes) == 1 and classes[0] in taken:
         return attributes
-    return [*attributes, Attribute("class", "categorical", tuple(classes))]
+    return [*attributes, Declaration("class", "categorical", tuple(classes))]
 
 
-def _attribute(name: str, declared: str) -> Attribute:
+def _attribute(name: str, declared: str) -> Declaration:
     word = declared.lower()
     if word == "ignore":
-        return Attribute(name, None)
+        return Declaration(name, None)
     if word in _KINDS or re.fullmatch(r"discrete\s+\d+", word):
-        return Attribute(name, _KINDS.get(word, "categorical"))
-    return Attribute(name, "categorical", tuple(_split(declared.removeprefix("[ordered]"))))
+        return Declaration(name, _KINDS.get(word, "categorical"))
+    return Declaration(name, "categorical", tuple(_split(declared.removeprefix("[ordered]"))))

@@ -1,59 +1,57 @@
-"""Which format a source is in, and its grid."""
+"""The table of file formats, and which of them a source is in."""
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
-from rulelearn.base import InputError
-from rulelearn.io.decoding import read_text
-from rulelearn.io.formats import turney
-from rulelearn.io.formats.arff import read_arff
-from rulelearn.io.formats.c45 import read_c45, sibling
-from rulelearn.io.formats.delimited import read_delimited
-from rulelearn.io.formats.excel import read_excel
-from rulelearn.io.formats.parquet import read_parquet
-from rulelearn.io.layout.grid import Grid
-from rulelearn.io.options import Options
+import attrs
+
+from rulelearn.base import InputError, suggest
+from rulelearn.io.formats import arff, c45, delimited, excel, parquet, turney
+from rulelearn.io.layout.raw import RawTable
+from rulelearn.io.options import Options, option
 from rulelearn.io.sources import Origin, Source, opened
 
 
+@attrs.frozen
+class FileFormat:
+    """`read` also takes names that the header probably has. `options` are those that it uses."""
+
+    read: Callable[[Source, Options, Collection[str]], RawTable]
+    recognises: Callable[[Source], object]
+    options: tuple[str, ...] = ()
+
+
+# The first format that recognises a source reads it.
+FORMATS = {
+    "excel": FileFormat(excel.read_excel, excel.is_excel, ("sheet", "header_row")),
+    "parquet": FileFormat(parquet.read_parquet, parquet.is_parquet),
+    "arff": FileFormat(arff.read_arff, arff.is_arff, ("encoding",)),
+    "c45": FileFormat(c45.read_c45, c45.is_c45, ("encoding",)),
+    "turney": FileFormat(turney.read_turney, turney.is_turney, ("encoding",)),
+    "csv": FileFormat(
+        delimited.read_delimited, lambda _: True, ("separator", "header_row", "encoding")
+    ),
+}
+
+
 @contextmanager
-def open_grid(
+def open_table(
     origin: Origin, options: Options, *, whole: bool, known: Collection[str] = ()
-) -> Iterator[Grid]:
+) -> Iterator[RawTable]:
     """`known` holds names that the header probably has, which helps to find it and its sheet."""
+    if options.format not in (None, *FORMATS):
+        raise InputError(f"unknown format {options.format!r}; {suggest(options.format, FORMATS)}")
     if options.reading:
         known = [*known, *(column.name for column in options.reading.columns)]
     with opened(origin, whole=whole) as source:
-        format = options.format or _format(source)
-        options.refuse_unused(source.name, format)
+        name = options.format or next(key for key, row in FORMATS.items() if row.recognises(source))
+        for key in ("separator", "sheet", "header_row", "encoding"):
+            if (value := getattr(options, key)) is not None and key not in FORMATS[name].options:
+                raise InputError(
+                    f"{source.name} is read as {name}, where {option(key, value)} "
+                    f"has no meaning; leave it out"
+                )
         try:
-            if format == "parquet":
-                with source.seekable() as file:
-                    yield read_parquet(source.name, file, whole)
-            elif format == "csv":
-                yield read_delimited(source, options, known, whole)
-            elif format == "excel":
-                yield read_excel(source, options, known)
-            elif format == "arff":
-                yield read_arff(source.name, read_text(source, options))
-            else:
-                yield (read_c45 if format == "c45" else turney.read_turney)(source, options)
+            yield FORMATS[name].read(source, options, known)
         except MemoryError:
             raise InputError(f"{source.name} does not fit in memory; use fewer rows") from None
-
-
-def _format(source: Source) -> str:
-    """By content where a format has a signature, since endings are often wrong or absent."""
-    head, suffix = source.head, source.suffix
-    if head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        return "excel"
-    if re.match(rb"PAR1[\0-\x08\x15-\x19]", head) or suffix == ".parquet":
-        return "parquet"
-    if suffix == ".arff" or re.match(rb"(?i)(\xef\xbb\xbf)?(\s|%[^\r\n]*+)*+@relation\s", head):
-        return "arff"
-    if suffix in turney.SUFFIXES:
-        return "turney"
-    if suffix == ".names" or (suffix in (".data", ".test") and sibling(source, ".names")):
-        return "c45"
-    return "csv"

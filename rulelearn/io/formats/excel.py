@@ -4,14 +4,14 @@ import io
 import re
 import zipfile
 from collections.abc import Collection
-from datetime import datetime
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from rulelearn.base import InputError, listing, suggest, warn
+from rulelearn.io.cells.arrays import value_text
 from rulelearn.io.cells.labels import match_names, name_key, tidy
-from rulelearn.io.layout.grid import Cells, Grid, check_width
 from rulelearn.io.layout.header import SAMPLE_ROWS, find_header, title_note
+from rulelearn.io.layout.raw import Cells, RawTable, check_width
 from rulelearn.io.options import Options, option
 from rulelearn.io.sources import Source
 
@@ -23,12 +23,16 @@ Sheet = list[list[object]]
 Merged = list[tuple[tuple[int, int], tuple[int, int]]]  # first and last cells, as (row, column)
 
 
-def read_excel(source: Source, options: Options, known: Collection[str]) -> Grid:
+def is_excel(source: Source) -> bool:
+    return source.head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
+
+
+def read_excel(source: Source, options: Options, known: Collection[str]) -> RawTable:
     sheets, merged = _load(source, options.sheet)
     title = _choose(source.name, sheets, known)
     name, values = f"{source.name}, sheet {title!r}", sheets[title]
     check_width(name, len(values[0]))
-    rows = [[_text(value) for value in row] for row in values]
+    rows = [[value_text(value) for value in row] for row in values]
     lines = range(1, len(rows) + 1)
     top = next(at for at, row in enumerate(rows) if any(map(tidy, row)))
     sample = rows[: max(top, options.header_row or 0) + SAMPLE_ROWS]
@@ -37,12 +41,12 @@ def read_excel(source: Source, options: Options, known: Collection[str]) -> Grid
     if at is not None:
         start = _join_header(rows, merged[title], at)
     _fill_down(rows, merged[title], start)
-    return Grid(
+    return RawTable(
         name,
         [""] * width if at is None else rows[at],
         [Cells.of_rows(lines[start:], rows[start:], width)],
         notes=[f"read from sheet {title!r}", *title_note("row", lines, sample, at)],
-        pointed={
+        decimal_point={
             column
             for column in range(width)
             if any(type(v := row[column]) is float and v % 1 for row in values[start:])
@@ -74,14 +78,6 @@ def _fill_down(rows: list[list[str]], merged: Merged, start: int) -> None:
             for row in rows[top + 1 : bottom + 1 if top >= start else min(bottom + 1, start)]:
                 if any(row) and not row[column]:
                     row[column] = rows[top][column]
-
-
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    if isinstance(value, datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value)
 
 
 def _load(source: Source, wanted: str | int | None) -> tuple[dict[str, Sheet], dict[str, Merged]]:

@@ -1,18 +1,25 @@
 """Parquet files, whose columns keep the types that they were saved with."""
 
-from collections.abc import Iterator
-from typing import IO, Any
+import re
+from collections.abc import Collection, Iterator
+from typing import Any
 
 import numpy as np
 
-from rulelearn.base import InputError, limits
-from rulelearn.io.layout.grid import Cells, Grid, check_width
-from rulelearn.io.sources import check_size
+from rulelearn.base import InputError
+from rulelearn.io.layout.raw import Cells, RawTable, check_width
+from rulelearn.io.options import Options
+from rulelearn.io.sources import Source, check_size
 
 _BATCH_CELLS = 2**21
 
 
-def read_parquet(name: str, file: IO[bytes], whole: bool) -> Grid:
+def is_parquet(source: Source) -> bool:
+    return source.suffix == ".parquet" or bool(re.match(rb"PAR1[\0-\x08\x15-\x19]", source.head))
+
+
+def read_parquet(source: Source, options: Options, known: Collection[str]) -> RawTable:
+    name, file = source.name, source.seekable()
     try:
         import pyarrow as pa
         import pyarrow.parquet as pq
@@ -28,10 +35,10 @@ def read_parquet(name: str, file: IO[bytes], whole: bool) -> Grid:
     except damage as error:
         raise InputError(f"cannot read {name} as Parquet ({error}); {remedy}") from error
     check_width(name, len(fields))
-    if whole:
+    if source.whole:
         meta = parquet.metadata
         stored = sum(meta.row_group(at).total_byte_size for at in range(meta.num_row_groups))
-        check_size(name, max(stored, 8 * meta.num_rows * len(fields)), limits.MAX_FILE_BYTES)
+        check_size(name, max(stored, 8 * meta.num_rows * len(fields)))
 
     def parts() -> Iterator[Cells]:
         done = 0
@@ -44,12 +51,12 @@ def read_parquet(name: str, file: IO[bytes], whole: bool) -> Grid:
         except damage as error:
             raise InputError(f"cannot read {name} past row {done} ({error}); {remedy}") from error
 
-    return Grid(
+    return RawTable(
         name,
         [field.name for field in fields],
         parts(),
         kinds={at: _kind(field.type) for at, field in enumerate(fields)},
-        pointed={at for at, field in enumerate(fields) if _kind(field.type) == "numeric"},
+        decimal_point={at for at, field in enumerate(fields) if _kind(field.type) == "numeric"},
         row_word="row",
     )
 

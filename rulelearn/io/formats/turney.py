@@ -1,9 +1,11 @@
 """Turney's test prices: .cost, .expense, .group and .delay files, joined into one price table."""
 
+from collections.abc import Collection
+
 from rulelearn.base import InputError, suggest
 from rulelearn.io.cells.numbers import plain_numbers
 from rulelearn.io.formats.c45 import content_lines, sibling_text
-from rulelearn.io.layout.grid import Cells, Grid
+from rulelearn.io.layout.raw import Cells, RawTable
 from rulelearn.io.options import Options
 from rulelearn.io.sources import Source
 
@@ -13,15 +15,18 @@ _FORMS = {
     ".group": "name: A.",
     ".delay": "name: immediate.` or `name: delayed.",
 }
-SUFFIXES = tuple(_FORMS)
 _HEADER = ["attribute", "cost", "discounted_cost", "group", "delayed"]
 _KINDS = ["categorical", "numeric", "numeric", "categorical", "boolean"]
 
 Entries = dict[str, tuple[str, int, list[str]]]  # by test: the file, the line and the values
 
 
-def read_turney(source: Source, options: Options) -> Grid:
-    files = {suffix: _entries(source, suffix, options) for suffix in SUFFIXES}
+def is_turney(source: Source) -> bool:
+    return source.suffix in _FORMS
+
+
+def read_turney(source: Source, options: Options, known: Collection[str]) -> RawTable:
+    files = {suffix: _entries(source, suffix, options) for suffix in _FORMS}
     prices = files[".expense"] or files[".cost"]
     if not prices:
         raise InputError(f"{source.name} needs prices: a .cost or .expense file of the same name")
@@ -43,7 +48,9 @@ def read_turney(source: Source, options: Options) -> Grid:
     ]
     cells = Cells.of_rows([line for _, line, _ in prices.values()], rows, len(_HEADER))
     name = next(iter(prices.values()))[0]
-    return Grid(name, list(_HEADER), [cells], kinds=dict(enumerate(_KINDS)), pointed={1, 2})
+    return RawTable(
+        name, list(_HEADER), [cells], kinds=dict(enumerate(_KINDS)), decimal_point={1, 2}
+    )
 
 
 def _entries(source: Source, suffix: str, options: Options) -> Entries:

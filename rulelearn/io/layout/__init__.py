@@ -1,1 +1,1 @@
-"""Where the table lies in a grid of cells: its header and its margins."""
+"""Where the table is on the page: its header, and the rows that are not cases."""

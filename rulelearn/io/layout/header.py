@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from rulelearn.base import InputError, warn
-from rulelearn.io.cells.columns import GAP_WORDS, SHEET_ERRORS
 from rulelearn.io.cells.dates import is_date
-from rulelearn.io.cells.labels import name_key, tidy
+from rulelearn.io.cells.labels import GAP_WORDS, SHEET_ERRORS, name_key, tidy
 from rulelearn.io.cells.numbers import is_number
-from rulelearn.io.options import option
+from rulelearn.io.options import OptionNeededError, option
 
 SAMPLE_ROWS = 100
 _MOST_TITLES = 40
@@ -40,18 +39,19 @@ def find_header(
     table = _used_columns([rows[at] for at in filled])
     breaks = [at for at in range(1, len(filled)) if filled[at] > filled[at - 1] + 1]
     best = _by_shape(table, breaks)
-    under_title = best > 0 and all(map(_is_value, table[best]))  # or one column of 1,5 and 2,5
+    under_title = best > 0 and all(map(_is_value, table[best]))  # as when commas cut 1,5 in two
     if under_title or _is_data(table[best], table[best + 1 :]):
         line = lines[filled[best]]
-        raise InputError(
-            f"{place} {line}: this looks like data, not column names; add a header, or pass "
-            f"{option('header_row', 0)} to have the columns numbered, or "
-            f"--header-row {line} if these are the names"
+        raise OptionNeededError(
+            f"{place} {line}: this looks like data, not column names; add a header",
+            f", or pass {option('header_row', 0)} to have the columns numbered, or "
+            f"--header-row {line} if these are the names",
         )
     return filled[best]
 
 
 def _by_name(rows: Sequence[Row], known: Collection[str]) -> int | None:
+    """The row with the most known names, if it has at least two."""
     keys = set(map(name_key, known))
     hits = [len(keys.intersection(map(name_key, row))) for row in rows] if keys else [0]
     return hits.index(max(hits)) if max(hits) >= 2 else None
@@ -67,7 +67,10 @@ def _used_columns(rows: Sequence[Row]) -> list[list[str]]:
 
 
 def _by_shape(table: list[list[str]], breaks: Sequence[int]) -> int:
-    """The first row that spans the table, unless a later one is clearly the header."""
+    """The first row that spans the table, unless a later one is clearly the header.
+
+    `breaks` holds the rows that follow an empty one.
+    """
     top = range(min(len(table), _MOST_TITLES))
     start = next((at for at in top if _spans(table[at])), 0)
     if start and start not in breaks and _is_data(table[start], table[start + 1 :]):
@@ -90,7 +93,7 @@ def _by_shape(table: list[list[str]], breaks: Sequence[int]) -> int:
 
 
 def _spans(row: Row) -> bool:
-    """More than half full; or of two columns, only the index lacks a name."""
+    """Whether over half of the cells are filled, or the second of two, as beside an index."""
     return 2 * sum(map(bool, row)) > len(row) or (len(row) == 2 and bool(row[1]))
 
 
@@ -105,6 +108,7 @@ def _is_complete(row: Row) -> bool:
 
 
 def _are_names(row: Row, below: Sequence[Row]) -> bool:
+    """Whether no cell is a number, a date or a gap, or comes again lower in its column."""
     below = [other for other in below if other != row]
     return bool(below) and not any(
         _is_value(cell) or cell.lower() in _GAPS or any(other[at] == cell for other in below)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from rulelearn.base import warn
+from rulelearn.io.cells.arrays import as_text
 from rulelearn.io.cells.numbers import UNIT, is_number, parse_number
-from rulelearn.io.layout.grid import Cells, Grid, as_text
+from rulelearn.io.layout.raw import Cells, RawTable
 
 _TAIL = 20  # rows held back, in case they turn out to be the last
 _TOTAL = re.compile(
@@ -17,14 +18,14 @@ _FOOTNOTE = re.compile(r"\(\d+ rows?\b|```|[#*] |[^\W\d][\w ]*: ")
 _RULE = re.compile(r":?[-=]{3,}:?")
 
 
-def cases(grid: Grid) -> Iterator[Cells]:
-    """The parts of the grid, without the rows that are not cases."""
-    if not grid.laid_out:
-        yield from grid.parts
+def case_rows(table: RawTable) -> Iterator[Cells]:
+    """The parts of the table, without the rows that are not cases."""
+    if not table.laid_out:
+        yield from table.parts
         return
-    held, begun = None, False
-    header = [cell.strip() for cell in grid.header]
-    for part in grid.parts:
+    held, begun = None, False  # the latest part is held back, since it may be the last
+    header = [cell.strip() for cell in table.header]
+    for part in table.parts:
         part = part.without([""] * len(header))
         if len(header) > 1:
             part = part.without(header)  # as when files are joined end to end
@@ -32,17 +33,17 @@ def cases(grid: Grid) -> Iterator[Cells]:
             if held is not None:
                 yield held
                 begun = True
-            held = part if begun or len(part) < 2 else _without_units(grid, part)
+            held = part if begun or len(part) < 2 else _without_units(table, part)
         else:
             held = Cells.join([held, part])
     if held is not None:
-        yield _without_ending(grid, held)
+        yield _without_ending(table, held)
 
 
-def _pass_over(grid: Grid, cells: Cells, row: int, what: str) -> None:
+def _pass_over(table: RawTable, cells: Cells, row: int, what: str) -> None:
     text = next(filter(None, cells.row(row)))[:60]
-    grid.notes.append(f"{grid.row_word} {cells.lines[row]} was passed over as {what}")
-    warn(f"{grid.place(cells.lines[row])}: the row with {text!r} was passed over as {what}")
+    table.notes.append(f"{table.row_word} {cells.lines[row]} was passed over as {what}")
+    warn(f"{table.place(cells.lines[row])}: the row with {text!r} was passed over as {what}")
 
 
 def _is_unit(cell: str) -> bool:
@@ -50,7 +51,8 @@ def _is_unit(cell: str) -> bool:
     return bool(bracketed or UNIT.fullmatch(cell) or UNIT.fullmatch(" " + cell, 1))
 
 
-def _without_units(grid: Grid, cells: Cells) -> Cells:
+def _without_units(table: RawTable, cells: Cells) -> Cells:
+    """Drop a first row of dashes, as in Markdown, or of units that stand over numbers."""
     first = cells.row(0)
     if all(_RULE.fullmatch(cell) for cell in first if cell):
         return cells.take(slice(1, None))
@@ -61,19 +63,20 @@ def _without_units(grid: Grid, cells: Cells) -> Cells:
     over_numbers = any(_is_unit(c) and 2 * sum(map(is_number, v)) > len(v) for c, v in pairs)
     if not over_numbers or any(cell in column for cell, column in pairs):
         return cells
-    _pass_over(grid, cells, 0, "units")
+    _pass_over(table, cells, 0, "units")
     return cells.take(slice(1, None))
 
 
-def _without_ending(grid: Grid, cells: Cells) -> Cells:
+def _without_ending(table: RawTable, cells: Cells) -> Cells:
+    """Drop the footnotes at the end, and a row of totals above them."""
     end = len(cells)
     while end > max(1, len(cells) - _TAIL) and _is_footnote(cells, end - 1):
         end -= 1
         if cells.row(end)[0] != "```":
-            _pass_over(grid, cells, end, "a footnote")
+            _pass_over(table, cells, end, "a footnote")
     cells = cells.take(slice(end))
-    if end > 1 and _is_total(grid, cells):
-        _pass_over(grid, cells, end - 1, "totals")
+    if end > 1 and _is_total(table, cells):
+        _pass_over(table, cells, end - 1, "totals")
         return cells.take(slice(end - 1))
     return cells
 
@@ -91,7 +94,7 @@ def _is_footnote(cells: Cells, at: int) -> bool:
     return set_off or is_footnote_text(first)
 
 
-def _is_total(grid: Grid, cells: Cells) -> bool:
+def _is_total(table: RawTable, cells: Cells) -> bool:
     """The last row says Total, and is unlike a case or does add up the rows above it."""
     last, above = cells.row(-1), cells.row(-2)
     words = [at for at, cell in enumerate(last) if cell and not is_number(cell)]
@@ -103,7 +106,7 @@ def _is_total(grid: Grid, cells: Cells) -> bool:
     if lacks_text or is_number(above[at]) or any(map(_adds_up, cells.columns)):
         return True
     warn(
-        f"{grid.place(cells.lines[-1])}: the row {last[at]!r} was read like the others, since it "
+        f"{table.place(cells.lines[-1])}: the row {last[at]!r} was read like the others, since it "
         f"is not their sum; if it holds totals, delete it"
     )
     return False

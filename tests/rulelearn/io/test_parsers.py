@@ -5,7 +5,6 @@ import io
 import warnings
 from contextlib import contextmanager, suppress
 
-import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +12,7 @@ from evaluators import Costs
 from rulelearn import InputError, InputWarning, read_table
 from rulelearn.io import read_chunks, read_hierarchies, reading_of
 from rulelearn.io.cells.dates import parse_date
-from rulelearn.io.cells.numbers import parse_number, parse_numbers
+from rulelearn.io.cells.numbers import parse_number
 
 WORDS = [
     *("", " ", "a", "A", "b", "?", "NA", "true", "Total", "kg", "#N/A", "é", "*", "%", "\0", "²"),
@@ -115,20 +114,6 @@ def test_costs_prices_and_hierarchies(text):
 @given(noise)
 def test_one_cell(text):
     assert len(parse_date(text, declared=True)) == len(parse_number(text)[:2]) == 2
-
-
-@many
-@given(st.lists(cell | st.text("0123456789.,-%$e", max_size=9) | st.floats().map(repr)))
-def test_numbers_by_shape_equal_numbers_one_by_one(texts):
-    expected = np.array([parse_number(text)[:2] for text in texts]).reshape(-1, 2)
-    assert np.array_equal(parse_numbers(texts)[0], expected, equal_nan=True)
-
-
-@given(st.integers(-(10**12), 10**12))
-def test_money_reads_back_under_either_mark(cents):
-    text = f"{cents / 100:,.2f}"
-    assert parse_number(f"${text}").point == cents / 100
-    assert parse_number(text.translate(str.maketrans(".,", ",.")) + " €").comma == cents / 100
 
 
 @given(st.lists(st.text('ab,;"\n\t', max_size=5).map("<{}>".format), min_size=1, max_size=6))

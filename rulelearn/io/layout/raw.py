@@ -1,4 +1,4 @@
-"""What every format is read into: named columns of cells, each row with its line number."""
+"""What every format is read into: a header and columns of cells, each row with its line number."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 from rulelearn.base import InputError, limits
+from rulelearn.io.cells.arrays import as_text, concatenate, is_text
 
 
 @attrs.frozen(eq=False)
 class Cells:
-    """Some rows. A column holds text as written, or numbers or dates that need no parsing."""
+    """Some rows of a table, by column. `cells.arrays` describes how a column is held."""
 
     lines: np.ndarray
     columns: list[np.ndarray]
@@ -26,7 +27,7 @@ class Cells:
         if len(parts) == 1:
             return parts[0]
         columns = zip(*(part.columns for part in parts), strict=True)
-        return cls(np.concatenate([part.lines for part in parts]), list(map(_join, columns)))
+        return cls(np.concatenate([part.lines for part in parts]), list(map(concatenate, columns)))
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -38,49 +39,43 @@ class Cells:
         return [as_text(column[[index]])[0].strip() for column in self.columns]
 
     def without(self, row: Sequence[str]) -> "Cells":
-        """Drop the rows that equal `row`, spaces aside. Most are cleared by their first cell."""
+        """Drop the rows that equal `row`, spaces aside. A quick test clears most rows first."""
         same = np.arange(len(self))
-        for column, cell in zip(self.columns, row, strict=True):
-            if column.dtype == object:
-                same = same[np.array([text.strip() == cell for text in column[same]], dtype=bool)]
-            else:
-                same = same[pd.isna(column[same]) & (not cell)]
-            if not len(same):
-                return self
+        for test in (_may_equal, _equals):
+            for column, cell in zip(self.columns, row, strict=True):
+                if not len(same := same[test(column[same], cell)]):
+                    return self
         return self.take(np.delete(np.arange(len(self)), same))
 
 
-def _join(parts: Sequence[np.ndarray]) -> np.ndarray:
-    if len({part.dtype for part in parts}) > 1:
-        parts = [as_text(part) for part in parts]
-    return np.concatenate(parts)
+def _may_equal(column: np.ndarray, cell: str) -> np.ndarray:
+    """Bytes are judged by their first, which must be the cell's or may be that of a space."""
+    if column.dtype.kind == "S":
+        first = column.astype("S1").view(np.int8)  # a byte beyond ASCII is negative
+        return (first <= ord(" ")) | (first == f"{cell} ".encode()[0])
+    return _equals(column, cell) if is_text(column) else pd.isna(column) & (not cell)
 
 
-def as_text(column: np.ndarray) -> np.ndarray:
-    """Typed cells as the text that reads back as them; a gap is empty."""
-    if column.dtype == object:
-        return column
-    codes, values = pd.factorize(column)
-    if column.dtype.kind == "M":
-        texts = [str(value).removesuffix(" 00:00:00") for value in pd.DatetimeIndex(values)]
-    else:
-        texts = [repr(value).removesuffix(".0") for value in values.tolist()]
-    return np.array([*texts, ""], dtype=object)[codes]
+def _equals(column: np.ndarray, cell: str) -> np.ndarray:
+    return np.array([text.strip() == cell for text in as_text(column)], dtype=bool)
 
 
 @attrs.define(eq=False)
-class Grid:
-    """A table before its columns have types. `parts` can be gone through once."""
+class RawTable:
+    """A table before its columns have types. `parts` can be gone through once.
+
+    What a format knows about its columns is given by their positions.
+    """
 
     name: str
     header: list[str]
     parts: Iterable[Cells]
     notes: list[str] = attrs.Factory(list)
-    kinds: dict[int, str] = attrs.Factory(dict)  # by position, where the format declares them
-    pointed: set[int] = attrs.Factory(set)  # columns known to use a decimal point
-    cased: set[int] = attrs.Factory(set)  # columns that declare values differing only in case
+    kinds: dict[int, str] = attrs.Factory(dict)  # the types that the file declares
+    decimal_point: set[int] = attrs.Factory(set)  # columns known to use a decimal point
+    keep_case: set[int] = attrs.Factory(set)  # columns that declare values differing only in case
     separator: str | None = None
-    encoding: str | None = None
+    encoding: str | None = None  # only if it is not Unicode
     row_word: str = "line"
     laid_out: bool = False  # a person may have added empty rows, units, totals or footnotes
 

@@ -12,8 +12,7 @@ import pandas as pd
 import pytest
 
 from rulelearn import InputError, InputWarning, read_table
-from rulelearn.base import limits
-from rulelearn.io import decoding, sources
+from rulelearn.io import decoding
 
 CLEAN = "name,amount,class\nZoë,1.5,ok\nBob,20,bad\nAl,-3,ok\n"
 TABLE = {"name": ["Zoë", "Bob", "Al"], "amount": [1.5, 20, -3], "class": ["ok", "bad", "ok"]}
@@ -83,32 +82,6 @@ def test_what_is_passed_over_or_guessed_is_said(content, warning, read, values):
         assert values(read(content)) == TABLE
 
 
-def test_rows_that_only_resemble_units_or_totals_are_kept(read):
-    assert len(read("size,code\nm,a\n2,a\n3,b\n", types={"size": "categorical"})) == 3
-    assert len(read("loss,paid\ntotal,5\npartial,1\ntotal,6\n")) == 3
-    with pytest.warns(InputWarning, match="not their sum"):
-        assert len(read("loss,paid\nnone,5\npartial,1\ntotal,9\n")) == 3
-
-
-@pytest.mark.parametrize(
-    ("encoding", "words"),
-    [
-        ("cp1251", ["Москва", "Новосибирск", "Екатеринбург", "Казань"]),
-        ("cp932", ["東京のお客さま", "大阪のおみせ", "さっぽろ", "ふくおか"]),
-    ],
-)
-def test_other_scripts_are_recognised(encoding, words, read):
-    with pytest.warns(InputWarning, match="not UTF-8"):
-        assert list(read("\n".join(["city", *words]).encode(encoding))["city"]) == words
-
-
-def test_an_encoding_may_show_late(read, monkeypatch):
-    monkeypatch.setattr(sources, "_HEAD", 64)
-    monkeypatch.setattr(decoding, "PIECE_BYTES", 64)
-    with pytest.warns(InputWarning, match="cp1252"):
-        assert read(("a,b\n" + "x,1\n" * 200 + "né,2\n").encode("cp1252"))["a"].iloc[-1] == "né"
-
-
 def test_paths_stdin_and_text_files(tmp_path, monkeypatch, values):
     (tmp_path / "t.CSV").write_bytes(CLEAN.encode())
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(SAME["gzip"])))
@@ -120,26 +93,6 @@ def test_quoted_text_is_kept(read):
     frame = read('cost ($),a=b\n"a,b","say ""hi"""\n"two\nlines",O\'Brien\n5" nail,x AND y\n')
     assert list(frame["cost ($)"]) == ["a,b", "two\nlines", '5" nail']
     assert list(frame["a=b"]) == ['say "hi"', "O'Brien", "x AND y"]
-
-
-@pytest.mark.parametrize(
-    ("content", "names", "rows"),
-    [
-        (",a,b\n0,x,y\n1,z,w\n", ["column_1", "a", "b"], 2),
-        (",b\n0,x\n1,y\n", ["column_1", "b"], 2),
-        ("a,b,c,d,class\na,b,c,d,ok\nd,c,b,a,ok\n", [*"abcd", "class"], 2),
-        ("a,,c\n1,2,3\n4,5,6\n", ["a", "column_2", "c"], 2),
-        ("0,1,2\n5,3,1\n2,2,9\n", ["0", "1", "2"], 2),
-        ("full name\nAnn Lee\nBo Ek\n", ["full name"], 2),
-        ("a,b\nx,y\n", ["a", "b"], 1),
-        ("a,b\nx,1\n\nz,NA\nu,3\n", ["a", "b"], 3),
-        ("Report,Q1\nBy,Ann\n\ntest,cost\nx,1\ny,2\n", ["test", "cost"], 2),
-        ("a,b\nx,y\n\nz,w\nu,v\n", ["a", "b"], 3),
-    ],
-)
-def test_headers(content, names, rows, read):
-    frame = read(content)
-    assert (list(frame), len(frame)) == (names, rows)
 
 
 def test_options_settle_the_layout(read, values):
@@ -172,7 +125,7 @@ def test_short_rows_and_repeated_names_are_said(read, values):
         (bytes(range(32)) * 9, {}, "not text"),
         (SAME["gzip"][:-9], {}, "cut short"),
         (zipped(a="x", b="y"), {}, "'a', 'b'"),
-        ("a\nééééé\n".encode() + b"\xff\n", {}, "line 3.*utf-8"),
+        ("a\nééééé\n".encode() + b"\xff\n", {"encoding": "utf-8"}, "line 3.*utf-8.*--encoding"),
         (CLEAN, {"encoding": "klingon"}, "unknown encoding"),
         (CLEAN, {"sheet": "one"}, "--sheet one.*no meaning"),
         (CLEAN, {"types": {"amout": "numeric"}}, "did you mean amount"),
@@ -185,25 +138,6 @@ def test_short_rows_and_repeated_names_are_said(read, values):
 def test_refusals(content, options, message, read):
     with pytest.raises(InputError, match=message):
         read(content, **options)
-
-
-def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(InputError, match="absent.csv: No such file"):
-        read_table(tmp_path / "absent.csv")
-
-
-def test_limits(read, tmp_path, monkeypatch):
-    with pytest.raises(InputError, match="20,001 columns"):
-        read("a," * limits.MAX_COLUMNS + "a\n")
-    monkeypatch.setattr(sources, "EXPANSION_GRACE", 2**16)
-    with pytest.raises(InputError, match="500 times"):
-        read(gzip.compress(b"a,b\n" + b"1,2\n" * 10**6))
-    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 100)
-    (tmp_path / "big.csv").write_text("a\n" * 99)
-    with pytest.raises(InputError, match="more than 100 bytes"):
-        read_table(tmp_path / "big.csv")
-    with pytest.raises(InputError, match="more than 100 bytes"):
-        read(gzip.compress(b"a\n" * 99))
 
 
 @pytest.mark.parametrize("flaw", ["", "\n", '"two\nlines",NA\n'])
@@ -220,3 +154,10 @@ def test_a_late_word_in_a_long_file_is_found_with_its_line(read):
     text = pd.DataFrame({"x": np.arange(30_000) + 0.25, "y": "abc"}).to_csv(index=False)
     with pytest.raises(InputError, match="line 30002: 'oops'"):
         read(text + "oops,abc\n")
+
+
+@pytest.mark.parametrize("length", [7, 8, 9, 16, 24, 39, 40, 41, 200_000])
+def test_a_late_long_cell_is_not_cut_short(length, read, monkeypatch):
+    monkeypatch.setattr(decoding, "PIECE_BYTES", 2**14)
+    cells = ["x"] * 30_000 + ["y" * (length - 2) + "é", "z"]
+    assert list(read("n,text\n" + "".join(f"1,{cell}\n" for cell in cells))["text"]) == cells

@@ -1,0 +1,1 @@
+"""Giving each column its type, and recording how it was read."""

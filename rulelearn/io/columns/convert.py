@@ -1,0 +1,59 @@
+"""From cells to a typed frame, with a record of how each column was read."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import pandas as pd
+
+from rulelearn.base import InputError, suggest
+from rulelearn.io.cells.labels import match_names
+from rulelearn.io.columns.conventions import ParsedColumn, file_convention
+from rulelearn.io.columns.reader import ColumnReader
+from rulelearn.io.layout.raw import Cells, RawTable
+from rulelearn.io.options import Options
+from rulelearn.io.reading import KINDS, Reading, attach
+
+
+class Converter:
+    """Types the columns of one table. What a batch of rows settles holds for the later ones."""
+
+    def __init__(self, table: RawTable, names: Sequence[str], options: Options) -> None:
+        self.table, self.names = table, names
+        before = {column.name: column for column in (options.reading or Reading()).columns}
+        renamed = {now: old for old, now in match_names(before, list(filter(None, names))).items()}
+        positions = {renamed.get(name, name): at for at, name in enumerate(names) if name}
+        types = {n: options.types[key] for key, n in self._find(options.types, positions).items()}
+        ignored = set(self._find(options.ignore, positions).values())
+        self.readers = [
+            ColumnReader(name, at, table, options, before.get(name), types.get(name))
+            for name, at in positions.items()
+            if name not in ignored
+        ]
+        if not self.readers:
+            raise InputError(f"{table.name} has no column left to read; keep at least one")
+
+    def _find(self, wanted: Iterable[str], names: Collection[str]) -> dict[str, str]:
+        found = match_names(wanted, list(names))
+        for name in wanted:
+            if name not in found:
+                raise InputError(
+                    f"{self.table.name} has no column {name!r}; {suggest(name, names)}"
+                )
+        return found
+
+    def convert(self, cells: Cells, start: int = 0) -> pd.DataFrame:
+        """The frame of these rows, indexed from `start`.
+
+        Every column is parsed first, since one may show how to read `1.234` in another.
+        """
+        parsed = [reader.parse(cells) for reader in self.readers]
+        shown = [reader.shown for reader in self.readers if reader.shown]
+        agreed = {kind: file_convention([s for s in shown if s.kind == kind]) for kind in KINDS}
+        arrays = {
+            reader.name: reader.finish(column, *agreed[column.parsed.kind])
+            if isinstance(column, ParsedColumn)
+            else column
+            for reader, column in zip(self.readers, parsed, strict=True)
+        }
+        frame = pd.DataFrame(arrays, index=pd.RangeIndex(start, start + len(cells)), copy=False)
+        readings = tuple(reader.reading for reader in self.readers if reader.reading)
+        return attach(frame, Reading(readings, self.table.encoding), self.table.notes)
