@@ -12,7 +12,7 @@ from policies.model.fitted import Fitted
 from rulelearn import Cases, InputError, InputWarning, encode
 from rulelearn.base import as_text, checks, find_label, plain, suggest, warn
 from rulelearn.data import TRUTH, Attribute
-from rulelearn.io.cells.numbers import parse_number
+from rulelearn.io.cells.numbers import typed_number
 from rulelearn.io.reading import ColumnReading
 
 Answer = str | float | datetime | None
@@ -91,19 +91,17 @@ def _category(attribute: Attribute, text: str) -> str:
 
 def _number(text: str, reading: ColumnReading) -> float:
     """Either decimal mark will do; where both fit, the training file's, or else the point."""
-    number, name = parse_number(text), reading.name
-    values = {mark: v for mark, v in zip(".,", number[:2], strict=True) if not math.isnan(v)}
-    if not values:
+    name = reading.name
+    try:
+        value, unit = typed_number(text, reading.decimal or (None if "," in text else "."))
+    except InputError as error:
+        raise InputError(f"{name!r}: {error}") from None
+    if math.isnan(value):
         raise InputError(f"{name!r} takes a number, not {text!r}")
-    if len(set(values.values())) > 1 and "," in text and not reading.decimal:
-        raise InputError(
-            f"{name!r}: {text!r} could be {values['.']:g} or {values[',']:g}; write one of those"
-        )
-    value = values.get(reading.decimal or ".", next(iter(values.values())))
-    if reading.unit == "%" and not number.unit and abs(value) > 1:
+    if reading.unit == "%" and not unit and abs(value) > 1:
         raise InputError(f"{name!r} is a percentage; write {text}% or a fraction")
-    if reading.unit and number.unit and number.unit.casefold() != reading.unit.casefold():
-        raise InputError(f"{name!r} is in {reading.unit}, not {number.unit}; convert {text!r}")
+    if reading.unit and unit and unit.casefold() != reading.unit.casefold():
+        raise InputError(f"{name!r} is in {reading.unit}, not {unit}; convert {text!r}")
     return value
 
 

@@ -1,12 +1,12 @@
 """Rules as text that a person edits, and that loads back exactly."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rulelearn.base import InputError, Label, as_text, find_label, printable, quoted, suggest, warn
 from rulelearn.data import Schema
+from rulelearn.io.cells.numbers import typed_number
 from rulelearn.io.decoding import read_text
 from rulelearn.io.options import Options
 from rulelearn.io.sources import Origin, opened
@@ -145,11 +145,9 @@ def _conclusion(tokens: Tokens, actions: Sequence[Label]) -> tuple[Label, float]
 
 
 def _certainty(text: str) -> float:
-    try:
-        value = float(text.removesuffix("%").replace(",", ".")) / (100 if "%" in text else 1)
-    except ValueError:
-        value = math.nan
-    if not abs(value) < 1e9:
+    number, unit = typed_number(text.removesuffix("%"), "," if "," in text else ".")
+    value = number / (100 if "%" in text else 1)
+    if unit or not abs(value) < 1e9:
         raise InputError(f"a certainty is a number from 0 to 1, not {text[:80]!r}")
     if not 0 <= value <= 1:  # a custom certainty function may go beyond
         warn(f"the certainty {text} is not from 0 to 1; for a percentage, add a % sign")

@@ -2,13 +2,12 @@
 
 import difflib
 import math
-import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from rulelearn.base import InputError, find_label, quoted, suggest, warn
 from rulelearn.data import TRUTH, Attribute, Schema
-from rulelearn.io.cells.numbers import parse_number
+from rulelearn.io.cells.numbers import typed_number
 from rulelearn.notation.tokens import Token, Tokens, phrase, split
 from rulelearn.rules import Condition
 
@@ -126,17 +125,9 @@ def _group_member(attribute: Attribute, text: str, members: Sequence[str]) -> st
 
 
 def _number(attribute: Attribute, text: str) -> float:
-    if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?", text):
-        readings = {float(text)}
-    else:
-        point, comma, unit, _ = parse_number(text)
-        readings = {point} if unit in ("$", "£", "%") and not math.isnan(point) else {point, comma}
-    values = sorted(value for value in readings if math.isfinite(value))
-    if len(values) > 1:
-        raise InputError(f"{text!r} could be {values[0]:g} or {values[1]:g}; write one of those")
-    if not values:
+    if math.isnan(value := typed_number(text)[0]):
         raise InputError(f"{attribute.name!r} is numeric, but {text[:80]!r} is not a number")
-    return values[0]
+    return value
 
 
 def _date(attribute: Attribute, text: str) -> datetime:

@@ -1,7 +1,9 @@
 """Rates as people type them: 0.4, 0,4 or 40%."""
 
+import math
+
 from rulelearn import InputError
-from rulelearn.io.cells.numbers import parse_number
+from rulelearn.io.cells.numbers import typed_number
 
 
 def share(text: str, flag: str) -> float:
@@ -10,10 +12,9 @@ def share(text: str, flag: str) -> float:
     >>> share("40%", "--hide"), share("0,5 %", "--hide"), share(".25", "--hide")
     (0.4, 0.005, 0.25)
     """
-    number = parse_number(text.strip())
-    for value in (number.point, number.comma):
-        if 0 <= value <= 1 and number.unit in ("", "%"):
-            return value
+    value, unit = typed_number(text.strip(), ".", within=(0, 1))
+    if not math.isnan(value) and unit in ("", "%"):
+        return value
     raise InputError(
         f"{flag} takes a fraction from 0 to 1 or a percentage, such as 0.05 or 5%; got {text!r}"
     )
