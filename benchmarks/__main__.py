@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks import peers, report
 from benchmarks.runner import ROOT, RunError, Runner
-from benchmarks.suites import errors, multiclass, scaling, speed, turney, yang
+from benchmarks.suites import errors, multiclass, reading, scaling, speed, turney, yang
 from rulelearn import InputError
 from rulelearn.base import suggest
 
@@ -18,6 +18,7 @@ SUITES = {
     "yang": yang,
     "speed": speed,
     "scaling": scaling,
+    "reading": reading,
 }
 PAGE = ROOT / "docs" / "benchmarks.md"
 
