@@ -4,7 +4,8 @@ import pickle
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
+from importlib.util import find_spec
 from numbers import Integral
 from typing import Any
 
@@ -17,98 +18,150 @@ from rulelearn import InputError
 from rulelearn.base import progress
 
 Work = Callable[[Any, Any], Any]
-_CONNECT_SECONDS = 10
 _MOST_LOSSES = 3
-_opened: dict[str, Any] = {}  # in a worker: the latest parcel's contents, by its token
+_opened: dict[str, Any] = {}  # in a worker: the latest shared object, by its parcel's token
 
 
 @attrs.define(eq=False)
 class Workers:
-    """Runs `work(shared, task)` for each task. Get one from `workers`."""
+    """A pool that runs `work(shared, task)` for each task. Get one from `workers`.
+
+    Attributes
+    ----------
+    shared : object
+        The first argument of every call.
+    backend : joblib.ParallelBackendBase
+        The joblib backend that was active when the pool was opened.
+    n_jobs : int
+        The number of workers, as joblib counts them.
+    """
 
     shared: Any
     backend: Any = None
     n_jobs: int = 1
-    _sent: "tuple[_Parcel, Any] | None" = None  # and the backend whose workers hold it
+    _parcel: Any = None  # `shared` as it was sent
 
     @property
     def serial(self) -> bool:
-        return self.backend is None
+        """Whether the tasks run one after another in this process."""
+        return self.n_jobs == 1
 
     def finished(self, work: Work, tasks: Iterable[Any]) -> Iterator[tuple[int, Any]]:
-        """Each task's position and result, as soon as it is ready. Lost tasks are run again."""
+        """Run the tasks, and give each result as soon as it is ready.
+
+        The tasks of a worker that is lost are run again.
+
+        Parameters
+        ----------
+        work : callable
+            Called as `work(shared, task)`. An exception that it raises is raised here.
+        tasks : iterable
+            The second argument of each call.
+
+        Yields
+        ------
+        tuple of (int, object)
+            A task's position in `tasks`, and its result.
+        """
         if self.serial:
-            for place, task in enumerate(tasks):
-                yield place, work(self.shared, task)
+            yield from enumerate(work(self.shared, task) for task in tasks)
             return
-        # Tasks travel as bytes: Dask would store a large object on one worker, to be lost with it.
+        # Tasks travel as bytes, so that neither joblib nor Dask looks inside them.
         waiting = {place: _packed((work, task)) for place, task in enumerate(tasks)}
         losses = 0
         while waiting:
             try:
-                for place, result in self._dispatched(waiting):
+                for place, result in self._dispatched(list(waiting.items())):
                     del waiting[place]
                     yield place, pickle.loads(result)
             except (BrokenExecutor, CancelledError) as error:
-                self._sent, losses = None, losses + 1
+                self._parcel, losses = None, losses + 1
                 if losses == _MOST_LOSSES:
                     raise InputError(
                         f"the workers were lost {losses} times, from a crash in a policy or too "
                         f"little memory; try fewer jobs, or one ({type(error).__name__})"
                     ) from error
 
-    def _dispatched(self, tasks: dict[int, bytes]) -> Iterator[tuple[int, bytes]]:
-        parcel, backend = self._sent = self._sent or self._send()
-        run = joblib.Parallel(
-            self.n_jobs, backend=backend, batch_size=1, return_as="generator_unordered"
-        )
-        return run([joblib.delayed(_call)(parcel, *task) for task in tasks.items()])
-
-    def _send(self) -> "tuple[_Parcel, Any]":
-        parcel = _Parcel(uuid.uuid4().hex, np.frombuffer(_packed(self.shared), dtype=np.uint8))
-        if not hasattr(self.backend, "client"):
-            return parcel, self.backend
-        from evaluators.runs.cluster import holding
-
-        return parcel, holding(self.backend.client, parcel)
-
     def map(self, work: Work, tasks: Iterable[Any]) -> list[Any]:
-        """The results in the order of the tasks."""
-        results = dict(self.finished(work, tasks))
-        return [results[place] for place in range(len(results))]
+        """Run the tasks, and wait for them all.
+
+        Parameters
+        ----------
+        work : callable
+            Called as `work(shared, task)`. An exception that it raises is raised here.
+        tasks : iterable
+            The second argument of each call.
+
+        Returns
+        -------
+        list
+            The results, in the order of `tasks`.
+        """
+        return [result for _, result in sorted(self.finished(work, tasks))]
+
+    def _dispatched(self, tasks: list[tuple[int, bytes]]) -> Iterator[tuple[int, bytes]]:
+        if (client := getattr(self.backend, "client", None)) is None:
+            self._parcel = self._parcel or _Parcel(self.shared)
+            run = joblib.Parallel(self.n_jobs, self.backend, "generator_unordered", batch_size=1)
+            return run([joblib.delayed(_call)(self._parcel, *task) for task in tasks])
+        from evaluators.runs import cluster
+
+        self._parcel = self._parcel or cluster.stored(client, _Parcel(self.shared))
+        return cluster.results(client, _call, [(self._parcel, *task) for task in tasks])
 
 
 @contextmanager
 def workers(shared: Any, *, n_jobs: int | None = None, scheduler: Any = None) -> Iterator[Workers]:
-    """Workers that each receive `shared` once, however many tasks they run in the block.
+    """Open a pool of workers that each receive `shared` once, however many tasks they run.
 
-    `n_jobs` counts local processes, and -1 is one per core. `scheduler` is a Dask address or
-    client. With neither, `joblib.parallel_config` decides, and by default the work is serial.
+    With neither `n_jobs` nor `scheduler`, `joblib.parallel_config` decides, and by default the
+    tasks run one after another in this process. The results are the same in every case.
 
+    Parameters
+    ----------
+    shared : object
+        What every task needs, such as a table. Other processes get a copy made by cloudpickle.
+    n_jobs : int, optional
+        The number of local processes; -1 is one per core.
+    scheduler : str or distributed.Client, optional
+        The address of a Dask scheduler, or a client. It needs the `dask` extra, and cannot be
+        given with `n_jobs`.
+
+    Returns
+    -------
+    context manager of Workers
+        The pool. `pool.map(work, tasks)` lists `work(shared, task)` for each task, in order.
+        `pool.finished(work, tasks)` yields `(position, result)` as each task ends.
+
+    Examples
+    --------
     >>> with workers(10) as pool:
     ...     pool.map(pow, [1, 2, 3])
     [10, 100, 1000]
     """
     with running_on(n_jobs, scheduler):
-        backend, configured = joblib.parallel.get_active_backend()
+        # joblib documents how to set its configuration, but no way to read it back.
+        backend, count = joblib.parallel.get_active_backend()
         clustered = hasattr(backend, "client")
-        count = configured or (-1 if clustered else 1)
-        serial = count == 1 or (not clustered and joblib.effective_n_jobs(count) == 1)
-        yield Workers(shared) if serial else Workers(shared, backend, count)
+        count = (count or -1) if clustered else joblib.effective_n_jobs(count or 1)
+        yield Workers(shared, backend, count)
 
 
 @contextmanager
 def running_on(n_jobs: int | None = None, scheduler: Any = None) -> Iterator[None]:
-    """Make these the default for all the work in the block that names none of its own."""
+    """Set the cores or the cluster for all work in the block that does not name its own."""
     check_jobs(n_jobs)
-    if n_jobs is not None and scheduler is not None:
+    if scheduler is None:
+        with nullcontext() if n_jobs is None else joblib.parallel_config(n_jobs=n_jobs):
+            yield
+        return
+    if n_jobs is not None:
         raise InputError("a cluster uses all its workers; give jobs or a scheduler, not both")
-    with ExitStack() as stack:
-        if scheduler is not None:
-            client = stack.enter_context(_connected(scheduler))
-            stack.enter_context(joblib.parallel_config("dask", n_jobs=-1, client=client))
-        elif n_jobs is not None:
-            stack.enter_context(joblib.parallel_config(n_jobs=n_jobs))
+    if find_spec("distributed") is None:
+        raise InputError("a scheduler needs Dask: install rulelearn-policies with its extra [dask]")
+    from evaluators.runs.cluster import connected
+
+    with connected(scheduler) as client, joblib.parallel_config("dask", n_jobs=-1, client=client):
         yield
 
 
@@ -118,34 +171,11 @@ def check_jobs(n_jobs: Any) -> None:
         raise InputError(f"jobs must be a whole number from 1, or -1 for all cores, not {n_jobs!r}")
 
 
-@contextmanager
-def _connected(scheduler: Any) -> Iterator[Any]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise InputError(
-            "a scheduler needs Dask: install rulelearn-policies with its extra [dask]"
-        ) from error
-    if isinstance(scheduler, Client):
-        yield scheduler
-        return
-    try:
-        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(
-            f"cannot reach a Dask scheduler at {scheduler!r} ({error}); "
-            "give the address that it printed, such as tcp://127.0.0.1:8786"
-        ) from error
-    with client:
-        yield client
-
-
-@attrs.frozen(eq=False)
 class _Parcel:
-    """The shared object, pickled. As an array, joblib maps it from one file when it is large."""
+    """The shared object, pickled into an array: joblib's processes map a large one from a file."""
 
-    token: str
-    data: np.ndarray = attrs.field(repr=False)
+    def __init__(self, shared: Any) -> None:
+        self.token, self.data = uuid.uuid4().hex, np.frombuffer(_packed(shared), dtype=np.uint8)
 
     def contents(self) -> Any:
         try:

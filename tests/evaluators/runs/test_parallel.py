@@ -27,6 +27,7 @@ cloudpickle.register_pickle_by_value(sys.modules[__name__])
 DOMAIN = load("breast-cancer")
 X, y = DOMAIN.X[::3], DOMAIN.y[::3]
 COSTS = Costs(DOMAIN.costs.errors, tests=dict.fromkeys(X.columns, 0.01))
+LOCAL = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": logging.CRITICAL}
 
 
 def bench(**where):
@@ -42,9 +43,8 @@ def serial():
 @pytest.fixture(scope="module")
 def client():
     distributed = pytest.importorskip("distributed")
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **LOCAL) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
         yield client
@@ -142,18 +142,53 @@ def test_a_cluster_equals_the_serial_run(client, serial):
     assert spread.summary.equals(tradeoff("cs-bayes", X, y, DOMAIN.costs, **sweep).summary)
 
 
+def test_joblibs_configuration_names_the_cluster(client):
+    with joblib.parallel_config("dask", client=client):
+        with workers(None) as pool:
+            used = set(pool.map(lambda *_: os.getpid(), range(4)))
+        with workers(None, n_jobs=1) as pool:
+            assert pool.map(lambda *_: os.getpid(), [0]) == [os.getpid()]
+    assert used <= set(client.run(os.getpid).values())
+
+
+def test_a_tasks_own_error_comes_back_from_a_cluster(client):
+    with workers(1, scheduler=client) as pool, pytest.raises(ZeroDivisionError):
+        pool.map(divmod, [1, 0])
+
+
+def test_a_pool_may_be_opened_while_every_worker_is_busy_with_one(client):
+    def powers(base):
+        with workers(base) as pool:
+            return pool.serial, pool.map(pow, [1, 2])
+
+    with joblib.parallel_config("dask", client=client):
+        found = joblib.Parallel(batch_size=1, timeout=120)(map(joblib.delayed(powers), [2, 3, 4]))
+    assert found == [(False, [2, 4]), (False, [3, 9]), (False, [4, 16])]
+
+
 def test_a_worker_may_be_ended_midway(client, serial):
     processes, ended = client.run(os.getpid), []
 
     def end_one(status):
         if status.startswith("2 of"):
-            holders = [who for key, who in client.who_has().items() if "same" in key]
+            holders = [who for key, who in client.who_has().items() if "lambda" in key]
             ended.append(processes[holders[0][0]])
             os.kill(ended[0], signal.SIGKILL)
 
     with progress.listening(end_one):
         assert bench(scheduler=client).equals(serial)
     assert len(ended) == 1
+
+
+def test_a_task_that_the_scheduler_gives_up_is_one_message():
+    distributed, dask = pytest.importorskip("distributed"), pytest.importorskip("dask")
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        distributed.LocalCluster(n_workers=1, **LOCAL) as cluster,
+        workers(None, scheduler=cluster.scheduler_address) as pool,
+        pytest.raises(InputError, match="gave up on a task.*KilledWorker"),
+    ):
+        pool.map(lambda *_: os._exit(1), [0])
 
 
 def test_lost_work_is_tried_again_but_not_for_ever(tmp_path):
@@ -173,7 +208,7 @@ def test_lost_work_is_tried_again_but_not_for_ever(tmp_path):
 
 def test_an_absent_scheduler_is_one_message(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(parallel, "_CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("evaluators.runs.cluster._CONNECT_SECONDS", 0.2)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(InputError, match="cannot reach a Dask scheduler"):
