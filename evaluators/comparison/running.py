@@ -1,5 +1,6 @@
 """Every contender on every split: in parallel, with progress, and resumable."""
 
+import pickle
 import sys
 from collections.abc import Mapping
 from contextlib import nullcontext
@@ -61,7 +62,7 @@ def _keys(trial: Trial, entrants: Mapping[str, Contender]) -> dict[Task, str]:
     for label, contender in entrants.items():
         try:
             entrant = fingerprint(contender)
-        except (TypeError, RecursionError) as error:
+        except (TypeError, pickle.PicklingError, RecursionError) as error:
             warn(
                 f"{label} is left out of the checkpoint: a change in it could not be seen ({error})"
             )

@@ -1,11 +1,11 @@
 """Finished runs, kept in a file as they arrive: a line of JSON each, after a versioned header."""
 
+import hashlib
 import json
 import os
 from pathlib import Path
 from typing import Any
 
-from evaluators.runs.fingerprint import fingerprint
 from rulelearn import InputError
 from rulelearn.base import StrPath, warn, write_text
 
@@ -14,7 +14,7 @@ VERSION = 1
 
 
 class Checkpoint:
-    """Records by key. The file only grows, so an interruption can spoil just its last line."""
+    """A checkpoint file's records, by key. It only grows, so a crash spoils at most one line."""
 
     def __init__(self, path: StrPath) -> None:
         self.path = Path(path)
@@ -44,7 +44,7 @@ class Checkpoint:
             warn(f"no run in {self.path} is whole, so all are run again")
 
     def add(self, key: str, record: dict[str, Any]) -> None:
-        """Each entry begins with its line break, so it never joins a torn one."""
+        """Append a record. The line break comes first, to end any line left half written."""
         entry = json.loads(json.dumps({"key": key, "record": record}))
         try:
             with self.path.open("a", encoding="ascii") as file:
@@ -56,7 +56,9 @@ class Checkpoint:
 
 
 def _sum(entry: dict[str, Any]) -> str:
-    return fingerprint(json.dumps([entry.get("key"), entry.get("record")]))
+    """A line's checksum. The recipe, with its `repr`, is part of the file format."""
+    text = repr(json.dumps([entry.get("key"), entry.get("record")]))
+    return hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
 
 
 def _parsed(line: bytes) -> dict[str, Any]:

@@ -1,192 +1,149 @@
-"""A digest of data and code that is the same in every process, and changes with any edit."""
+"""A digest of data and code that is the same in every process, and changes with any edit.
 
-import copyreg
+`joblib.hash` and `cloudpickle.dumps` cannot serve alone. Both take an importable function by its
+name, so they miss an edit, and cloudpickle's bytes for a class differ between processes.
+"""
+
 import dis
 import hashlib
 import importlib.util
 import site
 import sys
 import sysconfig
-import types
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, TypeVar
 
-import numpy as np
+import cloudpickle
 import pandas as pd
 
-_OURS = ("rulelearn", "evaluators", "policies", "domains")
-_PLAIN = (str, bytes, int, float, complex, bool, type(None), type(...))
-_BOOKKEEPING = ("__dict__", "__weakref__", "__module__", "__doc__", "__slotnames__", "_abc_impl")
-_GENERATED = ("__attrs_", "__dataclass_", "__annotat", "__firstlineno__", "__hash__")
+_OURS = [Path(__file__).parents[2] / p for p in ("rulelearn", "evaluators", "policies", "domains")]
+_LIBRARIES = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
+_PLAIN = {str, int, float, complex, bool, type(None), type(...), TypeVar}
+# Prefixes of the class members that Python, attrs and dataclasses keep for themselves.
+_BOOKKEEPING = ("__module__", "__doc__", "__slotnames__", "__firstlineno__", "_abc_impl")
+_GENERATED = ("__attrs_attrs__", "__attrs_props__", "__dataclass_", "__annotat", "__hash__")
 
 
 def fingerprint(value: Any) -> str:
-    """Raises TypeError for a value whose state cannot be read, such as an open file.
+    """A digest of `value`, of the Python version and of this project's source.
 
     A user's function counts by its code and by all that it refers to. Installed code counts by
     its name, version and source file. Files that a function reads while it runs are not seen.
+    State that cannot be read, such as a lock, raises TypeError or `pickle.PicklingError`.
     """
-    return _Walk().digest(value)
+    seen: dict[int, tuple[Any, str]] = {}  # holds each value, so that no id is reused
 
-
-class _Walk:
-    def __init__(self) -> None:
-        self._seen: dict[int, tuple[Any, str]] = {}  # holds each value, so that no id is reused
-
-    def digest(self, value: Any) -> str:
+    def digest(value: Any, depth: int = 0) -> str:
         if type(value) in _PLAIN:
-            return _hashed(value if isinstance(value, bytes) else repr(value).encode())
-        if id(value) not in self._seen:
-            self._seen[id(value)] = value, "cycle"
-            parts = [type(value).__name__, *map(self.digest, self._parts(value))]
-            self._seen[id(value)] = value, _hashed(" ".join(parts).encode())
-        return self._seen[id(value)][1]
+            return repr(value)
+        if type(value) is bytes:
+            return hashlib.blake2b(value, digest_size=16).hexdigest()
+        if id(value) not in seen:
+            seen[id(value)] = value, f"cycle-{depth}"
+            parts = [digest(part, depth + 1) for part in _parts(value)]
+            text = " ".join(sorted(parts) if isinstance(value, set | frozenset) else parts)
+            seen[id(value)] = value, digest(f"{type(value).__name__} {text}".encode())
+        return seen[id(value)][1]
 
-    def _parts(self, value: Any) -> Any:
-        if type(value) in (list, tuple):
-            return value
-        if type(value) in (dict, types.MappingProxyType):
-            return list(value.items())
-        if isinstance(value, set | frozenset):
-            return sorted(map(self.digest, value))
-        if isinstance(value, pd.DataFrame):
-            return [list(value.columns), *(column for _, column in value.items())]
-        if isinstance(value, pd.Series):
-            codes, distinct = pd.factorize(value.map(repr) if value.dtype == object else value)
-            kinds = getattr(value.dtype, "categories", ())
-            return [str(value.dtype), list(kinds), codes, np.asarray(distinct)]
-        if isinstance(value, np.ndarray):
-            data = repr(value.tolist()) if value.dtype.hasobject else value.tobytes()
-            return [str(value.dtype), value.shape, data]
-        return _code_parts(value) or _state(value)
+    return digest((sys.version_info[:2], _project(), value))
 
 
-def _code_parts(value: Any) -> list[Any] | None:
-    if isinstance(value, types.CodeType):
-        return [value.co_code, value.co_consts, value.co_names, value.co_exceptiontable]
-    if isinstance(value, types.FunctionType):
-        cells = [_contents(cell) for cell in value.__closure__ or ()]
-        own = [value.__qualname__, value.__defaults__, value.__kwdefaults__, cells]
-        if origin := _installed(value.__globals__.get("__name__")):
-            return [origin, value.__qualname__, cells]
-        return [*own, value.__code__, vars(value), *_referred(value)]
-    if isinstance(value, type):
-        if origin := _installed(value.__module__):
-            return [origin, value.__qualname__]
-        members = [
-            (name, member)
-            for name, member in sorted(vars(value).items())
-            if name not in _BOOKKEEPING and not name.startswith(_GENERATED)
-        ]
-        return [value.__qualname__, value.__bases__, members]
-    if isinstance(value, types.ModuleType):
-        return [_installed(value.__name__) or _source(getattr(value, "__file__", None))]
-    if isinstance(value, property):
-        return [value.fget]
-    if isinstance(value, cached_property):
-        return [value.func]
-    if isinstance(value, types.MethodType):
-        return [value.__func__, value.__self__]
-    if isinstance(value, types.MemberDescriptorType | types.GetSetDescriptorType):
-        return [value.__name__]
-    inner = getattr(value, "__wrapped__", None)  # static methods, cached and compiled functions
-    return [inner] if isinstance(inner, types.FunctionType) else None
+def _parts(value: Any) -> Iterable[Any]:
+    """The values that make up `value`. For most objects, they are what pickle would keep."""
+    if type(value) in (list, tuple, dict):
+        return value.items() if type(value) is dict else value
+    match value:
+        case set() | frozenset():
+            return sorted(value, key=repr)  # a fixed order, as members may refer to each other
+        case pd.DataFrame():
+            return value.index, *value.items()
+        case pd.api.extensions.ExtensionArray():  # its memory is arbitrary at missing values
+            codes, distinct = value.factorize()
+            return value.dtype, codes, distinct.to_numpy()
+        case CodeType():
+            names = value.co_names, value.co_varnames
+            return value.co_code, value.co_consts, value.co_exceptiontable, *names
+        case FunctionType() if origin := _installed(value.__globals__.get("__name__")):
+            return origin, value.__qualname__, value.__closure__
+        case FunctionType():
+            bound = value.__defaults__, value.__kwdefaults__, value.__closure__, vars(value)
+            return value.__qualname__, value.__code__, *bound, *_referred(value)
+        case type() if origin := _installed(value.__module__):
+            return origin, value.__qualname__
+        case type():
+            own = [m for m in vars(value).items() if not m[0].startswith(_BOOKKEEPING + _GENERATED)]
+            return value.__qualname__, value.__bases__, type(value), *sorted(own)
+        case ModuleType():
+            return [_installed(value.__name__) or _source(getattr(value, "__file__", None))]
+        case cached_property():
+            return [value.func]
+    reduce = cloudpickle.Pickler.dispatch_table.get(type(value))
+    wraps = isinstance(getattr(value, "__wrapped__", None), FunctionType)
+    if wraps and not reduce and not is_users(type(value).__module__):
+        return [value.__wrapped__]  # a cached or compiled function
+    reduced = reduce(value) if reduce else value.__reduce_ex__(4)
+    if isinstance(reduced, str):
+        return _installed(getattr(value, "__module__", None)), reduced
+    return [list(part) if isinstance(part, Iterator) else part for part in reduced]
 
 
-def _contents(cell: types.CellType) -> Any:
-    try:
-        return cell.cell_contents
-    except ValueError:
-        return None
-
-
-def _referred(function: types.FunctionType) -> Iterator[tuple[str, Any]]:
-    """The globals that a function names, and what it may take from the user's other modules."""
-    if function.__code__.co_filename.startswith("<attrs generated"):
-        defaults = function.__globals__.items()
-        yield from ((n, v) for n, v in defaults if n.startswith(("__attr_factory", "__attr_conv")))
-        return
-    codes = list(_nested(function.__code__))
+def _referred(function: FunctionType) -> Iterator[tuple[str, Any]]:
+    """The globals that a function names, in its module or the user's others, and its imports."""
+    codes, spaces = [function.__code__], [function.__globals__]
+    for code in codes:
+        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+        for step in dis.get_instructions(code):
+            if step.opname == "IMPORT_NAME":
+                yield step.argval, [*map(_package, (step.argval, spaces[0].get("__package__")))]
     names = sorted({name for code in codes for name in code.co_names})
-    spaces = [function.__globals__]
     for space in spaces:
         for name in filter(space.__contains__, names):
             yield name, (value := space[name])
-            theirs = isinstance(value, types.ModuleType) and not _installed(value.__name__)
-            if theirs and all(vars(value) is not seen for seen in spaces):
+            theirs = isinstance(value, ModuleType) and is_users(value.__name__)
+            if theirs and all(vars(value) is not known for known in spaces):
                 spaces.append(vars(value))
-    for code in codes:
-        imports = [
-            step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME"
-        ]
-        yield from ((name, _importable(name.partition(".")[0])) for name in imports)
 
 
-def _importable(name: str) -> list[str]:
-    """The source of a module that a function imports as it runs; of a user's package, all of it."""
+def _package(module: str | None) -> list[bytes]:
+    """The source of a module's top package, without importing it: for a user's, every file."""
     try:
-        origin = getattr(importlib.util.find_spec(name), "origin", None) or ""
+        spec = importlib.util.find_spec((module or "").partition(".")[0])
     except (ImportError, ValueError):
         return []
-    if _in_library(origin) or Path(origin).name != "__init__.py":
-        return [_source(origin)]
-    return [_source(str(file)) for file in sorted(Path(origin).parent.rglob("*.py"))]
-
-
-def _nested(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _nested(constant)
-
-
-def _state(value: Any) -> list[Any]:
-    """What pickle would keep."""
-    reduce = copyreg.dispatch_table.get(type(value))
-    reduced = reduce(value) if reduce else value.__reduce_ex__(4)
-    if isinstance(reduced, str):
-        return [_installed(getattr(value, "__module__", None)), reduced]
-    return [list(part) if isinstance(part, Iterator) else part for part in reduced]
+    folders = [f for f in (spec and spec.submodule_search_locations) or () if not _in_library(f)]
+    return [_source(path) for path in (spec and spec.origin, *folders)]
 
 
 def is_users(module: str | None) -> bool:
     """Whether a module is the user's own: not Python's, a library's or this project's."""
-    return _installed(module) is None
+    if module == "__main__" or module not in sys.modules:
+        return True
+    file = getattr(sys.modules[module], "__file__", None)
+    return not (_in_library(file) if file else module.partition(".")[0] in sys.stdlib_module_names)
 
 
-def _installed(name: str | None) -> str | None:
-    """What identifies a module of Python, of a library or of this project; None for a user's."""
-    module = sys.modules.get(name or "")
-    if module is None or name == "__main__":
+def _installed(module: Any) -> tuple[Any, ...] | None:
+    """The name, version and source of a module that is not the user's."""
+    if is_users(module):
         return None
-    top, file = module.__name__.partition(".")[0], getattr(module, "__file__", None)
-    if top in sys.stdlib_module_names and (file is None or _in_library(file)):
-        return f"{name} {sys.version_info[:2]}"
-    if file and top in _OURS and Path(file).is_relative_to(Path(__file__).parents[2] / top):
-        return f"{name} {_project()}"
-    if file and _in_library(file):
-        return f"{name} {getattr(sys.modules[top], '__version__', '')} {_source(file)}"
-    return None
+    version = getattr(sys.modules.get(module.partition(".")[0]), "__version__", "")
+    return module, str(version), _source(getattr(sys.modules[module], "__file__", None))
 
 
 @cache
 def _in_library(file: str) -> bool:
-    folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return any(Path(file).is_relative_to(folder) for folder in folders)
+    return any(Path(file).is_relative_to(str(folder)) for folder in (*_LIBRARIES, *_OURS))
 
 
 @cache
-def _project() -> str:
-    root = Path(__file__).parents[2]
-    files = sorted(file for name in _OURS for file in (root / name).rglob("*.py"))
-    return _hashed("".join(_source(str(file)) for file in files).encode())
+def _project() -> bytes:
+    return b"".join(map(_source, _OURS))
 
 
-def _source(file: str | None) -> str:
-    return _hashed(Path(file).read_bytes()) if file and Path(file).is_file() else ""
-
-
-def _hashed(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=16).hexdigest()
+def _source(path: Any) -> bytes:
+    """A digest of a file, or of the Python files in a folder. Empty if there is neither."""
+    files = [Path(path), *sorted(Path(path).rglob("*.py"))] if path else []
+    return b"".join(hashlib.sha256(file.read_bytes()).digest() for file in files if file.is_file())
