@@ -56,7 +56,38 @@ _COSTS = {
 
 @attrs.frozen(eq=False)
 class Domain:
-    """A table, its labels, what its errors cost, and whom to credit."""
+    """A data set: a table, its labels, its costs and whom to credit.
+
+    `load` gives the bundled and simulated ones. Build your own to pass as `table` to the
+    `dispatch` and `insurance` studies.
+
+    Parameters
+    ----------
+    name : str
+        What titles and messages call the data.
+    X : pandas.DataFrame
+        A row for each case, and a column for each attribute.
+    y : pandas.Series
+        The class of each row of `X`.
+    costs : evaluators.Costs
+        The error costs and test prices. With `Costs()`, every error costs 1 and tests are free.
+    credit : str
+        Where the data came from, and on what terms. It may be empty.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> loans = Domain(
+    ...     name="loans",
+    ...     X=pd.DataFrame({"income": [20, 55, 70], "owns_home": ["no", "no", "yes"]}),
+    ...     y=pd.Series(["bad", "ok", "ok"]),
+    ...     costs=Costs({("bad", "ok"): 10, ("ok", "bad"): 1}, tests={"income": 2}),
+    ...     credit="Made up for this example",
+    ... )
+    >>> loans.X.shape, loans.costs.tests[0].cost
+    ((3, 2), 2.0)
+    """
 
     name: str
     X: pd.DataFrame = attrs.field(repr=False)
@@ -66,18 +97,46 @@ class Domain:
 
 
 def load(name: str, *, data_dir: StrPath | None = None) -> Domain:
-    """A bundled or simulated data set. Where no costs are stated for it, every error costs 1.
+    """Load a bundled or simulated data set by name.
 
-    A file NAME.csv in `data_dir`, or in a folder just below it, is read in place of our copy.
+    Parameters
+    ----------
+    name : str
+        A bundled set: `mushroom`, `breast-cancer-ljubljana` (or `breast-cancer`),
+        `breast-cancer-wisconsin`, `ecoli`, `heart-cleveland`, `hypothyroid`, `credit-approval`,
+        `car` or `vote`. `ecoli-two-class` and `car-two-class` keep the largest class and call the
+        rest `other`. The simulated sets are `simulated-dispatch` (or `dispatch`) and
+        `simulated-insurance` (or `insurance`).
+    data_dir : str or path, optional
+        A folder with your own copy. `NAME.csv` there, or in a folder just below it, is read in
+        place of ours; its labels must be in a column `class`. `NAME` is the full name, less any
+        `simulated-` or `-two-class`. If there is no such file, ours is used with a warning.
 
+    Returns
+    -------
+    Domain
+        The data. Mushroom, Ljubljana breast cancer and the simulated sets come with costs; in the
+        others, every error costs 1.
+
+    Raises
+    ------
+    InputError
+        If the name is unknown, or `data_dir` is not a folder.
+
+    Examples
+    --------
     >>> load("breast-cancer").X.shape
     (286, 9)
+    >>> load("insurance").name
+    'simulated-insurance'
     """
     name = _ALIASES.get(name, name)
     if name not in NAMES:
         raise InputError(f"there is no domain {name!r}; {suggest(name, [*NAMES, *_ALIASES])}")
     if name in _TWO_CLASS:
-        return _largest_against_rest(name, load(_TWO_CLASS[name], data_dir=data_dir))
+        whole = load(_TWO_CLASS[name], data_dir=data_dir)
+        in_largest = whole.y == whole.y.value_counts().idxmax()
+        return attrs.evolve(whole, name=name, y=whole.y.astype(str).where(in_largest, "other"))
     costs = _COSTS.get(name, Costs())
     if data_dir is not None and (path := _find(name, Path(data_dir))):
         return Domain(str(path), *_split(read_table(path), path), costs, "")
@@ -103,9 +162,3 @@ def _find(name: str, folder: Path) -> Path | None:
             return path
     warn(f"{folder} has no {stem}.csv, so the built-in {name} is used")
     return None
-
-
-def _largest_against_rest(name: str, whole: Domain) -> Domain:
-    largest = whole.y.value_counts().idxmax()
-    labels = whole.y.astype(str).where(whole.y == largest, "other")
-    return attrs.evolve(whole, name=name, y=labels)

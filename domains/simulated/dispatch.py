@@ -9,7 +9,7 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from domains.simulated.sampling import Sample
+from domains.simulated import check_whole
 from evaluators import Costs
 
 PRICES = {"cable": 158, "home": 158, "central-office": 79, "retest": 5, "human": 0}
@@ -36,7 +36,7 @@ _EQUIPMENT = {
 
 @attrs.frozen
 class _Cause:
-    """A fault, its share of the common troubles, its usual result code and the medians it moves."""
+    """A common cause of trouble. `readings` has the medians that differ from a healthy line's."""
 
     dispatch: str
     share: float
@@ -59,8 +59,36 @@ _COMMON = (
 
 
 def simulate_dispatch(rows: int = 1500, *, seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:
-    """Simulated troubles, and where each should be sent."""
-    rng = Sample(rows, seed).generator()
+    """Simulate telephone troubles, and where each should be sent.
+
+    The simulated table stands in for the private one in Provost (1994), and describes no real
+    line. `load("simulated-dispatch")` gives the default sample with the paper's error costs.
+
+    Parameters
+    ----------
+    rows : int, default 1500
+        How many troubles to simulate; at least 1.
+    seed : int, default 0
+        The random seed; at least 0. The same `rows` and `seed` give the same table.
+
+    Returns
+    -------
+    X : pandas.DataFrame
+        A result code, six line-test readings and three columns of equipment.
+    y : pandas.Series
+        The right dispatch: `cable`, `home`, `central-office`, `retest` or `human`.
+
+    Examples
+    --------
+    >>> X, y = simulate_dispatch(200, seed=1)
+    >>> X.shape
+    (200, 10)
+    >>> sorted(set(y))
+    ['cable', 'central-office', 'home', 'human', 'retest']
+    """
+    check_whole("rows", rows, 1)
+    check_whole("seed", seed, 0)
+    rng = np.random.default_rng(seed)
     causes = rng.choice(len(_COMMON), rows, p=[cause.share for cause in _COMMON])
     table = pd.DataFrame({"result_code": np.array([cause.code for cause in _COMMON])[causes]})
     for name, (healthy, spread) in _HEALTHY.items():
@@ -82,7 +110,7 @@ def simulate_dispatch(rows: int = 1500, *, seed: int = 0) -> tuple[pd.DataFrame,
 
 
 def _special_cases() -> pd.DataFrame:
-    """From the most frequent: a rare result code on one kind of switch, and its dispatch."""
+    """The special cases, commonest first: a rare result code, a kind of switch and a dispatch."""
     rng = np.random.default_rng(_LAYOUT_SEED)
     switches = _EQUIPMENT["switch"]
     codes = [f"rare-{number + 1:02}" for number in range(_SPECIAL_CASES * 3 // 4)]

@@ -7,7 +7,7 @@ Only the first four attribute names, the ten prices and the two error costs are 
 import numpy as np
 import pandas as pd
 
-from domains.simulated.sampling import Sample
+from domains.simulated import check_whole
 from evaluators import Costs
 
 PRICES = {
@@ -26,8 +26,34 @@ COSTS = Costs({("leave", "stay"): 400, ("stay", "leave"): 200}, tests=PRICES)
 
 
 def simulate_insurance(rows: int = 950, *, seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:
-    """Simulated customers, and whether each will stay or leave. Sex and region play no part."""
-    rng = Sample(rows, seed).generator()
+    """Simulate insurance customers, and whether each will stay or leave.
+
+    The simulated table stands in for the private one in Yang et al. (2006), and describes no real
+    customer. `load("simulated-insurance")` gives the default sample with the paper's costs.
+
+    Parameters
+    ----------
+    rows : int, default 950
+        How many customers to simulate; at least 1.
+    seed : int, default 0
+        The random seed; at least 0. The same `rows` and `seed` give the same table.
+
+    Returns
+    -------
+    X : pandas.DataFrame
+        Ten attributes, of which `sex` and `region` have no bearing on the label.
+    y : pandas.Series
+        `stay` or `leave`.
+
+    Examples
+    --------
+    >>> X, y = simulate_insurance(200, seed=1)
+    >>> list(X.columns[:4]), sorted(set(y))
+    (['age', 'sex', 'income', 'cars'], ['leave', 'stay'])
+    """
+    check_whole("rows", rows, 1)
+    check_whole("seed", seed, 0)
+    rng = np.random.default_rng(seed)
     age = rng.integers(18, 80, rows)
     income = np.round(rng.lognormal(10.4 + age / 120, 0.4), -3)
     rise = np.round(rng.normal(5, 6, rows), 1)

@@ -25,21 +25,58 @@ NAMES = tuple(SCRIPTS)
 
 
 def script(name: str) -> ModuleType:
+    """The module that holds a study's source and its `run` function."""
     if name not in NAMES:
         raise InputError(f"there is no study {name!r}; {suggest(name, NAMES)}")
     return import_module(f"domains.studies.{SCRIPTS[name]}")
 
 
 def summary(name: str) -> str:
+    """A study's description in one line."""
     return (script(name).__doc__ or "").partition("\n")[0]
 
 
 def takes_table(name: str) -> bool:
+    """Whether a study can run on the user's own table."""
     return "table" in inspect.signature(script(name).run).parameters
 
 
 def run_study(name: str, **options: Any) -> Study:
-    """Run a study with its `repeats`, `seed` and `data_dir`, and for some a user's `table`."""
+    """Rerun an experiment of Provost (1994) or Yang et al. (2006).
+
+    Parameters
+    ----------
+    name : str
+        Provost's are `mushroom`, `breast-cancer`, `dispatch` and `loop-or-once`. Yang's are
+        `yang-methods`, `yang-missing`, `yang-test-cost`, `yang-rivals`, `yang-batch` and
+        `insurance`. `dispatch` and `insurance` run on simulated data, and so does one of the five
+        sets of `loop-or-once`.
+    **options
+        - `repeats` (int): how many times to draw new splits. Each study has its own default.
+        - `seed` (int, default 0): the same seed gives the same results.
+        - `data_dir` (str or path): a folder with your own copies of the data, as for `load`.
+        - `table` (`Domain`): your own data, for `dispatch` and `insurance` only.
+
+    Returns
+    -------
+    Study
+        The results, the paper's claims with a verdict on each, and the figures.
+
+    Raises
+    ------
+    InputError
+        If the name is unknown, or the study takes no `table`.
+
+    Examples
+    --------
+    >>> study = run_study("breast-cancer", repeats=1)
+    >>> study.rows[["setting", "paper_accuracy"]]
+           setting  paper_accuracy
+    0     accuracy           0.703
+    1  risk-averse           0.445
+    >>> study.claims[0].text
+    'a penalty on risky errors trades accuracy for safety'
+    """
     if "table" in options and not takes_table(name):
         raise InputError(f"{name} runs on its paper's data; only dispatch and insurance take yours")
     return script(name).run(**options)

@@ -1,6 +1,6 @@
-"""The table and figure that Provost's two studies of risk share (section 3)."""
+"""The studies of Provost (1994), and what his two studies of risk (section 3) share."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import pandas as pd
 
@@ -11,7 +11,40 @@ from evaluators import Comparison
 def risk_study(
     title: str, comparison: Comparison, paper: Mapping[str, tuple[float, float]], method: str
 ) -> Study:
-    """`paper` gives each setting's accuracy and risky errors, as shares of all cases."""
+    """Build a study of accuracy against risky errors, with the paper's figures beside ours.
+
+    A risky error is the one that costs most, such as calling a poisonous mushroom edible.
+
+    Parameters
+    ----------
+    title : str
+        The heading of the study and of its figure.
+    comparison : evaluators.Comparison
+        The result of `compare`. Two of its policies must be named `accuracy` and `risk-averse`.
+    paper : mapping of str to (float, float)
+        The paper's accuracy and risky errors, as fractions of all cases, by policy name.
+        A policy may be left out.
+    method : str
+        Sentences to add to the comparison's own account of its method.
+
+    Returns
+    -------
+    Study
+        Its first claim is that `risk-averse` gives up accuracy for fewer risky errors. Each entry
+        of `paper` adds two: that we are as accurate, and as safe. Its figure is named `risk`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs, compare
+    >>> X, y = pd.DataFrame({"x": ["a", "b"] * 10}), ["ok", "bad"] * 10
+    >>> costs = Costs({("bad", "ok"): 5, ("ok", "bad"): 1})
+    >>> policies = {"accuracy": "cs-tree", "risk-averse": "cs-bayes"}
+    >>> comparison = compare(policies, X, y, costs, folds=2, repeats=1)
+    >>> study = risk_study("Risk", comparison, {"accuracy": (0.9, 0.02)}, "The data is made up.")
+    >>> print(study.claims[1])
+    Holds: the setting accuracy is at least 90.0% accurate. Ours is 100.0%.
+    """
     theirs = pd.DataFrame(
         paper.values(), index=list(paper), columns=["paper_accuracy", "paper_risky_rate"]
     )
@@ -25,26 +58,19 @@ def risk_study(
         f"Risky errors go from {bold.risky_rate:.2%} to {careful.risky_rate:.2%}, and accuracy "
         f"from {bold.accuracy:.1%} to {careful.accuracy:.1%}",
     )
-    rows = rows.reset_index()
+    rows, claims = rows.reset_index(), [trade]
+    for row in rows.dropna(subset="paper_accuracy").itertuples():
+        accurate = f"the setting {row.setting} is at least {row.paper_accuracy:.1%} accurate"
+        safe = f"the setting {row.setting} makes at most {row.paper_risky_rate:.2%} risky errors"
+        claims += [
+            Claim(accurate, row.accuracy >= row.paper_accuracy, f"Ours is {row.accuracy:.1%}"),
+            Claim(safe, row.risky_rate <= row.paper_risky_rate, f"Ours makes {row.risky_rate:.3%}"),
+        ]
     return Study(
         title=title,
         method=f"{comparison.method.split(' Figures')[0]} {method} Figures are means, +- their "
         "standard error over the samples.",
         rows=rows,
-        claims=[trade, *_matches(rows)],
+        claims=claims,
         figures={"risk": plots.beside_paper(title, rows, "risky_rate", "accuracy")},
     )
-
-
-def _matches(rows: pd.DataFrame) -> Iterator[Claim]:
-    for row in rows.dropna(subset="paper_accuracy").itertuples():
-        yield Claim(
-            f"the setting {row.setting} is at least {row.paper_accuracy:.1%} accurate",
-            row.accuracy >= row.paper_accuracy,
-            f"Ours is {row.accuracy:.1%}",
-        )
-        yield Claim(
-            f"the setting {row.setting} makes at most {row.paper_risky_rate:.2%} risky errors",
-            row.risky_rate <= row.paper_risky_rate,
-            f"Ours makes {row.risky_rate:.3%}",
-        )

@@ -17,7 +17,8 @@ from rulelearn.base import StrPath, warn
 
 SMALL_DISJUNCTS = Bias(min_positive=0, min_certainty=0.5, max_conditions=3, beam_width=4)
 
-# The paper's results by A: rules, accuracy, and the cost of 500 test cases.
+# The paper scores rules by A * accuracy - B * cost. Its results, by A with B = 1: the number of
+# rules, the accuracy, and the cost of 500 test cases.
 TABLE_1 = {
     0: (162, 0.592, 2330), 1: (162, 0.592, 2330), 10: (162, 0.592, 2330), 30: (163, 0.604, 2335),
     50: (175, 0.752, 3357), 100: (174, 0.752, 3436), 150: (245, 0.836, 3446),
@@ -44,7 +45,7 @@ PAPER = {
 
 @attrs.frozen
 class ThenCheapDefault:
-    """Learn with one default, and use the rules with the cheapest."""
+    """A policy that learns rules with `loop`, then swaps their default for the cheapest action."""
 
     loop: Loop
 
@@ -56,9 +57,11 @@ class ThenCheapDefault:
 
 
 def settings(dearest: float) -> dict[str, Loop | ThenCheapDefault]:
-    """The paper's A weighs percent against dollars for 500 cases, so ours is a fifth of it.
+    """The policies to compare, by name.
 
-    It is scaled to a table's `dearest` error, so that any unit of money gives the same rules.
+    The paper's A weighs percent against dollars for 500 cases, so our weight on accuracy is A / 5.
+    That is scaled by `dearest`, the table's highest error cost, against the paper's 158, so that
+    any unit of money gives the same rules.
     """
 
     def loop(a: float, default: str, pruning: str, b: float = 1) -> Loop:
@@ -96,7 +99,7 @@ def run(
     data_dir: StrPath | None = None,
     table: Domain | None = None,
 ) -> Study:
-    """`table` takes the place of the simulated troubles."""
+    """Run the study on the simulated troubles, or on your own `table`."""
     domain = table or load("dispatch", data_dir=data_dir)
     third = min(500, len(domain.X) // 3)
     if third < 5:
@@ -104,7 +107,7 @@ def run(
     X, y, costs = domain.X, domain.y, _costs(domain)
     policies = settings(dearest=Problem.of(X, y, costs).matrix.max())
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*nothing can beat", InputWarning)  # A=0 shows just that
+        warnings.filterwarnings("ignore", ".*nothing can beat", InputWarning)  # expected at A=0
         comparison = compare(
             policies, X, y, costs,
             train_size=2 * third, test_size=third, repeats=repeats, random_state=seed,
@@ -129,7 +132,7 @@ def run(
 
 
 def _costs(domain: Domain) -> Costs:
-    """A table with no costs borrows the paper's prices, from its most frequent class down."""
+    """The table's costs. If it has none, its classes take the paper's prices, commonest first."""
     if domain.costs.errors != Costs().errors:
         return domain.costs
     prices = dict(

@@ -35,7 +35,7 @@ LOOP = Loop(
 
 @attrs.define(eq=False)
 class Meter:
-    """The usual certainty function, which sees each candidate once, keeping count."""
+    """The default certainty function, with a count of the candidate rules that it has scored."""
 
     candidates: int = 0
 
@@ -45,6 +45,7 @@ class Meter:
 
 
 def metered(loop: Loop, problem: Problem, seed: int, **bias: int) -> tuple[Learned, int]:
+    """What a loop learns with these changes to its bias, and how many candidates it scored."""
     meter = Meter()
     loop = attrs.evolve(loop, bias=attrs.evolve(loop.bias, certainty=meter, **bias))  # type: ignore[arg-type]
     with progress.listening(None):
@@ -52,7 +53,7 @@ def metered(loop: Loop, problem: Problem, seed: int, **bias: int) -> tuple[Learn
 
 
 def equal_pass(loop: Loop, problem: Problem, seed: int, effort: int) -> tuple[Learned, int]:
-    """Widen the beam until the effort is matched or stops growing. Only the last pass counts."""
+    """A single pass and its effort, with a beam widened until that reaches `effort` or stalls."""
     single, width, before = attrs.evolve(loop, steer=once), loop.bias.beam_width, -1
     while True:
         learned, spent = metered(single, problem, seed, beam_width=width)
@@ -62,7 +63,7 @@ def equal_pass(loop: Loop, problem: Problem, seed: int, effort: int) -> tuple[Le
 
 
 def _trial(problems: dict[str, Problem], task: tuple[str, str, int]) -> list[dict[str, object]]:
-    """Each way of learning, on thirds of at most 500 rows: to grow, to prune and to test."""
+    """A result for each way of learning. Up to 500 rows each grow, prune and test the rules."""
     name, pruning, seed = task
     third = min(500, len(problems[name]) // 3)
     rows = np.random.default_rng(seed).permutation(len(problems[name]))

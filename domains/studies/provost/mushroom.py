@@ -58,7 +58,11 @@ NOT_FOR_EATING = f"{UNUSED} cap-surface odor stalk-shape stalk-surface-below-rin
 
 
 def manual(attributes: Sequence[str]) -> Loop:
-    """Two fixed passes: every clean warning, then clean rules for a quarter of the edible."""
+    """The paper's manual setting: two fixed passes that keep only rules with no training error.
+
+    The first learns every such rule for poisonous. The second learns those for edible that cover
+    a quarter of the edible rows.
+    """
 
     def clean_rules(label: str, coverage: float, unused: str) -> Bias:
         return Bias(

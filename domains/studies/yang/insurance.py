@@ -14,7 +14,7 @@ RATES = (0.2, 0.4, 0.6, 0.8, 1.0)
 def run(
     *, repeats: int = 5, seed: int = 0, data_dir: StrPath | None = None, table: Domain | None = None
 ) -> Study:
-    """`table` takes the place of the simulated customers."""
+    """Run the study on the simulated customers, or on your own `table`."""
     domain = table or load("insurance", data_dir=data_dir)
     costs = _costs(domain)
     rows = yang.averaged(
