@@ -1,1 +1,1 @@
-"""Reruns other learners beside this project and writes the tables in docs/benchmarks.md."""
+"""Reruns other learners beside this project, for the tables in docs/reference/benchmarks.md."""

@@ -20,14 +20,14 @@ SUITES = {
     "scaling": scaling,
     "reading": reading,
 }
-PAGE = ROOT / "docs" / "benchmarks.md"
+PAGE = ROOT / "docs" / "reference" / "benchmarks.md"
 
 
 def _arguments() -> argparse.Namespace:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
-        description="Run peers beside this project, and rewrite the tables in docs/benchmarks.md.",
+        description="Run peers beside this project, and rewrite docs/reference/benchmarks.md.",
     )
     add = parser.add_argument
     add("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; all by default")

@@ -75,7 +75,7 @@ def _file(data_dir: Path | None, name: str) -> Path:
         raise InputError(f"reference/{name} is not bundled: name its folder with --data-dir")
     path = data_dir / "reference" / name
     if not path.is_file():
-        raise InputError(f"{path} is missing: docs/benchmarks.md lists what --data-dir holds")
+        raise InputError(f"{path} is missing: docs/reference/benchmarks.md lists the data files")
     return path
 
 
