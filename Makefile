@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install -q
 # Several times quicker than pip, which takes over where uv cannot reach an index.
 UV := $(PIP) uv && $(BIN)/uv pip install -q --python $(BIN)/python
 
-.PHONY: demo test lint conformance test-oldest
+.PHONY: demo test lint docs conformance test-oldest
 
 # The tests' libraries are installed uncompiled, so let Python keep what it compiles.
 unexport PYTHONDONTWRITEBYTECODE
@@ -16,7 +16,7 @@ demo: $(VENV)/.product
 # The conformance tests compile most kernels. Run beside the linters, they do it once for both workers.
 CONFORMANCE := tests/policies/testing/test_testing.py
 test: $(VENV)/.dev
-	$(MAKE) --no-print-directory -j 2 lint conformance
+	$(MAKE) --no-print-directory -j 2 conformance lint docs
 	$(BIN)/pytest -q -n 2 --dist worksteal --ignore $(CONFORMANCE)
 
 conformance: $(VENV)/.dev
@@ -27,6 +27,10 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The manual, in site/. A broken link or anchor fails it.
+docs: $(VENV)/.dev
+	$(BIN)/zensical build --clean --strict
 
 # The README's example on the oldest libraries that pyproject.toml allows; PAGES= runs every page.
 PAGES ?= README

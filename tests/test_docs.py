@@ -3,8 +3,10 @@
 - A `python` block is executed, in one namespace for the page.
 - In a `console` block, each line that starts with `$ rulelearn` must exit with status 0, or with
   the one that a trailing `# exits 2` states. It may continue after a backslash, and use `< FILE`
-  and `> FILE`. Other lines are taken for output and are not checked.
+  and `> FILE`. Any lines that follow it must be exactly what it prints.
 - A block with `title="NAME"` is written to that file, and is not run.
+
+`make docs` checks the links and anchors within the site. The README's are checked here.
 """
 
 import re
@@ -12,14 +14,25 @@ import shlex
 import sys
 import textwrap
 import types
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+PACKAGES = [
+    "rulelearn",
+    "rulelearn.io",
+    "evaluators",
+    "policies",
+    "policies.testing",
+    "domains",
+    "domains.studies",
+]
 FENCE = re.compile(r"^( *)(`{3,})(\w*)([^\n`]*)\n(.*?)^\1\2 *$", re.MULTILINE | re.DOTALL)
-COMMAND = re.compile(r"^\$ rulelearn\b(.*)$", re.MULTILINE)
+COMMAND = re.compile(r"^\$ rulelearn\b(.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 
 
 def run_page(page, cli, namespace):
@@ -33,8 +46,9 @@ def run_page(page, cli, namespace):
             lines_before = "\n" * text.count("\n", 0, block.start(5))
             exec(compile(lines_before + body, str(page), "exec"), namespace)
         elif language == "console":
-            for line in COMMAND.findall(body.replace("\\\n", " ")):
-                run_command(line, cli)
+            for line, shown in COMMAND.findall(body.replace("\\\n", " ")):
+                printed = run_command(line, cli)
+                assert not shown or printed == shown
 
 
 def run_command(line, cli):
@@ -50,6 +64,7 @@ def run_command(line, cli):
     result = cli(*words, status=int(status[1]) if status else 0, input=stdin)
     if ">" in files:
         files[">"].write_bytes(result.stdout_bytes)
+    return result.stdout
 
 
 @pytest.fixture
@@ -75,7 +90,7 @@ def test_files_code_and_commands_work_together(run, tmp_path):
         '```csv title="t.csv"\nx,y\na,ok\nb,bad\n```\n'
         "```python\nname = 'out.txt'\n```\n"
         "```text\nraise\n```\n"
-        "```console\n$ rulelearn fit - --target y \\\n  < t.csv > out.txt\nnot checked\n"
+        "```console\n$ rulelearn fit - --target y \\\n  < t.csv > out.txt\n"
         "$ rulelearn show absent.json  # exits 2\n```\n"
         "- item\n  ```python\n  import os\n  os.rename(name, 'seen.txt')\n  ```\n"
     )
@@ -88,9 +103,46 @@ def test_files_code_and_commands_work_together(run, tmp_path):
     [
         ("```python\n1 / 0\n```\n", ZeroDivisionError),
         ("```console\n$ rulelearn show absent.json\n```\n", AssertionError),
+        ("```console\n$ rulelearn study\nnot what it prints\n```\n", AssertionError),
     ],
 )
 def test_a_broken_example_fails(text, error, run, tmp_path):
     (tmp_path / "page.md").write_text(text)
     with pytest.raises(error):
         run(tmp_path / "page.md")
+
+
+def prose(page):
+    return FENCE.sub("", page.read_text(encoding="utf-8"))
+
+
+def links(page):
+    """Each link to a file, as its path and its anchor."""
+    for path, anchor in re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def test_the_readmes_links_lead_somewhere():
+    found = list(links(ROOT / "README.md"))
+    assert found
+    for path, anchor in found:
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", prose(path).lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
+
+
+def test_the_site_holds_every_page_and_all_that_they_link_to():
+    menu = re.findall(r"[\w/-]+\.md", (ROOT / "mkdocs.yml").read_text(encoding="utf-8"))
+    assert sorted(DOCS / name for name in menu) == PAGES[1:]
+    for page in PAGES[1:]:
+        for path, _ in links(page):
+            assert path.is_file(), page
+            assert path.is_relative_to(DOCS.resolve()), page
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_the_reference_has_every_public_name(package):
+    page = DOCS / "reference" / "api" / f"{package.replace('.', '-')}.md"
+    listed = re.findall(rf"^::: {package}\.(\S+)", prose(page), re.MULTILINE)
+    assert set(import_module(package).__all__) <= set(listed)

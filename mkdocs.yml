@@ -1,0 +1,77 @@
+# The manual as a site. `make docs` builds it with Zensical, which reads this format.
+site_name: rulelearn
+exclude_docs: "*.py"
+use_directory_urls: false  # so that the built site also opens from disk
+
+theme:
+  font: false  # nothing is fetched from the web
+  features: [navigation.sections, content.code.copy]
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true, toc_depth: 3}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            docstring_style: numpy
+            docstring_options: {warnings: false}  # style is no reason to fail the build
+            docstring_section_style: list
+            extensions: [docs/attrs_signatures.py]
+            heading_level: 3
+            merge_init_into_class: true
+            members_order: source
+            separate_signature: true
+            show_bases: false
+            show_root_heading: true
+            show_source: false
+
+nav:
+  - Home: index.md
+  - Tutorial: tutorial.md
+  - How-to:
+      - how-to/workbook-to-sql.md
+      - how-to/python.md
+      - how-to/costs.md
+      - how-to/error-caps.md
+      - how-to/editing-and-sql.md
+      - how-to/buying-tests.md
+      - how-to/bayes-from-tables.md
+      - how-to/comparing.md
+      - how-to/extending.md
+      - how-to/development.md
+  - Explanation:
+      - explanation/auto.md
+      - explanation/loops.md
+      - explanation/trees.md
+      - explanation/bayes.md
+      - explanation/buying.md
+      - explanation/error-caps.md
+      - explanation/comparing.md
+      - explanation/studies.md
+  - Reference:
+      - reference/commands.md
+      - reference/policies.md
+      - Python API:
+          - Overview: reference/api/index.md
+          - reference/api/rulelearn.md
+          - reference/api/rulelearn-io.md
+          - reference/api/evaluators.md
+          - reference/api/policies.md
+          - reference/api/policies-testing.md
+          - reference/api/domains.md
+          - reference/api/domains-studies.md
+      - reference/results.md
+      - reference/extension-points.md
+      - reference/tables.md
+      - reference/costs.md
+      - reference/data.md
+      - reference/exports.md
+      - reference/model-files.md
+      - reference/benchmarks.md
+      - reference/glossary.md
