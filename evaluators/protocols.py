@@ -1,7 +1,7 @@
 """What a policy and a model are. Nothing needs to inherit from these."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol, TypeGuard, runtime_checkable
 
 import attrs
 import numpy as np
@@ -10,7 +10,8 @@ from evaluators.bounds import Certificate
 from evaluators.costs import Offer
 from evaluators.problem import Problem
 from rulelearn import Cases, RuleSet
-from rulelearn.base import Codes, Floats, Mask
+from rulelearn.base import Codes, Floats, Label, Mask
+from rulelearn.data import Schema
 
 
 class Model(Protocol):
@@ -41,6 +42,20 @@ class Appraising(Protocol):
         """Cases by attributes: each test's expected saving before its price; NaN if unknown."""
 
 
+class Describable(Protocol):
+    def describe(self, schema: Schema, classes: Sequence[Label]) -> list[str]:
+        """Lines of text that show a model that is not made of rules."""
+
+
+@runtime_checkable
+class Editable(Protocol):
+    def with_default(self, default: Label) -> Model:
+        """A copy."""
+
+    def with_counts(self, counts: Floats) -> Model:
+        """A copy."""
+
+
 @attrs.frozen(eq=False)
 class Learned:
     """A model, a record of plain values for each thing tried, and why learning stopped."""
@@ -55,3 +70,35 @@ class Learned:
 class Policy(Protocol):
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn from the training rows, drawing any randomness from `rng` alone."""
+
+
+def rules_of(model: Model) -> RuleSet | None:
+    """The rules of a `Readable` model, or else None."""
+    return model.as_rules() if isinstance(model, Readable) else None
+
+
+def proba_of(model: Model, cases: Cases) -> Floats | None:
+    """The class probabilities from a `Probabilistic` model, or else None."""
+    return model.proba(cases) if isinstance(model, Probabilistic) else None
+
+
+def savings_of(model: Model, cases: Cases, offer: Offer) -> Floats:
+    """Each test's expected saving from an `Appraising` model, or else NaN for each."""
+    unknown = np.full(offer.wanting.shape, np.nan)
+    return model.savings(cases, offer) if isinstance(model, Appraising) else unknown
+
+
+def description_of(
+    model: Describable | Model, schema: Schema, classes: Sequence[Label]
+) -> list[str]:
+    """The lines of a `Describable` model, or else its `repr`. A forwarded `describe` counts."""
+    describe = getattr(model, "describe", None)
+    return describe(schema, classes) if describe else [repr(model)]
+
+
+def is_editable(model: Model) -> TypeGuard[Editable]:
+    """Whether the model is `Editable` itself.
+
+    A wrapper that forwards to a rule set is not: the copy would come back without the wrapper.
+    """
+    return issubclass(type(model), Editable)

@@ -9,7 +9,7 @@ import numpy as np
 
 from evaluators import Policy, Problem
 from evaluators.outcome import cheapest, regrets
-from evaluators.protocols import Readable
+from evaluators.protocols import rules_of
 from policies.constraints.cap_margins import Margins
 from rulelearn import Cases, InputError, RuleSet
 from rulelearn.base import Codes, Floats, progress
@@ -206,9 +206,9 @@ def _own_categories(cases: Cases) -> Cases:
 
 def learned_rules(policy: Policy, problem: Problem, rng: np.random.Generator) -> RuleSet:
     model = policy.learn(problem, rng).model
-    if not isinstance(model, Readable):
+    if (rules := rules_of(model)) is None:
         raise InputError(
             f"an error cap certifies a rule list, and this policy gives a {type(model).__name__}; "
             "use a policy that gives rules or a tree, such as auto"
         )
-    return model.as_rules()
+    return rules

@@ -12,17 +12,18 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from evaluators import Costs, Model, Outcome, Policy, Problem
 from evaluators.bounds import Certificate
 from evaluators.buying import Buying, consult, measure_buying
-from evaluators.protocols import Readable
+from evaluators.protocols import is_editable
 from policies.constraints.cap import with_caps
 from policies.estimator import training
-from policies.model import display, editing, export, storage
+from policies.model import display, editing, storage
 from policies.model.consultation import Consultation
-from policies.model.fitted import Fitted, rule_table
+from policies.model.fitted import Fitted
 from policies.model.inputs import aligned, as_cases, as_labels, lab_cases, labelled
 from policies.parameters import configure, settings
 from policies.registry import POLICIES, resolve
 from rulelearn import InputError, RuleSet, encode
 from rulelearn.base import Floats, Label, StrPath, suggest
+from rulelearn.notation.exports import exporter
 
 
 class PolicyClassifier(ClassifierMixin, BaseEstimator):
@@ -127,9 +128,9 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
     @property
     def rules_(self) -> pd.DataFrame:
         """A row per rule in order, the default last, with its figures on the training rows."""
-        if not isinstance(self.fitted_.model, Readable):
+        if self.fitted_.rule_set is None:
             raise AttributeError("rules_ exists only for rule and tree models")
-        return rule_table(self.fitted_.rules(), self.fitted_.training)
+        return self.fitted_.rule_table()
 
     @property
     def history_(self) -> pd.DataFrame:
@@ -210,7 +211,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
     def with_default(self, default: Label, X: Any = None, y: Any = None) -> "PolicyClassifier":
         """A copy whose rules fall back on another action. Labelled rows renew its figures."""
         model = self.fitted_.model
-        if not isinstance(model, RuleSet):
+        if not is_editable(model):
             raise InputError("only a rule set has a default to swap")
         return self._with_model(model.with_default(default), X, y)
 
@@ -225,11 +226,11 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
 
     def to_text(self) -> str:
         """The rules, or a tree's paths, as text to edit and give to `with_rules`."""
-        return export.as_text(self.fitted_)
+        return exporter("text")(self.fitted_)
 
     def to_sql(self, *, dialect: str = "sqlite", table: str = "cases") -> str:
         """A SELECT that adds `prediction` and `rule`, for "sqlite", "duckdb" or "postgres"."""
-        return export.as_sql(self.fitted_, dialect=dialect, table=table)
+        return exporter("sql", dialect=dialect, table=table)(self.fitted_)
 
     def _with_model(self, model: Model, X: Any, y: Any) -> "PolicyClassifier":
         problem = None if X is None else labelled(self.fitted_, X, y)

@@ -9,7 +9,6 @@ from sklearn.base import clone
 from evaluators import Policy
 from evaluators.buying import buy_back
 from evaluators.comparison.contenders.protocols import Decisions, TrialTerms
-from evaluators.protocols import Readable
 from evaluators.weighting import weighted
 from policies.constraints.goal import check_weighable
 from policies.estimator.classifier import PolicyClassifier
@@ -66,7 +65,7 @@ class PolicyContender:
             result = buy_back(fitted.model, whole, ~cases.known, tariff, terms.budget, terms.batch)
             codes, spent = result.predictions, result.spent
         predictions = as_labels(fitted.actions, used=codes)
-        if not isinstance(fitted.model, Readable):
+        if fitted.rule_set is None:
             return Decisions(predictions, spent)
         rules = fitted.rules().rules
         return Decisions(predictions, spent, len(rules), sum(len(r.conditions) for r in rules))

@@ -10,11 +10,12 @@ import numpy as np
 from evaluators import Offer
 from evaluators.buying import next_order
 from evaluators.costs import UNLIMITED, Tariff
-from evaluators.protocols import Appraising, Probabilistic, Readable
+from evaluators.protocols import savings_of
 from policies.model.answers import Answer, as_case, column_named, read_answers
 from policies.model.fitted import Fitted
-from rulelearn import Cases, RuleSet
+from rulelearn import Cases
 from rulelearn.base import Floats, Label, Mask, checks, listing
+from rulelearn.notation.printer import print_rules
 
 
 @attrs.frozen
@@ -91,7 +92,11 @@ class Consultation:
     @cached_property
     def advice(self) -> Advice:
         fitted, tariff, (order, final) = self._fitted, self._tariff, self._next
-        action, proba = int(fitted.model.predict(self._case)[0]), self._proba()
+        case, rules = self._case, fitted.rule_set
+        action, risk, probabilities = int(fitted.model.predict(case)[0]), None, None
+        if (proba := fitted.proba_if_any(case)) is not None:
+            risk = self._risk(proba, action)
+            probabilities = dict(zip(fitted.classes, proba[0].tolist(), strict=True))
         total = self._bill(self._joined(order))
         spent = min(self._bill(self._rounds), total)  # the rest of an order may earn its discount
         left = max(tariff.purse(self.budget) - spent, 0)
@@ -99,11 +104,9 @@ class Consultation:
         unpriced = self._unpriced()
         return Advice(
             prediction=fitted.actions[action],
-            risk=None if proba is None else self._risk(proba, action),
-            probabilities=None
-            if proba is None
-            else dict(zip(fitted.classes, proba.tolist(), strict=True)),
-            rule=self._rule(),
+            risk=risk,
+            probabilities=probabilities,
+            rule=print_rules(rules)[rules.decide(case)[0]].statement if rules else None,
             order=order,
             price=amounts[0],
             final=final and bool(order),
@@ -187,35 +190,19 @@ class Consultation:
         place = len(self._rounds) - bool(self._awaited)
         return attrs.evolve(self, rounds=(*self._rounds[:place], (test,), *self._rounds[place:]))
 
-    def _proba(self) -> Floats | None:
-        model = self._fitted.model
-        if not isinstance(model, Probabilistic) or (
-            isinstance(model, RuleSet) and not model.counts
-        ):
-            return None
-        return model.proba(self._case)[0]
-
     def _risk(self, proba: Floats, action: int) -> float | None:
         matrix = self._fitted.matrix()
         amounts = [self.values.get(name) for name in matrix.columns]
         if None in amounts:
             return None
-        return float(matrix.risks(proba[None], np.array([amounts], dtype=float))[0, action])
-
-    def _rule(self) -> str | None:
-        if not isinstance(self._fitted.model, Readable):
-            return None
-        rules = self._fitted.rules()
-        return str(rules).split("\n")[rules.decide(self._case)[0]]
+        return float(matrix.risks(proba, np.array([amounts], dtype=float))[0, action])
 
     def _alternatives(self) -> tuple[Alternative, ...]:
         """By expected saving less price where the model can tell, and then by price."""
         model, offer = self._fitted.model, self._offer
         if self._closed or not offer.wanting.any():
             return ()
-        savings = np.full(offer.wanting.shape, np.nan)
-        if isinstance(model, Appraising):
-            savings = model.savings(self._case, offer)
+        savings = savings_of(model, self._case, offer)
         ranking = np.lexsort((offer.prices[0], (offer.prices - savings)[0]))
         return tuple(
             Alternative(
@@ -257,7 +244,7 @@ class Consultation:
             return f"{listing(unpriced)} would help, but cannot be bought without a price"
         if not self._offer.wanting.any():
             return "no test is left to buy"
-        if isinstance(self._fitted.model, Readable):
+        if self._fitted.rule_set:
             return "no test on sale can change the decision"
         if any((option.saving or 0) > option.price for option in self._alternatives()):
             return "the model asks for no test, whatever it would save"

@@ -2,10 +2,9 @@
 
 from html import escape
 
-from evaluators.protocols import Readable
-from policies.model.fitted import Fitted, rule_table
+from policies.model.fitted import Fitted
 from rulelearn.base import as_text, printable
-from rulelearn.notation.parser import EVIDENCE_IN_WORDS
+from rulelearn.notation.printer import EVIDENCE_IN_WORDS
 
 # The classes stop Jupyter from reading the text between two dollar signs as mathematics.
 _OPENING = (
@@ -16,12 +15,12 @@ _OPENING = (
 
 def notebook_html(fitted: Fitted) -> str:
     parts = [f"<p><b>PolicyClassifier</b>: {_safe(fitted.policy)}</p>"]
-    if isinstance(fitted.model, Readable):
-        rules = fitted.rules()
-        table = rule_table(rules, fitted.training).drop(columns="covers").dropna(axis=1, how="all")
+    if rules := fitted.rule_set:
+        table = fitted.rule_table().drop(columns="covers").dropna(axis=1, how="all")
         table["prediction"] = table["prediction"].map(as_text)
-        if "errors" in table:  # an action such as review is neither right nor wrong
-            table["errors"] = table["errors"].where(rules.verdicts < len(fitted.classes))
+        if "errors" in table:
+            counted = ["errors" in rule.figures for rule in fitted.printed_rules()]
+            table["errors"] = table["errors"].where(counted)
         shown = table.to_html(index=False, max_rows=60, na_rep="", float_format=_number, border=0)
         parts += [f"<p>{EVIDENCE_IN_WORDS[rules.evidence]}</p>", shown]
     else:

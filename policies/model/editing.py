@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from evaluators import Costs, Problem
-from evaluators.protocols import Readable
 from policies.model.fitted import Fitted
 from rulelearn import InputError, RuleSet
 from rulelearn.base import warn
-from rulelearn.notation.parser import format_rules, parse_rules, rules_text
+from rulelearn.notation.parser import parse_rules, rules_text
+from rulelearn.notation.printer import format_rules
 
 Written = str | os.PathLike[str]
 
@@ -17,7 +17,7 @@ Written = str | os.PathLike[str]
 def edited_rules(fitted: Fitted, rules: RuleSet | Written) -> RuleSet:
     """Rules to put in a model's place. A `str` is their text, and a `Path` is a file of them."""
     text, source = _text(format_rules(rules) if isinstance(rules, RuleSet) else rules)
-    caution = fitted.rules().caution if isinstance(fitted.model, Readable) else ()
+    caution = fitted.rule_set.caution if fitted.rule_set else ()
     found = parse_rules(text, fitted.schema, fitted.actions, caution=caution, source=source)
     return fitted.model if found == fitted.model else found  # type: ignore[return-value]
 

@@ -1,6 +1,7 @@
 """What fitting leaves behind: a model, and all that is needed to use, explain and store it."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -10,12 +11,13 @@ import pandas as pd
 from evaluators import Costs, Model, Problem
 from evaluators.bounds import Certificate
 from evaluators.costs import CostMatrix, Tariff
-from evaluators.protocols import Probabilistic, Readable
+from evaluators.protocols import description_of, is_editable, proba_of, rules_of
 from policies.parameters import describe
 from rulelearn import Cases, InputError, RuleSet
 from rulelearn.base import Floats, Label, plain, warn
 from rulelearn.data import Schema
 from rulelearn.io import Reading
+from rulelearn.notation.printer import PrintedRule, print_rules
 
 Record = dict[str, Label | None]
 
@@ -75,12 +77,22 @@ class Fitted:
     def sorted_classes(self) -> list[Label]:
         return sorted(self.classes, key=lambda label: (isinstance(label, str), label))
 
+    @cached_property
+    def rule_set(self) -> RuleSet | None:
+        """The model as rules; None if it is neither made of rules nor a tree."""
+        return rules_of(self.model)
+
     def proba(self, cases: Cases) -> Floats:
-        """Cases by `sorted_classes`."""
-        if not isinstance(self.model, Probabilistic):
+        """Probabilities, cases by `sorted_classes`. A model that has none is refused."""
+        if (proba := proba_of(self.model, cases)) is None:
             kind = type(self.model).__name__
             raise InputError(f"a {kind} has no proba(cases), so no probabilities")
-        return self.model.proba(cases)[:, list(map(self.classes.index, self.sorted_classes))]
+        return proba[:, list(map(self.classes.index, self.sorted_classes))]
+
+    def proba_if_any(self, cases: Cases) -> Floats | None:
+        """Probabilities, cases by `classes`, or None. Rules edited without data have none."""
+        uncounted = is_editable(self.model) and not self.rules().counts
+        return None if uncounted else proba_of(self.model, cases)
 
     def matrix(self, costs: Costs | None = None) -> CostMatrix:
         return CostMatrix.of(costs or self.costs, self.classes, self.actions)
@@ -90,14 +102,42 @@ class Fitted:
         return Tariff.of(costs.tests, self.schema, delays=costs.delays)
 
     def rules(self) -> RuleSet:
-        if not isinstance(self.model, Readable):
+        """The model as rules. A model that has none is refused."""
+        if self.rule_set is None:
             raise InputError(f"a {self.policy} model is not made of rules, nor is it a tree")
-        return self.model.as_rules()
+        return self.rule_set
+
+    def printed_rules(self) -> list[PrintedRule]:
+        """The rules for display, with the "cases", "errors" and "cost" of each if measured.
+
+        An action that is no class, such as review, is neither right nor wrong: it has no "errors".
+        """
+        rules, figures = self.rules(), []
+        for place, row in enumerate(self.training.rules if self.training else ()):
+            errors = {"errors": row.errors} if rules.verdicts[place] < len(self.classes) else {}
+            figures.append({"cases": row.decides, **errors, "cost": row.cost})
+        return print_rules(rules, figures)
+
+    def rule_table(self) -> pd.DataFrame:
+        """A row per rule in order, numbered from 1, and the default last. `cost` is a total."""
+        rows = [(r.number, r.premise, r.action, r.certainty) for r in print_rules(self.rules())]
+        table = pd.DataFrame(rows, columns=["rule", "conditions", "prediction", "certainty"])
+        for name in attrs.fields_dict(RuleFigures):
+            table[name] = (
+                [getattr(r, name) for r in self.training.rules] if self.training else np.nan
+            )
+        counts = table[["covers", "decides", "errors"]]
+        if (counts % 1 == 0).all(axis=None):  # they are weights otherwise
+            table[counts.columns] = counts.astype(int)
+        return table
 
     def description(self) -> list[str]:
         """A model that is not made of rules, in its own words."""
-        words = getattr(self.model, "describe", None)
-        return words(self.schema, self.classes) if words else [repr(self.model)]
+        return description_of(self.model, self.schema, self.classes)
+
+    def measured_on(self, problem: Problem) -> "Fitted":
+        """The same model, with its figures on other rows in place of `training`."""
+        return attrs.evolve(self, training=summarise(self.model, problem)[1])
 
     def edited(self, model: Model, problem: Problem | None = None) -> "Fitted":
         """With another model. Whatever was measured on the old one is redone or dropped."""
@@ -110,8 +150,7 @@ class Fitted:
 def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
     """The model, with a rule set's probabilities counted on these rows, and how it does on them."""
     figures: list[RuleFigures] = []
-    if isinstance(model, Readable):
-        rules = model.as_rules()
+    if rules := rules_of(model):
         deciders, size = rules.decide(problem.cases), len(rules.verdicts)
         predictions = rules.verdicts[deciders]
         counts = problem.tally(deciders, size)
@@ -120,36 +159,15 @@ def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
         cost = (counts * problem.costs.fixed.T[rules.verdicts]).sum(axis=1)
         for rates, amount in zip(problem.costs.rates, problem.amounts.T, strict=True):
             cost += (problem.tally(deciders, size, amount) * rates.T[rules.verdicts]).sum(axis=1)
-        covers = [
-            *(problem.weigh(rule.covers(problem.cases)) for rule in rules.rules),
-            decides.sum(),
-        ]
-        columns = np.column_stack([covers, decides, decides - right, cost])
+        covers = [problem.weigh(rule.covers(problem.cases)) for rule in rules.rules]
+        columns = np.column_stack([[*covers, decides.sum()], decides, decides - right, cost])
         figures = [RuleFigures(*row) for row in columns.tolist()]
-        model = attrs.evolve(rules, counts=counts) if model is rules else model
+        model = model.with_counts(counts) if is_editable(model) else model
     else:
         predictions = model.predict(problem.cases)
     outcome = problem.outcome(predictions)
     baseline = outcome.baseline_action, outcome.baseline_cost
     return model, Summary(outcome.cases, outcome.accuracy, outcome.cost, *baseline, tuple(figures))
-
-
-def rule_table(rules: RuleSet, summary: Summary | None) -> pd.DataFrame:
-    """A row per rule in order, numbered from 1, and the default last. `cost` is a total."""
-    table = pd.DataFrame(
-        {
-            "rule": range(1, len(rules.verdicts) + 1),
-            "conditions": [*(rule.premise for rule in rules.rules), "otherwise"],
-            "prediction": [rules.actions[code] for code in rules.verdicts],
-            "certainty": [*(rule.certainty for rule in rules.rules), np.nan],
-        }
-    )
-    for name in attrs.fields_dict(RuleFigures):
-        table[name] = [getattr(row, name) for row in summary.rules] if summary else np.nan
-    counts = table[["covers", "decides", "errors"]]
-    if (counts % 1 == 0).all(axis=None):  # they are weights otherwise
-        table[counts.columns] = counts.astype(int)
-    return table
 
 
 def as_record(row: Any) -> Record:

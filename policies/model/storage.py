@@ -10,7 +10,6 @@ import numpy as np
 from cattrs.strategies import configure_union_passthrough
 
 from evaluators import Costs, Model, Offer, Per, Price
-from evaluators.protocols import Probabilistic, Readable
 from policies.model.fitted import Fitted
 from policies.testcost.adaptive.model.mixture import Mixture
 from policies.testcost.bayes.naive import NaiveBayes
@@ -140,18 +139,15 @@ def _try_out(fitted: Fitted) -> None:
     if not set(model.predict(cases)) <= set(range(len(actions))):
         raise ValueError("it predicts an unknown action")
     model.request(cases, Offer.opening(fitted.tariff(), cases))
-    if isinstance(model, Readable):
-        rules = model.as_rules()
+    if rules := fitted.rule_set:
         if rules.actions != actions:
             raise ValueError("its rules are for other actions")
         if fitted.training and len(fitted.training.rules) != len(rules.verdicts):
             raise ValueError("its rules and their figures do not match")
-    uncounted = isinstance(model, RuleSet) and not model.counts
-    if isinstance(model, Probabilistic) and not uncounted:
-        with np.errstate(all="raise", under="ignore"):
-            proba = model.proba(cases)
-        if proba.shape != (2, len(fitted.classes)) or not (proba >= 0).all():
-            raise ValueError("its probabilities do not match its classes")
+    with np.errstate(all="raise", under="ignore"):
+        proba = fitted.proba_if_any(cases)
+    if proba is not None and (proba.shape != (2, len(fitted.classes)) or not (proba >= 0).all()):
+        raise ValueError("its probabilities do not match its classes")
 
 
 @cache

@@ -7,7 +7,7 @@ import numpy as np
 
 from evaluators import Learned, Offer
 from evaluators.buying import consult
-from evaluators.protocols import Probabilistic, Readable
+from evaluators.protocols import proba_of, rules_of
 from policies.testing.subject import Subject, expect, mixed_table
 from rulelearn import Cases, encode
 
@@ -61,8 +61,8 @@ def buys_within_the_offer(subject: Subject) -> None:
 
 
 def gives_probabilities(subject: Subject) -> None:
-    if isinstance(subject.model, Probabilistic):
-        proba = np.asarray(subject.model.proba(subject.gappy))
+    if (given := proba_of(subject.model, subject.gappy)) is not None:
+        proba = np.asarray(given)
         shape = len(subject.gappy), len(subject.problem.classes)
         expect(proba.shape == shape, f"proba must be cases by classes, {shape}, not {proba.shape}")
         valid = (proba >= 0).all() and np.allclose(proba.sum(axis=1), 1)
@@ -71,9 +71,9 @@ def gives_probabilities(subject: Subject) -> None:
 
 def rules_match_the_model(subject: Subject) -> None:
     model = subject.learned.model
-    if isinstance(model, Readable):
+    if rules := rules_of(model):
         for cases in (subject.problem.cases, subject.gappy):
-            same = np.array_equal(model.as_rules().predict(cases), model.predict(cases))
+            same = np.array_equal(rules.predict(cases), model.predict(cases))
             expect(same, "as_rules() predicts differently from the model")
 
 

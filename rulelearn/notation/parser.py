@@ -1,10 +1,10 @@
-"""Rules as text that a person edits, and that loads back exactly."""
+"""The parser of rules files. What `printer.format_rules` writes loads back exactly."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from rulelearn.base import InputError, Label, as_text, find_label, printable, quoted, suggest, warn
+from rulelearn.base import InputError, Label, find_label, quoted, suggest, warn
 from rulelearn.data import Schema
 from rulelearn.io.cells.numbers import typed_number
 from rulelearn.io.decoding import read_text
@@ -14,40 +14,8 @@ from rulelearn.notation.premises import listed, premise
 from rulelearn.notation.tokens import Token, Tokens, phrase, split, statements
 from rulelearn.rules import EVIDENCE, Rule, RuleSet
 
-EVIDENCE_IN_WORDS = {
-    "first-match": "The first rule that fits a case decides it.",
-    "veto": "The safest action among the rules that fit wins, so they stand in that order.",
-    "vote": "Every rule that fits a case votes with its certainty.",
-}
 _OPENERS = ("IF", "ELSE", "EVIDENCE", "CAUTION")
 _SYNONYMS = {"default": "else", "otherwise": "else"}
-
-
-def format_rules(rules: RuleSet, *, heading: Iterable[str] = (), notes: Sequence[str] = ()) -> str:
-    """The text of a rules file. `notes` are comments, one for each rule and then the default.
-
-    >>> print(format_rules(RuleSet([Rule([], "bad", 0.5, locked=True)], "ok", ["ok", "bad"])))
-    EVIDENCE first-match  # The first rule that fits a case decides it.
-    <BLANKLINE>
-    IF true THEN bad CERTAINTY 0.5 LOCKED
-    ELSE ok
-    <BLANKLINE>
-    """
-    lines = [f"# {printable(line)}".rstrip() for line in heading]
-    lines += [""] * bool(lines)
-    lines.append(f"EVIDENCE {rules.evidence}  # {EVIDENCE_IN_WORDS[rules.evidence]}")
-    if rules.evidence != "first-match" or rules.caution != rules.actions:
-        order = ", ".join(map(quoted, rules.caution))
-        lines.append(f"CAUTION {order}  # Safest first. Only vote and veto use it.")
-    lines.append("")
-    for place, line in enumerate([*map(_line, rules.rules), f"ELSE {quoted(rules.default)}"]):
-        lines.append(f"{line}  # {printable(notes[place])}" if notes else line)
-    return "\n".join(lines) + "\n"
-
-
-def _line(rule: Rule) -> str:
-    certainty = "" if rule.certainty == 1 else f" CERTAINTY {as_text(rule.certainty)}"
-    return f"{rule}{certainty}{' LOCKED' if rule.locked else ''}"
 
 
 def rules_text(file: Origin) -> str:

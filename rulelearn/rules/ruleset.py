@@ -67,7 +67,12 @@ class RuleSet:
         return self.actions[place]
 
     def __str__(self) -> str:
-        return "\n".join([*map(str, self.rules), f"ELSE {quoted(self.default)}"])
+        return "\n".join([*map(str, self.rules), self.otherwise])
+
+    @property
+    def otherwise(self) -> str:
+        """The default as it is printed, such as `ELSE edible`."""
+        return f"ELSE {quoted(self.default)}"
 
     @cached_property
     def verdicts(self) -> Codes:
@@ -80,6 +85,10 @@ class RuleSet:
 
     def with_default(self, default: Label) -> "RuleSet":
         return attrs.evolve(self, default=default)
+
+    def with_counts(self, counts: Floats) -> "RuleSet":
+        """A copy whose probabilities come from `counts`: rules and the default, by classes."""
+        return attrs.evolve(self, counts=counts)
 
     def as_rules(self) -> "RuleSet":
         return self

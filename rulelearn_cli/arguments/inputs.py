@@ -9,7 +9,6 @@ import pandas as pd
 
 from domains import Domain, load
 from evaluators import Costs, Per
-from evaluators.protocols import Readable
 from policies.model.fitted import Fitted
 from rulelearn import InputError
 from rulelearn.base import find_label, listing, suggest, warn
@@ -49,7 +48,7 @@ def split_target(
 
 def tested(fitted: Fitted) -> list[str]:
     """The columns that the model's decisions depend on."""
-    if not isinstance(fitted.model, Readable):
+    if fitted.rule_set is None:
         return list(fitted.schema.names)
     names = {test.attribute for rule in fitted.rules().rules for test in rule.conditions}
     return [name for name in fitted.schema.names if name in names]

@@ -55,12 +55,11 @@ def predict(
 
 
 def _answers(fitted: "Fitted", chunk: "pd.DataFrame", proba: bool) -> dict[str, Any]:
-    from evaluators.protocols import Readable
     from policies.model.inputs import as_cases, as_labels
 
     cases = as_cases(fitted, chunk)
     answers = {"prediction": as_labels(fitted.actions, used=fitted.model.predict(cases))}
-    if isinstance(fitted.model, Readable):
+    if fitted.rule_set:
         answers["rule"] = fitted.rules().decide(cases) + 1
     if proba:
         shares = zip(fitted.sorted_classes, fitted.proba(cases).T, strict=True)

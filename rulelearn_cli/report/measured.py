@@ -5,7 +5,6 @@ import numpy as np
 
 from evaluators import Outcome, Problem
 from evaluators.costs import CostMatrix
-from evaluators.protocols import Readable
 from policies.model.fitted import Fitted, Summary, summarise
 from rulelearn.base import Floats
 
@@ -40,7 +39,7 @@ class Measured:
     def stored(cls, fitted: Fitted) -> "Measured":
         """A model file has no rows, but its rules have counted the classes that they decided."""
         prices, summary = fitted.matrix(), fitted.training
-        rules = fitted.rules() if isinstance(fitted.model, Readable) else None
+        rules = fitted.rule_set
         if summary is None or rules is None or not rules.counts or prices.columns:
             return cls(prices, summary)
         confusion = np.array(rules.counts).T @ np.eye(len(rules.actions))[rules.verdicts]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from evaluators.protocols import Readable
+import attrs
+
 from policies.model.fitted import Fitted
 from rulelearn.base import as_text, quoted
 from rulelearn_cli.output import figure
@@ -63,7 +64,7 @@ def _page(
     bought: bool = False,
 ) -> Page:
     sections = [
-        model_section(fitted, measured.summary),
+        model_section(attrs.evolve(fitted, training=measured.summary)),
         Section("The cap on errors", _certificate(fitted)),
         *extra,
         Section("Where the money goes", list(money.spending(measured))),
@@ -73,7 +74,7 @@ def _page(
     ]
     if fitted.certificate and not fitted.certificate.met:
         caveat = f"The cap on errors is not certified: {fitted.certificate.status}. {caveat}"
-    kind = "rules" if isinstance(fitted.model, Readable) else "model"
+    kind = "rules" if fitted.rule_set else "model"
     title = f"Decision {kind}" + (f" for \u201c{fitted.target}\u201d" if fitted.target else "")
     if (result := measured.result) is None:
         return Page(title, "", [], sections, caveat)

@@ -48,7 +48,7 @@ def frontier_page(
     sections = [Section("Accuracy against cost", blocks)]
     if model is not None:
         heading = f"Point {point}, fitted and counted on all the rows"
-        sections.append(model_section(model.fitted_, model.fitted_.training, heading))
+        sections.append(model_section(model.fitted_, heading))
     names = [f"point {number}" for number in rows["point"]]
     sections.append(Section("Where the money goes", list(_spending(found, names, rows))))
     sections.append(Section("How this was measured", [result.method]))

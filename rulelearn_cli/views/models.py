@@ -1,16 +1,15 @@
 """Models and outcomes as lines of text, and as JSON."""
 
+import math
 from typing import Any
 
 import attrs
 import numpy as np
 
 from evaluators import Outcome
-from evaluators.protocols import Readable
-from policies.model.fitted import Fitted, Summary, rule_table
-from rulelearn import RuleSet
+from policies.model.fitted import Fitted, Summary
 from rulelearn.base import Floats, quoted
-from rulelearn.notation.parser import EVIDENCE_IN_WORDS
+from rulelearn.notation.printer import EVIDENCE_IN_WORDS
 from rulelearn_cli.output import figure, table
 
 _NEITHER = "counts as neither right nor an error."
@@ -20,10 +19,7 @@ def model_lines(fitted: Fitted) -> list[str]:
     ending = f" (stopped: {fitted.reason})" if fitted.reason else ""
     lines = [f"Policy: {fitted.policy}{', then edited' if fitted.was_edited else ending}"]
     lines += [costliest(fitted), ""]
-    if isinstance(fitted.model, Readable):
-        lines += rule_lines(fitted.rules(), fitted.training, len(fitted.classes))
-    else:
-        lines += fitted.description()
+    lines += rule_lines(fitted) if fitted.rule_set else fitted.description()
     if fitted.certificate:
         lines += ["", *str(fitted.certificate).split("\n")]
     summary = fitted.training
@@ -31,10 +27,9 @@ def model_lines(fitted: Fitted) -> list[str]:
         why = "was edited after fitting" if fitted.was_edited else "has seen no cases"
         return [*lines, "", f"The model {why}; run evaluate for its figures."]
     lines += ["", *_headline(measured_rows(fitted, summary), summary)]
-    if not isinstance(fitted.model, Readable):
+    if (rules := fitted.rule_set) is None:
         others = map(quoted, fitted.actions[len(fitted.classes) :])
         return [*lines, *(f"Choosing {action} {_NEITHER}" for action in others)]
-    rules = fitted.rules()
     decided = np.bincount(
         rules.verdicts, [row.decides for row in summary.rules], len(rules.actions)
     )
@@ -58,8 +53,8 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
         "training": fitted.training
         and attrs.asdict(fitted.training, filter=attrs.filters.exclude("rules")),
     }
-    if isinstance(fitted.model, Readable):
-        data["rules"] = rule_table(fitted.rules(), fitted.training).to_dict("records")
+    if fitted.rule_set:
+        data["rules"] = fitted.rule_table().to_dict("records")
     return {**data, "history": fitted.history}
 
 
@@ -81,24 +76,14 @@ def costliest(fitted: Fitted) -> str:
     )
 
 
-def rule_lines(rules: RuleSet, summary: Summary | None, classes: int) -> list[str]:
-    figures = rule_table(rules, summary)[["decides", "errors", "cost"]].to_numpy()
-    texts = str(rules).split("\n")
-    if rules.evidence == "vote":
-        texts[:-1] = [f"{rule} ({rule.votes / 1000:g})" for rule in rules.rules]
-    for place, rule in enumerate(rules.rules):
-        texts[place] += " LOCKED" * rule.locked
+def rule_lines(fitted: Fitted) -> list[str]:
+    names = ("cases", "errors", "cost")
     rows = [
-        [str(number), *map(figure, row), text]
-        for number, (row, text) in enumerate(zip(figures, texts, strict=True), 1)
+        [str(rule.number), *(figure(rule.figures.get(n, math.nan)) for n in names), str(rule)]
+        for rule in fitted.printed_rules()
     ]
-    for row, code in zip(rows, rules.verdicts, strict=True):
-        if code >= classes:  # an action such as review is neither right nor wrong
-            row[2] = "-"
-    return [
-        EVIDENCE_IN_WORDS[rules.evidence],
-        *table(["#", "cases", "errors", "cost", "rule"], rows, ">>>><"),
-    ]
+    lines = table(["#", *names, "rule"], rows, ">>>><")
+    return [EVIDENCE_IN_WORDS[fitted.rules().evidence], *lines]
 
 
 def outcome_lines(outcome: Outcome, source: str) -> list[str]:

@@ -7,8 +7,8 @@ import attrs
 
 from evaluators import Outcome, Problem
 from policies import PolicyClassifier
-from policies.model.fitted import Summary, rule_table, summarise
-from rulelearn import InputError, RuleSet
+from policies.model.fitted import Fitted
+from rulelearn import InputError
 from rulelearn.rules.subsumption import Finding, review
 from rulelearn_cli.arguments.inputs import keep_inputs
 from rulelearn_cli.output import figure, table
@@ -21,8 +21,7 @@ HEADER = ("model", "accuracy", "cost per case", "cost in all")
 class Revision:
     """Both models on the same rows. `summary` and `changed` are with every value known."""
 
-    rules: RuleSet
-    summary: Summary
+    edited: Fitted
     before: Outcome
     after: Outcome
     changed: int
@@ -39,8 +38,8 @@ class Revision:
     ) -> "Revision":
         rules = edited.fitted_.rules()
         changed = original.model_.predict(problem.cases) != rules.predict(problem.cases)
-        summary, findings = summarise(rules, problem)[1], review(rules, problem.schema)
-        return cls(rules, summary, before, after, int(changed.sum()), findings)
+        measured, findings = edited.fitted_.measured_on(problem), review(rules, problem.schema)
+        return cls(measured, before, after, int(changed.sum()), findings)
 
     def verdict(self) -> str:
         gap = round(self.after.total - self.before.total, 6)
@@ -61,7 +60,7 @@ class Revision:
 
     def around(self, lines: list[str]) -> list[str]:
         """The rules and their faults, then the lines of their outcome, then the comparison."""
-        rules = views.rule_lines(self.rules, self.summary, len(self.after.classes))
+        rules = views.rule_lines(self.edited)
         comparison = table(HEADER, self.rows(), "<>>>")
         return [*rules, *self.remarks(), "", *lines, "", *comparison, self.verdict()]
 
@@ -69,7 +68,7 @@ class Revision:
         return {
             "original": self.before.as_dict(),
             "changed": self.changed,
-            "rules": rule_table(self.rules, self.summary).to_dict("records"),
+            "rules": self.edited.rule_table().to_dict("records"),
             "findings": [attrs.asdict(finding) for finding in self.findings],
         }
 

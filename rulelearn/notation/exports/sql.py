@@ -10,9 +10,9 @@ from sqlglot import exp
 from rulelearn.base import InputError, Label, as_text, listing, printable, quoted, suggest
 from rulelearn.data import Schema
 from rulelearn.io import Reading
-from rulelearn.notation.exports import sql_conditions
+from rulelearn.notation.exports import Exportable, sql_conditions
 from rulelearn.notation.exports.sql_conditions import ROW, column, name, string
-from rulelearn.notation.parser import EVIDENCE_IN_WORDS
+from rulelearn.notation.printer import EVIDENCE_IN_WORDS, print_rules
 from rulelearn.rules import RuleSet
 
 DIALECTS = ("sqlite", "duckdb", "postgres")
@@ -23,6 +23,10 @@ _STORED = {
 }
 
 Branch = tuple[exp.Expression, exp.Expression]
+
+
+def export(model: Exportable, **options: str) -> str:
+    return to_sql(model.rules(), model.schema, reading=model.reading, **options)
 
 
 def to_sql(
@@ -173,8 +177,8 @@ def _in_words(rules: RuleSet) -> Iterator[str]:
     if rules.evidence == "vote":
         order = ", ".join(map(quoted, rules.caution))
         yield f"The _votes columns count thousandths, for {order} in turn. The earlier wins a tie."
-    for number, line in enumerate(str(rules).split("\n"), 1):
-        yield f"{number:>3}  {line}"
+    for rule in print_rules(rules):
+        yield f"{rule.number:>3}  {rule.statement}"
 
 
 def _assumptions(

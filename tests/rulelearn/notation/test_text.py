@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from rulelearn import Condition, InputError, InputWarning, Rule, RuleSet
 from rulelearn.data import BOOLEANS, Attribute, Schema
-from rulelearn.notation.parser import format_rules, parse_rules, rules_text
+from rulelearn.notation.parser import parse_rules, rules_text
+from rulelearn.notation.printer import format_rules
 from tests import rule_sets
 
 SCHEMA = Schema(

@@ -1,0 +1,123 @@
+"""The one printer of rules. The terminal, notebook, report and exports lay out what it gives."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+import attrs
+
+from rulelearn.base import Label, as_text, printable, quoted
+from rulelearn.rules import Condition, RuleSet
+
+EVIDENCE_IN_WORDS = {
+    "first-match": "The first rule that fits a case decides it.",
+    "veto": "The safest action among the rules that fit wins, so they stand in that order.",
+    "vote": "Every rule that fits a case votes with its certainty.",
+}
+_OPERATORS_IN_WORDS = {
+    "=": "is",
+    "!=": "is not",
+    "<=": "\u2264",
+    ">=": "\u2265",
+    "in": "is one of",
+    "not in": "is none of",
+}
+
+
+@attrs.frozen
+class PrintedRule:
+    """One rule of a rule set, or its default, with all that is shown of it.
+
+    Parameters
+    ----------
+    number
+        Its place, from 1. The default comes last.
+    statement
+        `IF ... THEN ...`, or `ELSE ...` for the default.
+    action
+        What it decides.
+    figures
+        Measurements to show beside it, by name, such as "cases" and "errors".
+    premise, conditions
+        Its conditions as one text, and one by one.
+    certainty
+        NaN for the default.
+    vote
+        Its weight in brackets, as " (0.8)". Empty unless the rules vote.
+    locked
+        Whether pruning must keep it.
+    """
+
+    number: int
+    statement: str
+    action: Label
+    figures: Mapping[str, float]
+    premise: str = "otherwise"
+    conditions: tuple[Condition, ...] = ()
+    certainty: float = math.nan
+    vote: str = ""
+    locked: bool = False
+
+    def __str__(self) -> str:
+        return self.statement + self.vote + " LOCKED" * self.locked
+
+    def exact(self) -> str:
+        """The rule as a rules file holds it, with its certainty in full."""
+        stated = not math.isnan(self.certainty) and self.certainty != 1
+        certainty = f" CERTAINTY {as_text(self.certainty)}" * stated
+        return self.statement + certainty + " LOCKED" * self.locked
+
+    def in_words(self) -> tuple[list[str], str]:
+        """Each condition, and the conclusion, without the quotes that a rules file needs."""
+        conclusion = as_text(self.action) + self.vote + " (locked)" * self.locked
+        return list(map(_in_words, self.conditions)), conclusion
+
+
+def print_rules(rules: RuleSet, figures: Sequence[Mapping[str, float]] = ()) -> list[PrintedRule]:
+    """Each rule and then the default, with one of `figures` for each if any are given.
+
+    >>> from rulelearn import Rule
+    >>> rules = RuleSet([Rule([Condition("x", ">", 2)], "bad", 0.8)], "ok", ["ok", "bad"], "vote")
+    >>> [(rule.number, str(rule)) for rule in print_rules(rules)]
+    [(1, 'IF x > 2 THEN bad (0.8)'), (2, 'ELSE ok')]
+    """
+    count = len(rules.verdicts)
+    figures = figures or [{}] * count
+    printed = []
+    for place, rule in enumerate(rules.rules):
+        vote = f" ({rule.votes / 1000:g})" if rules.evidence == "vote" else ""
+        details = rule.premise, rule.conditions, rule.certainty, vote, rule.locked
+        printed.append(PrintedRule(place + 1, str(rule), rule.action, figures[place], *details))
+    return [*printed, PrintedRule(count, rules.otherwise, rules.default, figures[-1])]
+
+
+def format_rules(rules: RuleSet, *, heading: Iterable[str] = (), notes: Sequence[str] = ()) -> str:
+    """The text of a rules file. `notes` are comments, one for each rule and then the default.
+
+    >>> from rulelearn import Rule
+    >>> print(format_rules(RuleSet([Rule([], "bad", 0.5, locked=True)], "ok", ["ok", "bad"])))
+    EVIDENCE first-match  # The first rule that fits a case decides it.
+    <BLANKLINE>
+    IF true THEN bad CERTAINTY 0.5 LOCKED
+    ELSE ok
+    <BLANKLINE>
+    """
+    lines = [f"# {printable(line)}".rstrip() for line in heading]
+    lines += [""] * bool(lines)
+    lines.append(f"EVIDENCE {rules.evidence}  # {EVIDENCE_IN_WORDS[rules.evidence]}")
+    if rules.evidence != "first-match" or rules.caution != rules.actions:
+        order = ", ".join(map(quoted, rules.caution))
+        lines.append(f"CAUTION {order}  # Safest first. Only vote and veto use it.")
+    lines.append("")
+    for place, line in enumerate(map(PrintedRule.exact, print_rules(rules))):
+        lines.append(f"{line}  # {printable(notes[place])}" if notes else line)
+    return "\n".join(lines) + "\n"
+
+
+def _in_words(condition: Condition) -> str:
+    start = f"{condition.attribute} {_OPERATORS_IN_WORDS.get(condition.op, condition.op)}"
+    if condition.value is None:
+        return start
+    if not isinstance(condition.value, tuple):
+        return f"{start} {as_text(condition.value)}"
+    values = ", ".join(quoted(value) if "," in value else value for value in condition.value)
+    return f"{start} {condition.group} ({values})" if condition.group else f"{start} {values}"
