@@ -4,34 +4,26 @@ import functools
 import signal
 import sys
 import warnings
-from collections.abc import Callable
-from typing import Annotated, Any
+from importlib import import_module
+from inspect import Parameter, Signature
+from typing import Annotated, Any, get_type_hints
 
 import typer
 
-from rulelearn_cli.commands.compare import compare
-from rulelearn_cli.commands.consult import consult
-from rulelearn_cli.commands.evaluate import evaluate
-from rulelearn_cli.commands.export import export
-from rulelearn_cli.commands.fit import fit
-from rulelearn_cli.commands.inspect import inspect
-from rulelearn_cli.commands.predict import predict
-from rulelearn_cli.commands.show import show
-from rulelearn_cli.commands.study import study
-from rulelearn_cli.commands.tradeoff import tradeoff
+from rulelearn_cli import flags
 
-COMMANDS: list[Callable[..., None]] = [
-    fit,
-    show,
-    predict,
-    evaluate,
-    consult,
-    compare,
-    tradeoff,
-    study,
-    inspect,
-    export,
-]
+COMMANDS: dict[str, type[flags.Flags]] = {
+    "fit": flags.FitFlags,
+    "show": flags.ShowFlags,
+    "predict": flags.PredictFlags,
+    "evaluate": flags.EvaluateFlags,
+    "consult": flags.ConsultFlags,
+    "compare": flags.CompareFlags,
+    "tradeoff": flags.TradeoffFlags,
+    "study": flags.StudyFlags,
+    "inspect": flags.InspectFlags,
+    "export": flags.ExportFlags,
+}
 
 app = typer.Typer(
     add_completion=False,
@@ -59,29 +51,37 @@ def _root(
     """Find the cheapest readable decision procedure for a table and its costs."""
 
 
-def _guarded(command: Callable[..., None]) -> Callable[..., None]:
-    """Bad input exits 2 with one message, and each warning is one line, given once."""
+def _run(name: str, /, **given: Any) -> None:
+    """Run a command. Bad input exits 2 with one message, and each warning is one line, once."""
+    from rulelearn import InputError, InputWarning
+    from rulelearn_cli.output import note
 
-    @functools.wraps(command)
-    def run(*args: Any, **options: Any) -> None:
-        from rulelearn import InputError, InputWarning
-        from rulelearn_cli.output import note
-
-        once = functools.cache(note)
-        with warnings.catch_warnings():
-            warnings.simplefilter("always", InputWarning)
-            warnings.showwarning = lambda message, *_, **__: once(f"warning: {message}")
-            try:
-                command(*args, **options)
-            except InputError as error:
-                note(f"error: {error}")
-                raise typer.Exit(2) from None
-
-    return run
+    once = functools.cache(note)
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", InputWarning)
+        warnings.showwarning = lambda message, *_, **__: once(f"warning: {message}")
+        try:
+            import_module(f"rulelearn_cli.commands.{name}").run(COMMANDS[name](**given))
+        except InputError as error:
+            note(f"error: {error}")
+            raise typer.Exit(2) from None
 
 
-for _command in COMMANDS:
-    app.command()(_guarded(_command))
+def _register(name: str, declared: type[flags.Flags]) -> None:
+    """Give typer a function whose parameters are the command's flags."""
+
+    def command(**given: Any) -> None:
+        _run(name, **given)
+
+    command.__annotations__ = get_type_hints(declared)
+    keyword = functools.partial(Parameter, kind=Parameter.KEYWORD_ONLY)
+    taken = [keyword(flag, default=getattr(declared, flag)) for flag in declared.order.split()]
+    command.__signature__ = Signature(taken)  # type: ignore[attr-defined]
+    app.command(name, help=declared.__doc__)(command)
+
+
+for _name, _declared in COMMANDS.items():
+    _register(_name, _declared)
 
 
 def main() -> None:

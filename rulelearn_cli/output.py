@@ -4,10 +4,11 @@ import json
 import math
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import attrs
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -49,16 +50,32 @@ def figure(value: float) -> str:
     return f"{value:,.2f}" if cents else f"{value:.4g}"
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> list[str]:
-    """Lines of columns that never wrap. `align` has "<" or ">" for each column."""
-    cells = [[printable(cell) for cell in row] for row in (header, *rows)]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+def total(cost: float, cases: float) -> str:
+    """A cost per case as an amount for all the cases."""
+    return figure(round(cost * cases, 6))
 
-    def padded(cell: str, width: int, side: str) -> str:
-        gap = " " * (width - cell_len(cell))
-        return cell + gap if side == "<" else gap + cell
 
-    return ["  ".join(map(padded, row, widths, align)).rstrip() for row in cells]
+@attrs.frozen
+class TextTable:
+    """A table for the terminal or a report. `align` has "<" or ">" for each column.
+
+    Cells are text. A report's table may also hold a `Bar` or `Clauses`.
+    """
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    align: str
+
+    def lines(self) -> list[str]:
+        """The table in columns that never wrap."""
+        cells = [[printable(cell) for cell in row] for row in (self.header, *self.rows)]
+        widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+        return ["  ".join(map(_padded, row, widths, self.align)).rstrip() for row in cells]
+
+
+def _padded(cell: str, width: int, side: str) -> str:
+    gap = " " * (width - cell_len(cell))
+    return cell + gap if side == "<" else gap + cell
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""From flags and arguments to tables, costs and policies."""
+"""From flags to tables, costs, policies and rates, and the checks on output files."""

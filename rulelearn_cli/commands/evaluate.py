@@ -1,93 +1,67 @@
 """rulelearn evaluate"""
 
 import functools
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Option
+from evaluators import Outcome
+from policies import PolicyClassifier
+from policies.model.inputs import labelled
+from rulelearn import InputError, read_table
+from rulelearn_cli.arguments import tables
+from rulelearn_cli.arguments.outputs import check_outputs
+from rulelearn_cli.arguments.rates import share
+from rulelearn_cli.flags import EvaluateFlags
+from rulelearn_cli.output import note, say, say_json
+from rulelearn_cli.report.model import evaluation_page
+from rulelearn_cli.report.money import Measured
+from rulelearn_cli.views.advice import buying_lines
+from rulelearn_cli.views.edits import RuleEdit
+from rulelearn_cli.views.models import outcome_lines
 
-from rulelearn_cli.arguments import options
-from rulelearn_cli.arguments.reading import Reader, with_reader
 
+def run(flags: EvaluateFlags) -> None:
+    data, hide, budget, batch = flags.data, flags.hide, flags.budget, flags.batch
+    if flags.output and not flags.rules:
+        raise InputError("-o saves edited rules as a model, so it needs --rules FILE")
+    check_outputs(flags)
+    original = PolicyClassifier.load(flags.model)
+    fitted = original.fitted_
+    frame = read_table(data, reading=fitted.reading, **tables.reading_options(flags))
+    X, y = tables.split_target(frame, flags.target or fitted.target, data)
+    costs = tables.respelled(tables.merged_costs(fitted.costs, flags), list(X.columns))
+    buys = hide is not None or budget is not None or batch or flags.test_costs or flags.delays
+    if not (buys or flags.rules):
+        needed = tables.tested(fitted)
+        tables.warn_of_empty(tables.empty_columns(X, needed), len(X), data)
+        X = tables.completed(X, fitted, [*needed, *fitted.matrix(costs).columns])
 
-@with_reader
-def evaluate(
-    model: options.Model,
-    data: options.Data,
-    target: options.Target = None,
-    costs: options.ErrorCosts = None,
-    hide: Annotated[
-        str | None,
-        Option(
-            metavar="RATE",
-            help="Hide this share of the priced values, as 0.4 or 40%, for the model to buy. "
-            "The other flags about tests imply 100%.",
-        ),
-    ] = None,
-    budget: options.Budget = None,
-    batch: options.Batch = False,
-    test_costs: options.TestCosts = None,
-    delays: options.Delays = False,
-    seed: options.Seed = 0,
-    rules: options.Rules = None,
-    output: options.SavedRules = None,
-    report: options.Report = None,
-    as_json: options.Json = False,
-    *,
-    reader: Reader,
-) -> None:
-    """Measure a model on labelled rows, beside the best constant action."""
-    from evaluators import Outcome
-    from policies import PolicyClassifier
-    from policies.model.inputs import labelled
-    from rulelearn_cli.arguments import inputs
-    from rulelearn_cli.arguments.shares import share
-    from rulelearn_cli.output import note, say, say_json
-    from rulelearn_cli.report import writing as reports
-    from rulelearn_cli.views import models as views
-    from rulelearn_cli.views.advice import buying_lines
-    from rulelearn_cli.views.revision import Revision, check_output
-
-    check_output(rules, output, model, data, costs, test_costs)
-    reports.check(report, output, model, data, costs, test_costs, rules)
-    classifier = PolicyClassifier.load(model)
-    fitted = classifier.fitted_
-    X, y = inputs.split_target(reader.table(data, fitted.reading), target or fitted.target, data)
-    in_force = inputs.merged_costs(fitted.costs, costs, test_costs, delays)
-    in_force = inputs.respelled(in_force, list(X.columns))
-    buys = hide is not None or budget is not None or batch or test_costs or delays
-    if not (buys or rules):
-        needed = inputs.tested(fitted)
-        inputs.warn_of_empty(inputs.empty_columns(X, needed), len(X), data)
-        X = inputs.completed(X, fitted, [*needed, *fitted.matrix(in_force).columns])
-
-    def measured(subject: PolicyClassifier) -> tuple[Outcome, dict[str, Any], list[str]]:
-        """The outcome, its figures, and what to say first about the buying."""
+    def measure(model: PolicyClassifier) -> tuple[Outcome, dict[str, Any], list[str]]:
+        """A model's outcome, its figures for JSON, and the lines about the tests it bought."""
         if not buys:
-            outcome = subject.evaluate(X, y, costs=in_force)
+            outcome = model.evaluate(X, y, costs=costs)
             return outcome, outcome.as_dict(), []
         rate = 1.0 if hide is None else share(hide, "--hide")
-        buying = subject.evaluate_buying(
-            X, y, hide=rate, budget=budget, batch=batch, costs=in_force, random_state=seed
-        )
-        figures = {"hide": rate, "budget": budget, "batch": batch, "seed": seed, **buying.as_dict()}
-        return buying.model, figures, [*buying_lines(buying, rate, budget, batch), ""]
+        terms: dict[str, Any] = {"hide": rate, "budget": budget, "batch": batch}
+        buying = model.evaluate_buying(X, y, **terms, costs=costs, random_state=flags.seed)
+        figures = {**terms, "seed": flags.seed, **buying.as_dict()}
+        return buying.model, figures, [*buying_lines(buying, **terms), ""]
 
-    subject = classifier.with_rules(rules, X, y) if rules else classifier
-    outcome, figures, bought = measured(subject)
-    sheet = "" if reader.sheet is None else f" (sheet {reader.sheet})"
-    lines = [*bought, *views.outcome_lines(outcome, data + sheet)]
-    edit, problem = None, functools.cache(lambda: labelled(fitted, X, y, costs=in_force))
-    if rules:
-        edit = Revision.of(classifier, subject, problem(), measured(classifier)[0], outcome)
+    model = original.with_rules(flags.rules, X, y) if flags.rules else original
+    outcome, figures, bought = measure(model)
+    lines = [*bought, *outcome_lines(outcome, tables.with_sheet(data, flags))]
+    edit, problem = None, functools.cache(lambda: labelled(fitted, X, y, costs=costs))
+    if flags.rules:
+        edit = RuleEdit.of(fitted, model.fitted_, problem(), measure(original)[0], outcome)
         figures, lines = figures | edit.as_dict(), edit.around(lines)
-    if output:
-        subject.save(output)
-    if as_json:
+    if flags.output:
+        model.save(flags.output)
+    if flags.as_json:
         say_json(figures)
     else:
         say(*lines)
-    if output:
-        note(f"saved {output}")
-    if report:
-        source = reports.named(data, reader)
-        reports.evaluation(report, subject.fitted_, problem(), source, outcome, bought, edit)
+    if flags.output:
+        note(f"saved {flags.output}")
+    if flags.report:
+        measured = Measured.on(model.fitted_, problem(), outcome if bought else None)
+        source = tables.report_name(data, flags)
+        evaluation_page(model.fitted_, measured, source, bought, edit).write(flags.report)

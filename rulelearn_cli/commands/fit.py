@@ -1,83 +1,108 @@
 """rulelearn fit"""
 
-from typing import Annotated
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
-from typer import Option
+import attrs
+import networkx as nx
 
-from rulelearn_cli.arguments import options
-from rulelearn_cli.arguments.reading import Reader, with_reader
+from domains import Domain
+from evaluators import Problem
+from evaluators.runs.parallel import running_on
+from policies import Goal, PolicyClassifier
+from policies.model import storage
+from policies.model.editing import starting_rules
+from policies.model.fitted import Fitted
+from policies.model.inputs import labelled
+from policies.parameters import configure, describe
+from policies.registry import resolve
+from rulelearn import InputError, InputWarning
+from rulelearn.base import find_label
+from rulelearn.data import Schema
+from rulelearn.io import read_hierarchies
+from rulelearn_cli.arguments import tables
+from rulelearn_cli.arguments.outputs import check_outputs
+from rulelearn_cli.arguments.policies import has_setting, load_policy
+from rulelearn_cli.arguments.rates import cap_parameters, share_if_given
+from rulelearn_cli.flags import FitFlags
+from rulelearn_cli.output import note, say, say_json, showing_progress
+from rulelearn_cli.report.model import fit_page
+from rulelearn_cli.report.money import Measured
+from rulelearn_cli.views.models import model_data, model_lines
 
 
-@with_reader
-def fit(
-    data: options.OptionalData = None,
-    target: options.Target = None,
-    domain: options.Domain = None,
-    costs: options.ErrorCosts = None,
-    test_costs: options.TestCosts = None,
-    delays: options.Delays = False,
-    policy: Annotated[str, Option(metavar="NAME|FILE.py:NAME", help="How to learn.")] = "auto",
-    settings: options.Settings = None,
-    ignore: Annotated[list[str] | None, Option(metavar="COL", help="Leave a column out.")] = None,
-    start: options.Start = None,
-    hierarchies: options.Hierarchies = None,
-    min_accuracy: options.MinAccuracy = None,
-    max_cost: options.MaxCost = None,
-    max_rate: Annotated[
-        list[str] | None,
-        Option(metavar="TRUE:PREDICTED=RATE", help="Certify a cap on an error, as fraud:pay=1%."),
-    ] = None,
-    confidence: Annotated[
-        str | None, Option(metavar="LEVEL", help="Of the caps; 0.95 unless given.")
-    ] = None,
-    rate_of: Annotated[
-        str | None,
-        Option(
-            metavar="class|all", help="Cap a share of the true class (default) or of all cases."
-        ),
-    ] = None,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    output: options.Output = None,
-    report: options.Report = None,
-    as_json: options.Json = False,
-    *,
-    reader: Reader,
-) -> None:
-    """Learn a model from a table, print it, and save it with -o."""
-    from policies import PolicyClassifier
-    from rulelearn_cli.arguments import inputs
-    from rulelearn_cli.arguments.aims import aimed, spreading
-    from rulelearn_cli.arguments.caps import cap_parameters
-    from rulelearn_cli.arguments.plugins import load_policy
-    from rulelearn_cli.arguments.starting import fit_from
-    from rulelearn_cli.output import note, say, say_json, showing_progress
-    from rulelearn_cli.report import writing as reports
-    from rulelearn_cli.views import models as views
-
-    inputs.keep_inputs(output, data, costs, test_costs, start, hierarchies)
-    reports.check(report, output, data, costs, test_costs, start, hierarchies)
-    chosen = aimed(load_policy(policy, settings), min_accuracy, max_cost)
-    table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays, ignore)
-    model = PolicyClassifier(
-        chosen,
-        table.costs,
-        types={name: kind for name, kind in reader.kinds().items() if name in table.X.columns},
-        ignore=[inputs.column(table.X, name, table.name) for name in ignore or ()],
-        random_state=seed,
-        **cap_parameters(table, max_rate, confidence, rate_of),
-    )
-    with spreading(chosen, jobs, scheduler), showing_progress("fitting"):
-        fit_from(model, table, start, hierarchies)
-    inputs.warn_of_row_numbers(model.fitted_, table.X)
-    if output:
-        model.save(output)
-    if as_json:
-        say_json(views.model_data(model.fitted_))
+def run(flags: FitFlags) -> None:
+    check_outputs(flags)
+    policy = load_policy(flags.policy, flags.settings)
+    accuracy = share_if_given(flags.min_accuracy, "--min-accuracy")
+    if accuracy is not None or flags.max_cost is not None:
+        policy = Goal(policy, min_accuracy=accuracy, max_cost=flags.max_cost)
+    table = tables.training_set(flags)
+    options = tables.column_options(table, flags) | cap_parameters(table, flags)
+    model = PolicyClassifier(policy, table.costs, random_state=flags.seed, **options)
+    if (flags.jobs not in (None, 1) or flags.scheduler) and not has_setting(policy, "n_jobs"):
+        raise InputError(
+            f"the policy {describe(policy)} has no candidate biases to share out; leave out "
+            f"{'--scheduler' if flags.scheduler else '--jobs'}, or use a loop such as hill-climb"
+        )
+    with running_on(flags.jobs, flags.scheduler), showing_progress("fitting"):
+        fitted = _fit(model, table, flags.start, flags.hierarchies)
+    tables.warn_of_row_numbers(fitted, table.X)
+    if flags.output:
+        storage.save(fitted, flags.output)
+    if flags.as_json:
+        say_json(model_data(fitted))
     else:
-        say(*views.model_lines(model.fitted_))
-    if output:
-        note(f"saved {output}")
-    if report:
-        reports.fit(report, model.fitted_, table, reports.named(table.name, reader))
+        say(*model_lines(fitted))
+    if flags.output:
+        note(f"saved {flags.output}")
+    if flags.report:
+        measured = Measured.on(fitted, labelled(fitted, table.X, table.y))
+        fit_page(fitted, measured, tables.report_name(table.name, flags)).write(flags.report)
+
+
+def _fit(
+    model: PolicyClassifier, table: Domain, start: Path | None, hierarchies: Path | None
+) -> Fitted:
+    """Fit with `--start` and `--hierarchies`. The model records those files by name."""
+    files = {key: file for key, file in (("start", start), ("hierarchies", hierarchies)) if file}
+    if not files:
+        return model.fit(table.X, table.y).fitted_
+    name, policy = describe(model.policy), resolve(model.policy)
+    for key in sorted(files):
+        if not has_setting(policy, key):
+            raise InputError(
+                f"the policy {name} cannot use --{key}; leave it out, or choose a rule policy "
+                "such as auto or hill-climb"
+            )
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # fit gives them
+        problem = Problem.of(table.X, table.y, table.costs, types=model.types, ignore=model.ignore)
+    changes: dict[str, Any] = {}
+    if start:
+        changes["start"] = starting_rules(start, problem).rules
+    if hierarchies:
+        changes["hierarchies"] = _hierarchies(hierarchies, problem.schema)
+    model.set_params(policy=configure(policy, changes)).fit(table.X, table.y)
+    sources = " and ".join(f"{key} {file.name}" for key, file in files.items())
+    return attrs.evolve(model.fitted_, policy=f"{name}, with {sources}")
+
+
+def _hierarchies(file: Path, schema: Schema) -> dict[str, nx.DiGraph]:
+    """A file's graphs, with attributes and values spelled as the table spells them."""
+    graphs = {}
+    for name, graph in read_hierarchies(file).items():
+        try:
+            attribute = schema[_spelled(name, schema.names)]
+        except InputError as error:
+            raise InputError(f"{file}: {error}") from None
+        spellings = {node: _spelled(node, attribute.values) for node in graph}
+        fresh = {node: text for node, text in spellings.items() if text not in graph}
+        graphs[attribute.name] = nx.relabel_nodes(graph, fresh)
+    return graphs
+
+
+def _spelled(text: str, known: Sequence[str]) -> str:
+    place = None if text in known else find_label(text, known)
+    return text if place is None else known[place]

@@ -1,43 +1,31 @@
 """rulelearn inspect"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from shlex import quote
+from typing import Any
 
-from typer import Option
+import attrs
 
-from rulelearn_cli.arguments import options
-from rulelearn_cli.arguments.reading import Reader, with_reader
-
-if TYPE_CHECKING:
-    from rulelearn.data.inspection import ColumnSummary, Inspection
+from rulelearn import read_table
+from rulelearn.base import as_text
+from rulelearn.data.inspection import ColumnSummary, Inspection, inspect_table
+from rulelearn_cli.arguments.tables import reading_options
+from rulelearn_cli.flags import InspectFlags
+from rulelearn_cli.output import TextTable, say, say_json
 
 _MOST_CLASSES = 20
 
 
-@with_reader
-def inspect(
-    data: options.Data,
-    target: options.Target = None,
-    ignore: Annotated[list[str] | None, Option(metavar="COL", help="Leave a column out.")] = None,
-    as_json: options.Json = False,
-    *,
-    reader: Reader,
-) -> None:
-    """Show how a table is read: types, gaps, class balance, identifiers and likely leaks."""
-    from rulelearn import read_table
-    from rulelearn.data.inspection import inspect_table
-    from rulelearn_cli.output import say, say_json
-
-    found = inspect_table(read_table(data, ignore=ignore or (), **reader.options()), target=target)
-    if as_json:
+def run(flags: InspectFlags) -> None:
+    frame = read_table(flags.data, ignore=flags.ignore or (), **reading_options(flags))
+    found = inspect_table(frame, target=flags.target)
+    if flags.as_json:
         say_json(_data(found))
     else:
         say(*_columns(found), *_classes(found), *_cautions(found))
 
 
-def _data(found: "Inspection") -> dict[str, Any]:
-    import attrs
-
+def _data(found: Inspection) -> dict[str, Any]:
     return attrs.asdict(found) | {
         "classes": [
             {"label": label, "rows": count, "share": count / _labelled(found)}
@@ -47,50 +35,43 @@ def _data(found: "Inspection") -> dict[str, Any]:
     }
 
 
-def _labelled(found: "Inspection") -> int:
+def _labelled(found: Inspection) -> int:
     return sum(count for _, count in found.classes)
 
 
-def _values(column: "ColumnSummary") -> str:
+def _values(column: ColumnSummary) -> str:
     if column.kind in ("numeric", "date"):
         return " to ".join(column.values)
     shown = [text if len(text) <= 20 else text[:17] + "..." for text in column.values]
     return ", ".join([*shown, "..."] if column.distinct > len(shown) else shown)
 
 
-def _columns(found: "Inspection") -> Iterator[str]:
-    from rulelearn_cli.output import table
-
+def _columns(found: Inspection) -> Iterator[str]:
     yield f"{found.rows:,} rows, {len(found.columns):,} columns"
     yield from found.notes
     yield ""
     rows = [(c.name, c.kind, f"{c.gaps:,}", f"{c.distinct:,}", _values(c)) for c in found.columns]
-    yield from table(["column", "type", "gaps", "distinct", "values"], rows, "<<>><")
+    yield from TextTable(["column", "type", "gaps", "distinct", "values"], rows, "<<>><").lines()
     converted = [c for c in found.columns if c.kind in ("numeric", "date") and c.cleaning]
     if converted:
         yield ""
         yield from (f"{column.name}: {'; '.join(column.cleaning)}" for column in converted)
 
 
-def _classes(found: "Inspection") -> Iterator[str]:
-    from rulelearn.base import as_text
-    from rulelearn_cli.output import table
-
+def _classes(found: Inspection) -> Iterator[str]:
     yield ""
     if found.target is None:
         yield "Pass --target COL to see the class balance and likely leaks."
         return
     rows = [(as_text(label), f"{n:,}", f"{n / _labelled(found):.1%}") for label, n in found.classes]
-    yield from table([found.target, "rows", "share"], rows[:_MOST_CLASSES], "<>>")
+    yield from TextTable([found.target, "rows", "share"], rows[:_MOST_CLASSES], "<>>").lines()
     if len(rows) > _MOST_CLASSES:
         yield f"and {len(rows) - _MOST_CLASSES:,} more classes: is this the right column?"
     if unlabelled := found.rows - _labelled(found):
         yield f"Rows with no class: {unlabelled:,}"
 
 
-def _cautions(found: "Inspection") -> Iterator[str]:
-    from shlex import quote
-
+def _cautions(found: Inspection) -> Iterator[str]:
     lines = [
         f"Identifier: {column.name}. "
         + (

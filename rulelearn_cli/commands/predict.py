@@ -3,64 +3,47 @@
 import sys
 import warnings
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
-from typer import Option
+import pandas as pd
 
-from rulelearn_cli.arguments import options
-from rulelearn_cli.arguments.reading import Reader, with_reader
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from policies.model.fitted import Fitted
+from policies.model import storage
+from policies.model.fitted import Fitted
+from policies.model.inputs import as_cases, as_labels
+from rulelearn.base import replacing
+from rulelearn.io import read_written_chunks, write_csv
+from rulelearn_cli.arguments import tables
+from rulelearn_cli.arguments.outputs import check_outputs
+from rulelearn_cli.flags import PredictFlags
 
 _CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
 
 
-@with_reader
-def predict(
-    model: options.Model,
-    data: options.Data,
-    output: options.Output = None,
-    proba: Annotated[bool, Option("--proba", help="Add each class's probability.")] = False,
-    *,
-    reader: Reader,
-) -> None:
-    """Write the table as CSV with a prediction for each row, and the rule that decided it."""
-    import pandas as pd
-
-    from policies.model import storage
-    from rulelearn.base import replacing
-    from rulelearn.io import read_written_chunks, write_csv
-    from rulelearn_cli.arguments import inputs
-
-    inputs.keep_inputs(output, data, model)
-    fitted = storage.load(model)
+def run(flags: PredictFlags) -> None:
+    check_outputs(flags)
+    fitted, options = storage.load(flags.model), tables.reading_options(flags)
     rows = max(_CELLS // max(len(fitted.columns), 10), 100)
-    chunks = read_written_chunks(data, rows=rows, reading=fitted.reading, **reader.options())
+    chunks = read_written_chunks(flags.data, rows=rows, reading=fitted.reading, **options)
     warned: set[str] = set()
-    needed = inputs.tested(fitted)
+    needed = tables.tested(fitted)
     empty, count = needed, 0
-    with replacing(output) if output else nullcontext(sys.stdout.buffer) as file:
+    with replacing(flags.output) if flags.output else nullcontext(sys.stdout.buffer) as file:
         for number, (chunk, written) in enumerate(chunks):
-            empty, count = inputs.empty_columns(chunk, empty), count + len(chunk)
-            cases = inputs.completed(chunk, fitted, needed)
+            empty, count = tables.empty_columns(chunk, empty), count + len(chunk)
+            cases = tables.completed(chunk, fitted, needed)
             with warnings.catch_warnings(record=True) as caught:
-                added = pd.DataFrame(_answers(fitted, cases, proba), index=chunk.index)
+                added = pd.DataFrame(_answers(fitted, cases, flags.proba), index=chunk.index)
             _warn_once(caught, warned)
             kept = written.rename(columns={name: f"{name} (input)" for name in added})
             write_csv(pd.concat([kept, added], axis=1), file, header=number == 0)
-    inputs.warn_of_empty(empty, count, data)
+    tables.warn_of_empty(empty, count, flags.data)
 
 
-def _answers(fitted: "Fitted", chunk: "pd.DataFrame", proba: bool) -> dict[str, Any]:
-    from policies.model.inputs import as_cases, as_labels
-
+def _answers(fitted: Fitted, chunk: pd.DataFrame, proba: bool) -> dict[str, Any]:
     cases = as_cases(fitted, chunk)
     answers = {"prediction": as_labels(fitted.actions, used=fitted.model.predict(cases))}
     if fitted.rule_set:
-        answers["rule"] = fitted.rules().decide(cases) + 1
+        answers["rule"] = fitted.rule_set.decide(cases) + 1
     if proba:
         shares = zip(fitted.sorted_classes, fitted.proba(cases).T, strict=True)
         answers |= {f"p({label})": share for label, share in shares}

@@ -1,33 +1,24 @@
 """rulelearn show"""
 
-from typing import Annotated
+import pandas as pd
 
-from typer import Option
+from policies.model import storage
+from rulelearn_cli.arguments.outputs import check_outputs
+from rulelearn_cli.flags import ShowFlags
+from rulelearn_cli.output import say, say_json
+from rulelearn_cli.report.model import fit_page
+from rulelearn_cli.report.money import Measured
+from rulelearn_cli.views.models import model_data, model_lines
 
-from rulelearn_cli.arguments import options
 
-
-def show(
-    model: options.Model,
-    history: Annotated[bool, Option("--history", help="Also list what was tried.")] = False,
-    report: options.Report = None,
-    as_json: options.Json = False,
-) -> None:
-    """Print a model, with the cases that each rule decides, their errors and their cost."""
-    import pandas as pd
-
-    from policies.model import storage
-    from rulelearn_cli.output import say, say_json
-    from rulelearn_cli.report import writing as reports
-    from rulelearn_cli.views import models as views
-
-    reports.check(report, None, model)
-    fitted = storage.load(model)
-    if report:
-        reports.stored(report, fitted)
-    if as_json:
-        return say_json(views.model_data(fitted))
-    say(*views.model_lines(fitted))
-    if history and fitted.history:
-        say("", *pd.DataFrame(list(fitted.history)).to_string(index=False).split("\n"))
-    return None
+def run(flags: ShowFlags) -> None:
+    check_outputs(flags)
+    fitted = storage.load(flags.model)
+    if flags.report:
+        fit_page(fitted, Measured.stored(fitted)).write(flags.report)
+    if flags.as_json:
+        say_json(model_data(fitted))
+    else:
+        say(*model_lines(fitted))
+        if flags.history and fitted.history:
+            say("", *pd.DataFrame(list(fitted.history)).to_string(index=False).split("\n"))

@@ -1,168 +1,97 @@
 """rulelearn study"""
 
+import inspect
+import textwrap
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+import attrs
 
-from rulelearn_cli.arguments import options, resampling
-from rulelearn_cli.arguments.reading import Reader, with_reader
+from domains import Domain
+from domains.studies import Study, catalogue, run_study
+from evaluators.runs.parallel import running_on
+from rulelearn import InputError
+from rulelearn_cli.arguments import tables
+from rulelearn_cli.arguments.outputs import check_outputs, save_plot
+from rulelearn_cli.flags import READING, Flags, StudyFlags
+from rulelearn_cli.output import TextTable, say, say_json, showing_progress
+from rulelearn_cli.report.study import study_page, study_table
 
-if TYPE_CHECKING:
-    from domains.studies import Study
 
-_WIDTH = 100  # of wrapped prose
-
-
-@with_reader
-def study(
-    name: Annotated[
-        str | None, Argument(metavar="NAME", help="The study to run; leave out to list them.")
-    ] = None,
-    data: Annotated[
-        str | None, Argument(metavar="DATA", help="Your own table, for dispatch or insurance.")
-    ] = None,
-    target: options.Target = None,
-    costs: options.ErrorCosts = None,
-    test_costs: options.TestCosts = None,
-    ignore: resampling.Ignore = None,
-    repeats: Annotated[
-        int | None, Option(metavar="N", min=1, help="How many times to draw new splits.")
-    ] = None,
-    seed: options.Seed = 0,
-    data_dir: Annotated[
-        Path | None, Option(metavar="DIR", help="Read NAME.csv here in place of a built-in set.")
-    ] = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    plots: Annotated[
-        Path | None, Option(metavar="DIR", help="Save the figures in this folder, as PNG.")
-    ] = None,
-    script: Annotated[
-        bool, Option("--script", help="Print the study's Python source instead of running it.")
-    ] = False,
-    report: options.Report = None,
-    as_json: options.Json = False,
-    *,
-    reader: Reader,
-) -> None:
-    """Rerun an experiment of Provost or Yang, with the paper's figures beside ours."""
-    from domains.studies import catalogue, run_study
-    from evaluators.runs.parallel import running_on
-    from rulelearn import InputError
-    from rulelearn_cli.output import say, say_json, showing_progress
-    from rulelearn_cli.report import writing as reports
-
-    own = any([data, target, costs, test_costs, ignore, reader != Reader()])
-    if name is None or script:
-        if any([own, repeats, seed, data_dir, jobs, scheduler, plots, report, script and as_json]):
+def run(flags: StudyFlags) -> None:
+    name = flags.name
+    reads = any(getattr(flags, option) is not None for option in READING.split())
+    own = any([flags.data, flags.target, flags.costs, flags.test_costs, flags.ignore, reads])
+    if name is None or flags.script:
+        running = [flags.repeats, flags.seed, flags.data_dir, flags.jobs, flags.scheduler]
+        if any([own, *running, flags.plots, flags.report, flags.script and flags.as_json]):
             raise InputError("those options are for a run: give a study's NAME, without --script")
-        return _show_source(name) if script else _list(as_json)
-    given: dict[str, Any] = {"seed": seed, "data_dir": data_dir}
-    if repeats:
-        given["repeats"] = repeats
+        return _show_source(name) if flags.script else _list(flags.as_json)
+    given: dict[str, Any] = {"seed": flags.seed, "data_dir": flags.data_dir}
+    if flags.repeats:
+        given["repeats"] = flags.repeats
     if not catalogue.takes_table(name) and own:
         raise InputError(f"{name} runs on its paper's data; only dispatch and insurance take yours")
-    if own and data_dir:
+    if own and flags.data_dir:
         raise InputError("give --data-dir, or your own table and costs, not both")
-    if test_costs and name == "dispatch":
+    if flags.test_costs and name == "dispatch":
         raise InputError("dispatch buys no tests; leave out --test-costs, or run insurance")
+    if flags.data is None and (flags.target or reads):
+        raise InputError(f"name the table too: rulelearn study {name} DATA --target COL")
     if own:
-        given["table"] = _table(name, data, target, costs, test_costs, ignore, reader)
-    _make_folder(plots)
-    reports.check(report, None, data, costs, test_costs)
-    with running_on(jobs, scheduler), showing_progress(name):
+        given["table"] = _table(flags)
+    if flags.plots:
+        _make_folder(flags.plots)
+    check_outputs(flags)
+    with running_on(flags.jobs, flags.scheduler), showing_progress(name):
         result = run_study(name, **given)
-    if as_json:
-        say_json({"study": name, "seed": seed, **result.as_dict()})
+    if flags.as_json:
+        say_json({"study": name, "seed": flags.seed, **result.as_dict()})
     else:
         say(*_lines(result))
-    if plots:
-        _save(result, name, plots)
-    if report:
-        reports.study(report, result)
+    if flags.plots:
+        for key, figure in result.figures.items():
+            save_plot(figure, flags.plots / f"{name}-{key}.png")
+    if flags.report:
+        study_page(result).write(flags.report)
 
 
 def _list(as_json: bool) -> None:
-    from domains.studies import catalogue
-    from rulelearn_cli.output import say, say_json, table
-
     studies = {name: catalogue.summary(name) for name in catalogue.NAMES}
     if as_json:
         say_json({"studies": studies})
     else:
-        say(*table(["study", "what it reruns"], studies.items(), "<<"))
+        say(*TextTable(["study", "what it reruns"], list(studies.items()), "<<").lines())
 
 
 def _show_source(name: str | None) -> None:
-    import inspect
-
-    from domains.studies import catalogue
-    from rulelearn import InputError
-
     if name is None:
         raise InputError("say which study to print: rulelearn study NAME --script")
     print(inspect.getsource(catalogue.script(name)), end="")
 
 
-def _table(
-    name: str,
-    data: str | None,
-    target: str | None,
-    costs: Path | None,
-    test_costs: Path | None,
-    ignore: list[str] | None,
-    reader: Reader,
-) -> Any:
+def _table(flags: StudyFlags) -> Domain:
     """The user's table; or, without one, the study's simulated table at the user's costs."""
-    import attrs
-
-    from rulelearn import InputError
-    from rulelearn_cli.arguments import inputs
-
-    if data is None and (target or reader != Reader()):
-        raise InputError(f"name the table too: rulelearn study {name} DATA --target COL")
-    found = inputs.training_set(data, target, None if data else name, reader, costs, test_costs)
-    unwanted = [inputs.column(found.X, column, found.name) for column in ignore or ()]
+    whole = vars(flags) | {"domain": None if flags.data else flags.name, "ignore": None}
+    found = tables.training_set(Flags(**whole))
+    unwanted = [tables.column(found.X, column, found.name) for column in flags.ignore or ()]
     tests = [price for price in found.costs.tests if price.attribute not in unwanted]
-    return attrs.evolve(
-        found,
-        name="standard input" if data == "-" else Path(found.name).name,
-        X=found.X.drop(columns=unwanted),
-        costs=attrs.evolve(found.costs, tests=tests),
-    )
+    X, costs = found.X.drop(columns=unwanted), attrs.evolve(found.costs, tests=tests)
+    return attrs.evolve(found, name=tables.file_name(found.name), X=X, costs=costs)
 
 
-def _lines(result: "Study") -> list[str]:
-    import textwrap
-
-    from rulelearn_cli.output import table
-
-    shown = result.table()
-    align = "".join(">" if result.rows[name].dtype.kind in "fiu" else "<" for name in shown)
-    lines = [result.title, "", *table(list(shown), shown.to_numpy().tolist(), align), ""]
-    for claim in result.notes:
-        lines += textwrap.wrap(claim, _WIDTH, subsequent_indent="  ", break_on_hyphens=False)
-    return [*lines, "", *textwrap.wrap(result.method, _WIDTH, break_on_hyphens=False)]
+def _lines(result: Study) -> list[str]:
+    wrap = partial(textwrap.wrap, width=100, break_on_hyphens=False)
+    notes = [line for claim in result.notes for line in wrap(claim, subsequent_indent="  ")]
+    return [result.title, "", *study_table(result).lines(), "", *notes, "", *wrap(result.method)]
 
 
-def _make_folder(folder: Path | None) -> None:
-    """Before the run, so that no work is lost to a folder that cannot be made."""
-    from rulelearn import InputError
-
+def _make_folder(folder: Path) -> None:
+    """Make the folder for plots before the run, so that no work is lost if that fails."""
     try:
-        if folder:
-            folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
             f"--plots takes a folder; cannot make {folder}: {error.strerror}"
         ) from error
-
-
-def _save(result: "Study", name: str, folder: Path) -> None:
-    from evaluators.comparison.plots import save
-    from rulelearn_cli.output import note
-
-    for key, figure in result.figures.items():
-        save(figure, path := folder / f"{name}-{key}.png")
-        note(f"saved {path}")

@@ -1,116 +1,67 @@
 """rulelearn tradeoff"""
 
-from pathlib import Path
-from typing import Annotated
+from functools import partial
 
-from typer import Exit, Option
+import attrs
+from typer import Exit
 
-from rulelearn_cli.arguments import options, resampling
-from rulelearn_cli.arguments.reading import Reader, with_reader
+from evaluators import tradeoff
+from evaluators.comparison.frontier import POINTS, Levels, check_point
+from policies.model import storage
+from rulelearn import InputError
+from rulelearn_cli.arguments.outputs import check_resampling_outputs, save_plot
+from rulelearn_cli.arguments.policies import load_policy
+from rulelearn_cli.arguments.rates import share_if_given
+from rulelearn_cli.commands.compare import resample
+from rulelearn_cli.flags import TradeoffFlags
+from rulelearn_cli.output import note, say, say_json, showing_progress
+from rulelearn_cli.report.comparisons import frontier_page
+from rulelearn_cli.views.comparisons import frontier_data, frontier_lines
+from rulelearn_cli.views.models import model_lines
 
 
-@with_reader
-def tradeoff(
-    data: options.OptionalData = None,
-    target: options.Target = None,
-    domain: options.Domain = None,
-    costs: options.ErrorCosts = None,
-    test_costs: options.TestCosts = None,
-    delays: options.Delays = False,
-    policy: Annotated[
-        list[str] | None, Option(metavar="NAME|FILE.py:NAME", help="How to learn.  [default: auto]")
-    ] = None,
-    settings: options.Settings = None,
-    weight: Annotated[
-        list[float] | None,
-        Option(metavar="A", help="A weight on accuracy, with cost at 1; repeat.  [default: seven]"),
-    ] = None,
-    point: Annotated[int | None, Option(metavar="N", min=1, help="Fit this point's model.")] = None,
-    min_accuracy: options.MinAccuracy = None,
-    max_cost: options.MaxCost = None,
-    ignore: resampling.Ignore = None,
-    folds: resampling.Folds = None,
-    repeats: resampling.Repeats = None,
-    train_size: resampling.TrainSize = None,
-    test_size: resampling.TestSize = None,
-    hide: resampling.Hide = None,
-    budget: options.Budget = None,
-    batch: options.Batch = False,
-    seed: options.Seed = 0,
-    checkpoint: resampling.Checkpoint = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
-    plot: resampling.Plot = None,
-    output: Annotated[
-        Path | None, Option("-o", "--output", metavar="FILE", help="Save the chosen model.")
-    ] = None,
-    report: options.Report = None,
-    as_json: options.Json = False,
-    *,
-    reader: Reader,
-) -> None:
-    """Show what accuracy costs, and fit the model at a chosen point."""
-    import evaluators
-    from rulelearn import InputError
-    from rulelearn_cli.arguments import bench, inputs
-    from rulelearn_cli.arguments.aims import least_accuracy
-    from rulelearn_cli.arguments.plugins import load_policy
-    from rulelearn_cli.arguments.shares import share
-    from rulelearn_cli.output import note, say, say_json, showing_progress
-    from rulelearn_cli.report import writing as reports
-    from rulelearn_cli.views import comparisons as bench_views
-
-    spec, *others = policy or ["auto"]
+def run(flags: TradeoffFlags) -> None:
+    spec, *others = flags.policy or ["auto"]
     if others:
         raise InputError("tradeoff sweeps one policy; give one --policy, or use compare")
-    bench.check_outputs(plot, [output, checkpoint, report], [data, costs, test_costs], [spec])
-    choose = bench.chooser(
-        point, least_accuracy(min_accuracy), max_cost, weight, needed=output is not None
-    )
-    chosen = load_policy(spec, settings)
-    hidden = None if hide is None else share(hide, "--hide")
-    table = inputs.training_set(data, target, domain, reader, costs, test_costs, delays, ignore)
-    with showing_progress("sweeping"):
-        result = evaluators.tradeoff(
-            chosen,
-            table.X,
-            table.y,
-            table.costs,
-            weights=weight or None,
-            **bench.columns(table, reader, ignore),
-            folds=folds,
-            repeats=repeats,
-            train_size=train_size,
-            test_size=test_size,
-            hide=hidden,
-            budget=budget,
-            batch=batch,
-            random_state=seed,
-            checkpoint=checkpoint,
-            n_jobs=jobs,
-            scheduler=scheduler,
-        )
-    if not as_json:
-        say(*bench_views.frontier_lines(result))
-    bench.draw(result, plot)
+    check_resampling_outputs(flags, [spec])
+    levels = _levels(flags)
+    sweep = partial(tradeoff, load_policy(spec, flags.settings), weights=flags.weight or None)
+    result, source = resample(sweep, flags, "sweeping")
+    if not flags.as_json:
+        say(*frontier_lines(result))
+    if flags.plot:
+        save_plot(result.plot(), flags.plot)
+    point, fitted, unmet = None, None, None
     try:
-        point = choose(result)
-    except InputError:  # the sweep is still worth having
-        if as_json:
-            say_json(bench_views.frontier_data(result))
-        if report:
-            reports.frontier(report, result, reports.named(table.name, reader))
-        raise
-    with showing_progress("fitting"):
-        model = None if point is None else result.model(point)
-    if as_json:
-        say_json(bench_views.frontier_data(result, point, model))
-    elif model is not None:
-        say(*bench_views.point_lines(point, model))
-    if output and model is not None:
-        model.save(output)
-        note(f"saved {output}")
-    if report:
-        reports.frontier(report, result, reports.named(table.name, reader), point, model)
-    if not result.comparison.outcomes:
-        raise Exit(1)
+        point = result.choose(**levels) if levels else flags.point
+    except InputError as error:  # no point reaches the levels, but the sweep is still shown
+        unmet = error
+    if point is not None:
+        with showing_progress("fitting"):
+            fitted = result.model(point).fitted_
+    if flags.as_json:
+        say_json(frontier_data(result, point, fitted))
+    elif fitted:
+        say("", f"Point {point}, fitted on all the rows:", *model_lines(fitted))
+    if flags.output and fitted:
+        storage.save(fitted, flags.output)
+        note(f"saved {flags.output}")
+    if flags.report:
+        frontier_page(result, source, point, fitted).write(flags.report)
+    if unmet or not result.comparison.outcomes:
+        raise unmet or Exit(1)
+
+
+def _levels(flags: TradeoffFlags) -> dict[str, float | None]:
+    """The accuracy and cost to choose a point by, if any. Refuses flags that cannot pick one."""
+    accuracy = share_if_given(flags.min_accuracy, "--min-accuracy")
+    if accuracy is not None or flags.max_cost is not None:
+        if flags.point is not None:
+            raise InputError("give --point, or --min-accuracy or --max-cost, not both")
+        return attrs.asdict(Levels(min_accuracy=accuracy, max_cost=flags.max_cost))
+    if flags.point is not None:
+        check_point(flags.point, len(set(flags.weight)) if flags.weight else POINTS)
+    elif flags.output:
+        raise InputError("say which model to save, with --point, --min-accuracy or --max-cost")
+    return {}

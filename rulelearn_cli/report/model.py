@@ -1,27 +1,21 @@
 """The report on one model: for `fit`, `show` and `evaluate`."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
 import attrs
 
+from evaluators.protocols import is_editable
 from policies.model.fitted import Fitted
 from rulelearn.base import as_text, quoted
-from rulelearn_cli.output import figure
+from rulelearn.notation.printer import EVIDENCE_IN_WORDS
+from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.report import money
-from rulelearn_cli.report.measured import Measured
-from rulelearn_cli.report.page import (
-    Block,
-    Card,
-    Listing,
-    Page,
-    Section,
-    Table,
-    saving,
-)
-from rulelearn_cli.report.rules import model_section
-from rulelearn_cli.views import models as views
-from rulelearn_cli.views.revision import HEADER, Revision
+from rulelearn_cli.report.money import Measured
+from rulelearn_cli.report.page import Bar, Card, Clauses, Content, Listing, Page, Section, saving
+from rulelearn_cli.views.edits import RuleEdit
+from rulelearn_cli.views.models import measured_rows
 
 _SEEN = (
     "These are the cases that the model learned from, so the figures flatter it. "
@@ -30,24 +24,24 @@ _SEEN = (
 
 
 def fit_page(fitted: Fitted, measured: Measured, source: str | None = None) -> Page:
-    """On the rows that the model was fitted on, or last measured on."""
+    """The report of `fit` and `show`: the rows that the model was fitted or last measured on."""
     if measured.summary is None:
         caveat = "The model was edited after fitting, and has not been measured since."
         return _page(fitted, measured, "", caveat)
-    rows = views.measured_rows(fitted, measured.summary)
+    rows = measured_rows(fitted, measured.summary)
     rows += f" in {source}" if source else ""
     return _page(fitted, measured, rows, "" if fitted.was_edited else _SEEN)
 
 
 def evaluation_page(
-    fitted: Fitted, measured: Measured, source: str, buying: Sequence[str], edit: Revision | None
+    fitted: Fitted, measured: Measured, source: str, buying: Sequence[str], edit: RuleEdit | None
 ) -> Page:
-    """`buying` has the lines about hidden values, if any were hidden."""
+    """The report of `evaluate`. `buying` has the lines about hidden values, if any were hidden."""
     cases = measured.summary.cases if measured.summary else 0
     rows = f"the {figure(cases)} cases of {source}"
     extra = [Section("Buying tests", [Listing(buying)])] if buying else []
     if edit:
-        blocks: list[Block] = [edit.verdict(), Table(HEADER, edit.rows(), "<>>>"), *edit.remarks()]
+        blocks: list[Content] = [edit.verdict(), edit.table(), *edit.remarks()]
         extra.append(Section("What the edit changed", blocks))
     # The model file keeps no rows, so equal figures are the only sign that these are the same.
     seen = measured.summary == fitted.training and not fitted.was_edited
@@ -80,9 +74,9 @@ def _page(
         return Page(title, "", [], sections, caveat)
     action = as_text(result.baseline_action)
     lead = (
-        f"On {rows}, following the model costs {money.total(result.cost, result.cases)} in all. "
+        f"On {rows}, following the model costs {total(result.cost, result.cases)} in all. "
         f"The best that can be done without one, always choosing {action}, costs "
-        f"{money.total(result.baseline_cost, result.cases)}."
+        f"{total(result.baseline_cost, result.cases)}."
     )
     cards = [
         saving(result.cost, result.baseline_cost, action),
@@ -93,6 +87,26 @@ def _page(
     return Page(title, lead, cards, sections, caveat)
 
 
+def model_section(fitted: Fitted, heading: str = "") -> Section:
+    """The model itself: a table of its rules, or else its own description."""
+    if (rules := fitted.rule_set) is None:
+        return Section(heading or "The model", [Listing(fitted.description())])
+    rows = []
+    for rule in fitted.printed_rules():
+        conditions, conclusion = rule.in_words()
+        catch_all = "otherwise" if rule.number > len(rules.rules) > 0 else "any case"
+        row = [str(rule.number), Clauses(conditions) if conditions else catch_all, conclusion]
+        if found := rule.figures:
+            errors = figure(found.get("errors", math.nan))
+            row += [figure(found["cases"]), errors, Bar.of(found["cost"])]
+        rows.append(row)
+    header = ["Rule", "If", "Then", *["Cases", "Errors", "Cost in all"] * bool(fitted.training)]
+    intro = EVIDENCE_IN_WORDS[rules.evidence]
+    if not is_editable(fitted.model):
+        intro = f"The model is a tree, written here as a rule for each path. {intro}"
+    return Section(heading or "The rules", [intro, TextTable(header, rows, "<<<>><")])
+
+
 def _certificate(fitted: Fitted) -> list[str]:
     if fitted.certificate is None:
         return []
@@ -101,7 +115,7 @@ def _certificate(fitted: Fitted) -> list[str]:
     return [*(" ".join(text.split()) for text in paragraphs), origin]
 
 
-def _method(fitted: Fitted, rows: str, bought: bool) -> Iterator[Block]:
+def _method(fitted: Fitted, rows: str, bought: bool) -> Iterator[Content]:
     edited = ", and then edited by hand" if fitted.was_edited else ""
     yield f"The model was learned by the policy {fitted.policy}{edited}."
     if rows:

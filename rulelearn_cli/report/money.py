@@ -1,27 +1,68 @@
-"""A report's tables about money."""
+"""Where a model's money goes on one set of rows, and a report's tables about it."""
 
 from collections.abc import Iterator
 
+import attrs
 import numpy as np
 
+from evaluators import Outcome, Problem
 from evaluators.costs import CostMatrix
-from rulelearn.base import as_text
-from rulelearn_cli.output import figure
-from rulelearn_cli.report.measured import Measured
-from rulelearn_cli.report.page import (
-    Bar,
-    Block,
-    Table,
-)
+from policies.model.fitted import Fitted, Summary, summarise
+from rulelearn.base import Floats, as_text
+from rulelearn_cli.output import TextTable, figure, total
+from rulelearn_cli.report.page import Bar, Content
 
 _MOST_ROWS = 20  # of a table that grows with the square of the number of classes
 
 
-def total(cost: float, cases: float) -> str:
-    return figure(round(cost * cases, 6))
+@attrs.frozen(eq=False)
+class Measured:
+    """A model's figures on one set of rows, from the rows themselves or from its file.
+
+    `summary` has each rule's figures, with every value known. `outcome` may include buying.
+    `money` is classes by actions: what the cases of each kind cost in all. Either of the last two
+    is None where it cannot be worked out exactly.
+    """
+
+    prices: CostMatrix
+    summary: Summary | None
+    outcome: Outcome | None = None
+    money: Floats | None = None
+
+    @classmethod
+    def on(cls, fitted: Fitted, problem: Problem, buying: Outcome | None = None) -> "Measured":
+        prices, summary = problem.costs, summarise(fitted.model, problem)[1]
+        if buying is not None:
+            money = None if prices.columns else buying.confusion * prices.fixed
+            return cls(prices, summary, buying, money)
+        predictions = fitted.model.predict(problem.cases)
+        losses = prices.losses(problem.labels, problem.amounts)
+        paid = losses[np.arange(len(problem)), predictions]
+        money = problem.tally(predictions, len(problem.actions), paid).T
+        return cls(prices, summary, problem.outcome(predictions), money)
+
+    @classmethod
+    def stored(cls, fitted: Fitted) -> "Measured":
+        """The figures in a model file. It has no rows, but each rule has counted its classes."""
+        prices, summary = fitted.matrix(), fitted.training
+        rules = fitted.rule_set
+        if summary is None or rules is None or not rules.counts or prices.columns:
+            return cls(prices, summary)
+        confusion = np.array(rules.counts).T @ np.eye(len(rules.actions))[rules.verdicts]
+        money, constants = confusion * prices.fixed, confusion.sum(axis=1) @ prices.fixed
+        outcome = Outcome(
+            prices.classes, prices.actions, confusion, prices.fixed, constants, money.sum()
+        )
+        # A tree's counts may be of the rows that it was grown on, rather than of all.
+        agrees = np.allclose([outcome.cases, outcome.cost], [summary.cases, summary.cost])
+        return cls(prices, summary, outcome, money) if agrees else cls(prices, summary)
+
+    @property
+    def result(self) -> Outcome | Summary | None:
+        return self.outcome or self.summary
 
 
-def spending(measured: Measured) -> Iterator[Block]:
+def spending(measured: Measured) -> Iterator[Content]:
     outcome, money = measured.outcome, measured.money
     if outcome is None:
         return
@@ -46,10 +87,10 @@ def spending(measured: Measured) -> Iterator[Block]:
     if outcome.test_total:
         rows.append(["Tests bought", "", "", Bar.of(outcome.test_total)])
     header = ["What happened", "Cases", "Share of that class", "Cost in all"]
-    yield Table(header, rows, "<>><") if rows else "Every case was given its true class."
+    yield TextTable(header, rows, "<>><") if rows else "Every case was given its true class."
 
 
-def baselines(measured: Measured) -> Iterator[Block]:
+def baselines(measured: Measured) -> Iterator[Content]:
     result, outcome = measured.result, measured.outcome
     if result is None:
         return
@@ -58,7 +99,7 @@ def baselines(measured: Measured) -> Iterator[Block]:
         every = zip(outcome.constants / outcome.cases, outcome.actions, strict=True)
         constants = sorted(every, key=lambda pair: pair[0])[:4]
     rows = [("The model", result.cost), *((f"Always {as_text(a)}", cost) for cost, a in constants)]
-    yield Table(
+    yield TextTable(
         ["Way of deciding", "Cost in all", "Cost per case"],
         [
             [name, total(cost, result.cases), Bar.of(cost, muted=place > 0)]
@@ -68,7 +109,7 @@ def baselines(measured: Measured) -> Iterator[Block]:
     )
 
 
-def assumed(prices: CostMatrix) -> Iterator[Block]:
+def assumed(prices: CostMatrix) -> Iterator[Content]:
     def price(true: int, action: int) -> str:
         rates = zip(prices.rates[:, true, action], prices.columns, strict=True)
         parts = [f"{figure(rate)} \u00d7 {name}" for rate, name in rates if rate]
@@ -83,4 +124,4 @@ def assumed(prices: CostMatrix) -> Iterator[Block]:
         [f"Truly {as_text(label)}", *(price(true, a) for a in range(len(prices.actions)))]
         for true, label in enumerate(prices.classes)
     ]
-    yield Table(header, rows, "<" + ">" * len(prices.actions))
+    yield TextTable(header, rows, "<" + ">" * len(prices.actions))

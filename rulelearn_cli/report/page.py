@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import attrs
-import jinja2
 
 from rulelearn.base import printable, write_text
-from rulelearn_cli.output import figure, note
+from rulelearn_cli.output import TextTable, figure, note
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -44,20 +43,6 @@ class Clauses:
 
 
 @attrs.frozen
-class Table:
-    """`align` has "<" or ">" for each column."""
-
-    header: Sequence[str]
-    rows: Sequence[Sequence[str | Bar | Clauses]]
-    align: str
-
-    @property
-    def scale(self) -> float:
-        sizes = [abs(cell.amount) for row in self.rows for cell in row if isinstance(cell, Bar)]
-        return max([size for size in sizes if size > 0], default=1)
-
-
-@attrs.frozen
 class Listing:
     """Lines whose layout matters."""
 
@@ -76,18 +61,18 @@ class Picture:
         return cls(caption, base64.b64encode(image.getvalue()).decode())
 
 
-Block = str | Table | Listing | Picture
+Content = str | TextTable | Listing | Picture
 
 
 @attrs.frozen
 class Section:
     heading: str
-    blocks: Sequence[Block]
+    blocks: Sequence[Content]
 
 
 @attrs.frozen
 class Page:
-    """`lead` is the finding in a sentence, and `caveat` what must be read beside it."""
+    """A whole report. `lead` is its finding in a sentence, and `caveat` a warning beside it."""
 
     title: str
     lead: str
@@ -96,6 +81,8 @@ class Page:
     caveat: str = ""
 
     def html(self) -> str:
+        import jinja2  # only when a report is asked for
+
         environment = jinja2.Environment(
             loader=jinja2.PackageLoader("rulelearn_cli.report"),
             autoescape=True,
@@ -104,17 +91,22 @@ class Page:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        return environment.get_template("report.html").render(
-            page=self, kind=lambda part: type(part).__name__, version=version("rulelearn-policies")
-        )
+        environment.globals.update(kind=lambda part: type(part).__name__, bar_scale=_bar_scale)
+        template = environment.get_template("report.html")
+        return template.render(page=self, version=version("rulelearn-policies"))
 
     def write(self, path: Path) -> None:
         write_text(path, self.html())
         note(f"saved {path}")
 
 
+def _bar_scale(table: TextTable) -> float:
+    sizes = [abs(cell.amount) for row in table.rows for cell in row if isinstance(cell, Bar)]
+    return max([size for size in sizes if size > 0], default=1)
+
+
 def saving(cost: float, baseline: float, action: str) -> Card:
-    """A share of the baseline's cost. A baseline that costs nothing, or gains, has no share."""
+    """The saving over the best constant action: a share, or an amount if either cost is a gain."""
     gap = round(baseline - cost, 9)
     if not gap:
         return Card("The same", f"cost as always choosing {action}")

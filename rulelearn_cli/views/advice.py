@@ -3,7 +3,7 @@
 from evaluators.buying import Buying
 from policies.model.consultation import Advice
 from rulelearn.base import quoted
-from rulelearn_cli.output import figure, table
+from rulelearn_cli.output import TextTable, figure
 
 _SHOWN = 8  # alternatives listed, unless all are asked for
 
@@ -41,7 +41,7 @@ def alternative_lines(advice: Advice, most: int | None = None) -> list[str]:
         rows.append([quoted(option.test), figure(option.price), *worth, mark])
     header = ["on sale", "price", *(["expected saving", "net"] if appraised else []), ""]
     more = len(advice.alternatives) - len(shown)
-    lines = table(header, rows, "<" + ">" * (len(header) - 2) + "<")
+    lines = TextTable(header, rows, "<" + ">" * (len(header) - 2) + "<").lines()
     return [*lines, f"and {more} more"] if more else lines
 
 
@@ -56,11 +56,12 @@ def buying_lines(buying: Buying, hide: float, budget: float | None, batch: bool)
         [way, *map(figure, (o.test_cost, o.error_cost, o.cost)), f"{o.accuracy:.2%}"]
         for way, o in ways.items()
     ]
+    header = ["buying", "test cost", "error cost", "total cost", "accuracy"]
     lines = [
         f"With {hide * 100:g}% of test results hidden, {limit}, and tests ordered "
         f"{'in one batch' if batch else 'in turn'}. Costs are per case.",
         "",
-        *table(["buying", "test cost", "error cost", "total cost", "accuracy"], rows, "<>>>>"),
+        *TextTable(header, rows, "<>>>>").lines(),
         "",
     ]
     if not buying.ordered:

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from evaluators import Comparison, Frontier
-from policies import PolicyClassifier
+from policies.model.fitted import Fitted
 from rulelearn.base import quoted
-from rulelearn_cli.output import figure, table
-from rulelearn_cli.views import models as views
+from rulelearn_cli.output import TextTable, figure
+from rulelearn_cli.views.models import model_data
 
 
 def comparison_data(result: Comparison) -> dict[str, Any]:
@@ -18,16 +18,14 @@ def comparison_data(result: Comparison) -> dict[str, Any]:
     return {**_common(result), **{name: rows.to_dict("records") for name, rows in tables.items()}}
 
 
-def frontier_data(
-    result: Frontier, point: int | None = None, model: PolicyClassifier | None = None
-) -> dict[str, Any]:
-    """JSON has no infinity, so the weight of accuracy alone is null."""
+def frontier_data(result: Frontier, point: int | None, fitted: Fitted | None) -> dict[str, Any]:
+    """A frontier for JSON. That has no infinity, so the weight of accuracy alone is null."""
     return {
         **_common(result.comparison),
         "method": result.method,
         "summary": result.summary.to_dict("records"),
         "point": point,
-        "model": None if model is None else views.model_data(model.fitted_),
+        "model": fitted and model_data(fitted),
     }
 
 
@@ -37,34 +35,28 @@ def _common(result: Comparison) -> dict[str, Any]:
 
 
 def comparison_lines(result: Comparison) -> list[str]:
-    columns = {"policy": list(result.summary["policy"]), **figure_columns(result.summary, result)}
-    lines = [*_table(columns, left=1), _baseline(result), *failures(result)]
-    if columns := paired_columns(result):
-        lines += ["", *_table(columns, left=2)]
+    lines = [*policy_table(result).lines(), _baseline(result), *failures(result)]
+    if paired := paired_table(result):
+        lines += ["", *paired.lines()]
     return [*lines, "", *textwrap.wrap(result.method, 100)]
 
 
 def frontier_lines(result: Frontier) -> list[str]:
-    columns, found = point_columns(result), result.comparison
-    return [
-        "Each point maximises weight x accuracy - cost: 0 is cost alone, and inf accuracy alone.",
-        *_table(columns, left=0),
-        _baseline(found),
-        *failures(found),
-        "",
-        *textwrap.wrap(result.method, 100),
-    ]
+    key = "Each point maximises weight x accuracy - cost: 0 is cost alone, and inf accuracy alone."
+    notes = [_baseline(result.comparison), *failures(result.comparison)]
+    return [key, *point_table(result).lines(), *notes, "", *textwrap.wrap(result.method, 100)]
 
 
-def point_lines(point: int | None, model: PolicyClassifier) -> list[str]:
-    return ["", f"Point {point}, fitted on all the rows:", *views.model_lines(model.fitted_)]
+def policy_table(result: Comparison) -> TextTable:
+    rows = result.summary
+    return _table({"policy": list(rows["policy"]), **_figure_columns(rows, result)}, left=1)
 
 
-def paired_columns(result: Comparison) -> dict[str, list[str]]:
+def paired_table(result: Comparison) -> TextTable | None:
     tests = result.tests.dropna(subset="difference")
     if tests.empty:
-        return {}
-    return {
+        return None
+    columns = {
         "policy": list(tests["policy"]),
         "against": list(tests["against"]),
         "cost difference": list(map(figure, tests["difference"])),
@@ -73,19 +65,21 @@ def paired_columns(result: Comparison) -> dict[str, list[str]]:
         "won-tied-lost": [f"{row.wins}-{row.ties}-{row.losses}" for row in tests.itertuples()],
         "p (Holm)": list(map(_probability, tests["p_holm"])),
     }
+    return _table(columns, left=2)
 
 
-def point_columns(result: Frontier) -> dict[str, list[str]]:
-    points, found = result.summary, result.comparison
-    return {
+def point_table(result: Frontier) -> TextTable:
+    points = result.summary
+    columns = {
         "point": list(map(str, points["point"])),
         "weight": [f"{weight:g}" for weight in points["weight"]],
-        **figure_columns(points, found),
+        **_figure_columns(points, result.comparison),
         "frontier": ["yes" if on else "" for on in points["frontier"]],
     }
+    return _table(columns, left=0)
 
 
-def figure_columns(rows: pd.DataFrame, result: Comparison) -> dict[str, list[str]]:
+def _figure_columns(rows: pd.DataFrame, result: Comparison) -> dict[str, list[str]]:
     """Columns of text by heading, leaving out those that would say nothing."""
     columns = {
         "cost": list(map(figure, rows["cost"])),
@@ -103,9 +97,10 @@ def figure_columns(rows: pd.DataFrame, result: Comparison) -> dict[str, list[str
     return columns
 
 
-def _table(columns: dict[str, list[str]], left: int) -> list[str]:
-    rows = zip(*columns.values(), strict=True)
-    return table(list(columns), rows, "<" * left + ">" * (len(columns) - left))
+def _table(columns: dict[str, list[str]], left: int) -> TextTable:
+    """A table from its columns. The first `left` are aligned left."""
+    rows = list(zip(*columns.values(), strict=True))
+    return TextTable(list(columns), rows, "<" * left + ">" * (len(columns) - left))
 
 
 def _interval(result: Comparison) -> str:

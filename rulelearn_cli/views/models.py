@@ -10,7 +10,7 @@ from evaluators import Outcome
 from policies.model.fitted import Fitted, Summary
 from rulelearn.base import Floats, quoted
 from rulelearn.notation.printer import EVIDENCE_IN_WORDS
-from rulelearn_cli.output import figure, table
+from rulelearn_cli.output import TextTable, figure, total
 
 _NEITHER = "counts as neither right nor an error."
 
@@ -82,7 +82,7 @@ def rule_lines(fitted: Fitted) -> list[str]:
         [str(rule.number), *(figure(rule.figures.get(n, math.nan)) for n in names), str(rule)]
         for rule in fitted.printed_rules()
     ]
-    lines = table(["#", *names, "rule"], rows, ">>>><")
+    lines = TextTable(["#", *names, "rule"], rows, ">>>><").lines()
     return [EVIDENCE_IN_WORDS[fitted.rules().evidence], *lines]
 
 
@@ -101,11 +101,11 @@ def outcome_lines(outcome: Outcome, source: str) -> list[str]:
     header = ["true", "predicted", "cases", "of all", "of the class"]
     lines = _headline(f"the {figure(outcome.cases)} cases of {source}", outcome)
     lines += _set_aside(outcome, outcome.confusion.sum(axis=0))
-    return [*lines, "", *table(header, errors, "<<>>>")] if errors else lines
+    return [*lines, "", *TextTable(header, errors, "<<>>>").lines()] if errors else lines
 
 
 def _set_aside(labels: Fitted | Outcome, decided: Floats) -> list[str]:
-    """An action such as review lowers accuracy without being a mistake, so say by how much."""
+    """The share of cases that get each action that is no class, such as review."""
     known = len(labels.classes)
     return [
         f"{cases / decided.sum():.2%} of cases get {quoted(action)}, which {_NEITHER}"
@@ -117,8 +117,8 @@ def _set_aside(labels: Fitted | Outcome, decided: Floats) -> list[str]:
 def _headline(rows: str, result: Summary | Outcome) -> list[str]:
     return [
         f"On {rows}: accuracy {result.accuracy:.2%}, cost {figure(result.cost)} per case "
-        f"({figure(round(result.cost * result.cases, 6))} in all).",
+        f"({total(result.cost, result.cases)} in all).",
         f"The best constant action, always {quoted(result.baseline_action)}, costs "
         f"{figure(result.baseline_cost)} per case "
-        f"({figure(round(result.baseline_cost * result.cases, 6))} in all).",
+        f"({total(result.baseline_cost, result.cases)} in all).",
     ]

@@ -1,4 +1,4 @@
-"""From `--policy` and `--set` to a policy."""
+"""From `--policy` and `--set` to policies, built in or from a user's own Python file."""
 
 import ast
 import importlib.util
@@ -13,9 +13,10 @@ from typing import Any
 
 import cloudpickle
 
-from evaluators import Policy
+from evaluators import LeastRisk, Policy
+from evaluators.comparison.contenders.adapters import unused
 from policies import Loop
-from policies.parameters import configure
+from policies.parameters import configure, settings
 from policies.registry import resolve
 from rulelearn import InputError
 from rulelearn.base import suggest
@@ -23,22 +24,66 @@ from rulelearn.base import suggest
 _WORDS = {"true": True, "false": False, "null": None}
 
 
-def load_policy(spec: str, settings: Sequence[str] | None = None) -> str | Policy:
+def load_policy(spec: str, changes: Sequence[str] | None = None) -> str | Policy:
     """A built-in name, or FILE.py:NAME for a policy, its class or a steering function."""
     policy: Any = spec
     if ".py:" in spec:
-        policy = as_policy(instance(spec))
+        policy = _as_policy(_instance(spec))
     elif spec.endswith(".py"):
         raise InputError(f"say what to use from {spec}: --policy {spec}:NAME")
     resolved = resolve(policy)
-    return configure(resolved, dict(map(setting, settings))) if settings else policy
+    return configure(resolved, dict(map(_setting, changes))) if changes else policy
 
 
-def as_policy(named: Any) -> Any:
+def _as_policy(named: Any) -> Any:
     return Loop(steer=named) if callable(named) and not isinstance(named, Policy) else named
 
 
-def instance(spec: str) -> Any:
+def load_contenders(specs: Sequence[str], changes: Sequence[str]) -> dict[str, Any]:
+    """The policies and classifiers to compare, by label. Each `--set` changes all that have it."""
+    if not specs:
+        raise InputError("say what to compare: --policy A --policy B")
+    found: dict[str, Any] = {}
+    for spec in specs:
+        found[unused(_label(spec, specs), found)] = _load_contender(spec)
+    for key, value in map(_setting, changes):
+        path = "." + key.replace("__", ".").replace("-", "_")
+        paths = {label: _paths(contender) for label, contender in found.items()}
+        takers = [label for label in found if any(f".{p}".endswith(path) for p in paths[label])]
+        if not takers:
+            known = dict.fromkeys(p.rpartition(".")[2] for own in paths.values() for p in own)
+            raise InputError(f"none of the policies has a parameter {key!r}; {suggest(key, known)}")
+        found |= {label: configure(resolve(found[label]), {key: value}) for label in takers}
+    return found
+
+
+def _label(spec: str, specs: Sequence[str]) -> str:
+    """A contender's label: the NAME of FILE.py:NAME, or all of it if the name is ambiguous."""
+    name = spec.rpartition(".py:")[2]
+    shared = any(other != spec and other.rpartition(".py:")[2] == name for other in specs)
+    return spec if shared or name == "policy" else name
+
+
+def _load_contender(spec: str) -> Any:
+    if ".py:" not in spec:
+        return load_policy(spec)
+    named = _instance(spec)
+    return named if _is_classifier(named) else _as_policy(named)
+
+
+def _is_classifier(contender: Any) -> bool:
+    return hasattr(contender, "fit") or isinstance(contender, LeastRisk)
+
+
+def has_setting(policy: str | Policy, name: str) -> bool:
+    return any(path.rpartition(".")[2] == name for path in dict(settings(resolve(policy))))
+
+
+def _paths(contender: Any) -> list[str]:
+    return [] if _is_classifier(contender) else [path for path, _ in settings(resolve(contender))]
+
+
+def _instance(spec: str) -> Any:
     """What FILE.py:NAME names; for a class, an instance of it."""
     named = _from_file(spec)
     try:
@@ -47,7 +92,7 @@ def instance(spec: str) -> Any:
         raise InputError(f"{spec} needs arguments; name an instance of it ({error})") from error
 
 
-def setting(text: str) -> tuple[str, Any]:
+def _setting(text: str) -> tuple[str, Any]:
     key, equals, value = (part.strip() for part in text.partition("="))
     if not equals:
         raise InputError(f"--set takes KEY=VALUE, not {text!r}")

@@ -1,25 +1,22 @@
 """`evaluate --rules`: edited rules beside the model that they came from."""
 
-from pathlib import Path
 from typing import Any
 
 import attrs
 
 from evaluators import Outcome, Problem
-from policies import PolicyClassifier
 from policies.model.fitted import Fitted
-from rulelearn import InputError
 from rulelearn.rules.subsumption import Finding, review
-from rulelearn_cli.arguments.inputs import keep_inputs
-from rulelearn_cli.output import figure, table
-from rulelearn_cli.views import models as views
-
-HEADER = ("model", "accuracy", "cost per case", "cost in all")
+from rulelearn_cli.output import TextTable, figure
+from rulelearn_cli.views.models import rule_lines
 
 
 @attrs.frozen(eq=False)
-class Revision:
-    """Both models on the same rows. `summary` and `changed` are with every value known."""
+class RuleEdit:
+    """Edited rules and the original model, measured on the same rows.
+
+    The rules' own figures, and the count of `changed` decisions, are with every value known.
+    """
 
     edited: Fitted
     before: Outcome
@@ -29,17 +26,11 @@ class Revision:
 
     @classmethod
     def of(
-        cls,
-        original: PolicyClassifier,
-        edited: PolicyClassifier,
-        problem: Problem,
-        before: Outcome,
-        after: Outcome,
-    ) -> "Revision":
-        rules = edited.fitted_.rules()
-        changed = original.model_.predict(problem.cases) != rules.predict(problem.cases)
-        measured, findings = edited.fitted_.measured_on(problem), review(rules, problem.schema)
-        return cls(measured, before, after, int(changed.sum()), findings)
+        cls, original: Fitted, edited: Fitted, problem: Problem, before: Outcome, after: Outcome
+    ) -> "RuleEdit":
+        changed = original.model.predict(problem.cases) != edited.model.predict(problem.cases)
+        findings = review(edited.rules(), problem.schema)
+        return cls(edited.measured_on(problem), before, after, int(changed.sum()), findings)
 
     def verdict(self) -> str:
         gap = round(self.after.total - self.before.total, 6)
@@ -52,16 +43,16 @@ class Revision:
     def remarks(self) -> list[str]:
         return list(map(str, self.findings)) or ["No rule is unreachable or subsumed."]
 
-    def rows(self) -> list[list[str]]:
-        return [
+    def table(self) -> TextTable:
+        rows = [
             [name, f"{result.accuracy:.2%}", figure(result.cost), figure(round(result.total, 6))]
             for name, result in (("original", self.before), ("edited", self.after))
         ]
+        return TextTable(("model", "accuracy", "cost per case", "cost in all"), rows, "<>>>")
 
     def around(self, lines: list[str]) -> list[str]:
         """The rules and their faults, then the lines of their outcome, then the comparison."""
-        rules = views.rule_lines(self.edited)
-        comparison = table(HEADER, self.rows(), "<>>>")
+        rules, comparison = rule_lines(self.edited), self.table().lines()
         return [*rules, *self.remarks(), "", *lines, "", *comparison, self.verdict()]
 
     def as_dict(self) -> dict[str, Any]:
@@ -71,9 +62,3 @@ class Revision:
             "rules": self.edited.rule_table().to_dict("records"),
             "findings": [attrs.asdict(finding) for finding in self.findings],
         }
-
-
-def check_output(rules: Path | None, output: Path | None, *inputs: str | Path | None) -> None:
-    if output and not rules:
-        raise InputError("-o saves edited rules as a model, so it needs --rules FILE")
-    keep_inputs(output, rules, *inputs)

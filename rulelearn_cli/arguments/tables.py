@@ -1,8 +1,9 @@
-"""From command-line arguments to a labelled table and its costs."""
+"""From flags to a table and its costs, and warnings about its columns."""
 
 import shlex
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import attrs
 import pandas as pd
@@ -10,14 +11,48 @@ import pandas as pd
 from domains import Domain, load
 from evaluators import Costs, Per
 from policies.model.fitted import Fitted
-from rulelearn import InputError
+from rulelearn import InputError, read_table
 from rulelearn.base import find_label, listing, suggest, warn
 from rulelearn.data.inspection import numbers_rows
 from rulelearn.io.cells.labels import match_names, name_key
-from rulelearn_cli.arguments.reading import Reader
+from rulelearn_cli.flags import READING, Flags
 
-# Under such a name, text would be a file that its own program refuses to open.
-_NOT_WRITTEN = (".xlsx", ".xls", ".xlsb", ".ods", ".parquet", ".docx", ".pptx", ".gz", ".zip")
+
+def column_types(flags: Flags) -> dict[str, str]:
+    """The `--type` flags as {column: kind}."""
+    for pair in flags.types or ():
+        if "=" not in pair:
+            raise InputError(f"--type takes COL=TYPE, such as zip=categorical; got {pair!r}")
+    parts = (pair.rpartition("=") for pair in flags.types or ())
+    return {column.strip(): kind.strip().lower() for column, _, kind in parts}
+
+
+def reading_options(flags: Flags, unused: Iterable[str] = ()) -> dict[str, Any]:
+    """The options of `read_table`. `unused` columns stay text, so that none stops the reading."""
+    given = {name: getattr(flags, name) for name in READING.split()}
+    types = dict.fromkeys(unused, "categorical") | column_types(flags)
+    return given | {"types": types, "missing": flags.missing or ()}
+
+
+def column_options(table: Domain, flags: Flags) -> dict[str, Any]:
+    """The `types` and `ignore` options for fitting on a table."""
+    return {
+        "types": {name: kind for name, kind in column_types(flags).items() if name in table.X},
+        "ignore": [column(table.X, name, table.name) for name in flags.ignore or ()],
+    }
+
+
+def file_name(source: str) -> str:
+    return "standard input" if source == "-" else Path(source).name
+
+
+def with_sheet(name: str, flags: Flags) -> str:
+    return name if flags.sheet is None else f"{name} (sheet {flags.sheet})"
+
+
+def report_name(source: str, flags: Flags) -> str:
+    """A table's name for a report. It has no folder, since a report is sent to others."""
+    return with_sheet(file_name(source), flags)
 
 
 def column(frame: pd.DataFrame, name: str, source: str) -> str:
@@ -55,7 +90,7 @@ def tested(fitted: Fitted) -> list[str]:
 
 
 def completed(frame: pd.DataFrame, fitted: Fitted, needed: Collection[str]) -> pd.DataFrame:
-    """With gaps for the absent columns that are not `needed`, since they change no decision."""
+    """The table, with a column of gaps for each attribute that it lacks and is not `needed`."""
     spare = [name for name in fitted.schema.names if name not in frame and name not in needed]
     return frame.reindex(columns=[*frame.columns, *spare]) if spare else frame
 
@@ -65,7 +100,7 @@ def empty_columns(frame: pd.DataFrame, names: Iterable[str]) -> list[str]:
 
 
 def warn_of_empty(names: Sequence[str], rows: int, source: str) -> None:
-    """A failed export or lookup leaves a whole column blank, and its rules then never fit."""
+    """Warn of tested columns that are wholly blank, as a failed export or lookup leaves them."""
     if names and rows >= 20:
         warn(f"{source} has nothing but gaps in {listing(names)}, which the model tests")
 
@@ -79,18 +114,19 @@ def warn_of_row_numbers(fitted: Fitted, X: pd.DataFrame) -> None:
             )
 
 
-def merged_costs(base: Costs, errors: Path | None, tests: Path | None, delays: bool) -> Costs:
-    """`base`, with whichever parts the user gave files for replaced."""
+def merged_costs(base: Costs, flags: Flags) -> Costs:
+    """`base`, with the error costs or test prices replaced if the user gave a file of them."""
+    errors, tests = flags.costs, flags.test_costs
     given = Costs.read(errors, tests=tests)
     return Costs(
         (given if errors else base).errors,
         tests=(given if tests else base).tests,
-        delays=delays or (base.delays and not tests),
+        delays=flags.delays or (base.delays and not tests),
     )
 
 
 def respelled(costs: Costs, columns: Sequence[str]) -> Costs:
-    """With `unit_price` as `Unit price` if the table has it so, as in any later file."""
+    """The costs with columns named as the table names them: `unit_price` as `Unit price`."""
 
     def spell(name: str) -> str:
         return match_names([name], columns).get(name, name)
@@ -105,44 +141,21 @@ def respelled(costs: Costs, columns: Sequence[str]) -> Costs:
     return Costs(errors, tests=tests, delays=costs.delays)
 
 
-def training_set(
-    data: str | None,
-    target: str | None,
-    domain: str | None,
-    reader: Reader,
-    costs: Path | None = None,
-    tests: Path | None = None,
-    delays: bool = False,
-    unused: list[str] | None = None,
-) -> Domain:
+def training_set(flags: Flags) -> Domain:
     """A bundled domain or the user's own table, with the costs in force."""
-    if target is not None and find_label(target, unused or ()) is not None:
+    data, target, domain, ignore = flags.data, flags.target, flags.domain, flags.ignore or ()
+    if target is not None and find_label(target, ignore) is not None:
         raise InputError(f"{target!r} is the target, so it cannot be ignored; leave out --ignore")
     if data is not None and domain is None:
-        in_force = merged_costs(Costs(), costs, tests, delays)
+        in_force = merged_costs(Costs(), flags)
         # A column that costs are per is read as numbers, even if no rule may test it.
         amounts = {name_key(cost.column) for *_, cost in in_force.errors if isinstance(cost, Per)}
-        frame = reader.table(data, unused=[n for n in unused or () if name_key(n) not in amounts])
+        unused = [name for name in ignore if name_key(name) not in amounts]
+        frame = read_table(data, **reading_options(flags, unused))
         found = Domain(data, *split_target(frame, target, data), in_force, "")
     elif domain is not None and data is None and target is None:
         found = load(domain)
-        in_force = merged_costs(found.costs, costs, tests, delays)
+        in_force = merged_costs(found.costs, flags)
     else:
         raise InputError("give either DATA with --target COL, or --domain NAME")
     return attrs.evolve(found, costs=respelled(in_force, list(found.X.columns)))
-
-
-def keep_inputs(output: Path | None, *inputs: str | Path | None) -> None:
-    """Refuse, before any work, an output that has no folder or would replace an input."""
-    if output is None:
-        return
-    if not output.absolute().parent.is_dir():
-        raise InputError(f"cannot write {output}: there is no folder {output.parent}")
-    if output.suffix.lower() in _NOT_WRITTEN:
-        raise InputError(
-            f"cannot write {output}: rulelearn writes no {output.suffix} files; end a table's name "
-            f"with .csv, which a spreadsheet opens, and a report's with .html"
-        )
-    for source in inputs:
-        if source and output.is_file() and Path(source).is_file() and output.samefile(source):
-            raise InputError(f"{output} is one of the inputs; choose another name for the output")

@@ -1,22 +1,22 @@
 """The reports on resampled runs: for `compare` and `tradeoff`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
+import attrs
 import pandas as pd
 
 from evaluators import Comparison, Frontier
-from policies import PolicyClassifier
+from policies.model.fitted import Fitted
 from rulelearn.base import as_text
-from rulelearn_cli.output import figure
-from rulelearn_cli.report.page import Bar, Block, Card, Page, Picture, Section, Table, saving
-from rulelearn_cli.report.rules import model_section
-from rulelearn_cli.views import comparisons as bench_views
+from rulelearn_cli.output import TextTable, figure
+from rulelearn_cli.report.model import model_section
+from rulelearn_cli.report.page import Bar, Card, Content, Page, Picture, Section, saving
+from rulelearn_cli.views.comparisons import failures, paired_table, point_table, policy_table
 
 
 def comparison_page(result: Comparison, source: str) -> Page:
     rows = result.summary
-    columns = {"policy": list(rows["policy"]), **bench_views.figure_columns(rows, result)}
-    blocks: list[Block] = [_table(columns, left=1), *bench_views.failures(result)]
+    blocks: list[Content] = [_titled(policy_table(result)), *failures(result)]
     if result.outcomes:
         blocks.append(Picture.of("Each policy's cost per case on each split", result.plot()))
     sections = [
@@ -32,23 +32,21 @@ def comparison_page(result: Comparison, source: str) -> Page:
     return Page(title, lead, _cards(result, best, best["policy"]), sections, _doubt(result))
 
 
-def frontier_page(
-    result: Frontier, source: str, point: int | None = None, model: PolicyClassifier | None = None
-) -> Page:
-    """`model` is that of the chosen `point`. Without one, the cards are of the cheapest point."""
+def frontier_page(result: Frontier, source: str, point: int | None, fitted: Fitted | None) -> Page:
+    """The report of `tradeoff`. It leads with the chosen `point`, or else with the cheapest."""
     rows, found = result.summary, result.comparison
-    blocks: list[Block] = [
+    blocks: list[Content] = [
         "Each point gives accuracy another weight against cost: 0 is cost alone, and inf is "
         "accuracy alone. A point is on the frontier if no other beats it on both.",
-        _table(bench_views.point_columns(result), left=0),
-        *bench_views.failures(found),
+        _titled(point_table(result)),
+        *failures(found),
     ]
     if found.outcomes:
         blocks.insert(0, Picture.of("Accuracy against cost per case", result.plot()))
     sections = [Section("Accuracy against cost", blocks)]
-    if model is not None:
+    if fitted:
         heading = f"Point {point}, fitted and counted on all the rows"
-        sections.append(model_section(model.fitted_, heading))
+        sections.append(model_section(fitted, heading))
     names = [f"point {number}" for number in rows["point"]]
     sections.append(Section("Where the money goes", list(_spending(found, names, rows))))
     sections.append(Section("How this was measured", [result.method]))
@@ -77,10 +75,9 @@ def _cards(result: Comparison, row: pd.Series, name: str) -> list[Card]:
     ]
 
 
-def _table(columns: Mapping[str, Sequence[str]], left: int) -> Table:
-    header = [name[:1].upper() + name[1:] if name[:2] != "p " else name for name in columns]
-    rows = list(zip(*columns.values(), strict=True))
-    return Table(header, rows, "<" * left + ">" * (len(columns) - left))
+def _titled(table: TextTable) -> TextTable:
+    header = [name[:1].upper() + name[1:] if name[:2] != "p " else name for name in table.header]
+    return attrs.evolve(table, header=header)
 
 
 def _doubt(result: Comparison) -> str:
@@ -90,20 +87,20 @@ def _doubt(result: Comparison) -> str:
     return f"Any lead over {' or '.join(rivals)} could be chance." if len(rivals) else ""
 
 
-def _differences(result: Comparison) -> Iterator[Block]:
-    if columns := bench_views.paired_columns(result):
+def _differences(result: Comparison) -> Iterator[Content]:
+    if paired := paired_table(result):
         yield (
             "Each pair was measured on the same cases. A negative difference favours the first. "
             f"Where p is above {1 - result.confidence:.2g}, the difference could be chance."
         )
-        yield _table(columns, left=2)
+        yield _titled(paired)
 
 
-def _spending(result: Comparison, names: Sequence[str], rows: pd.DataFrame) -> Iterator[Block]:
+def _spending(result: Comparison, names: Sequence[str], rows: pd.DataFrame) -> Iterator[Content]:
     baseline = f"Always {as_text(result.baseline_action)}", figure(result.baseline_cost), "0"
     table: list[list[str | Bar]] = [
         [name, figure(row.error_cost), figure(row.test_cost), Bar.of(row.cost)]
         for name, row in zip(names, rows.itertuples(), strict=True)
     ]
     table.append([*baseline, Bar.of(result.baseline_cost, muted=True)])
-    yield Table(["Per case", "On decisions", "On tests", "Together"], table, "<>><")
+    yield TextTable(["Per case", "On decisions", "On tests", "Together"], table, "<>><")

@@ -1,0 +1,214 @@
+"""Every command's flags and help. A new command is a class here and a module in `commands`.
+
+A flag is a class attribute, and an instance holds its value. Those that several commands take are
+declared once, in `Flags`. A command's `order` names its flags, as its help lists them.
+"""
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from typer import Argument, Option
+from typer.models import OptionInfo
+
+_TABLE = "A table; - reads standard input."
+_POLICY = "NAME|FILE.py:NAME"
+_HIDE = "Hide this share of the priced values, as 0.4 or 40%, for the "
+
+
+def flag(metavar: str, help: str, *names: str, default: Any = None, **limits: Any) -> Any:
+    """A flag that takes a value. It is named after its attribute unless `names` are given."""
+    return Option(default, *names, metavar=metavar, help=help, **limits)
+
+
+class ReadingFlags:
+    """How to read a table: the options of `read_table`. None is needed unless a message says so."""
+
+    types: list[str] | None = flag("COL=TYPE", "categorical, numeric, boolean or date.", "--type")
+    missing: list[str] | None = flag("TEXT", "Another marker of a gap, such as -999.")
+    format: str | None = flag("NAME", "csv, excel, parquet, arff, c45 or turney.")
+    separator: str | None = flag("CHARACTER", "Between cells, such as ';' or tab.")
+    encoding: str | None = flag("NAME", "Such as cp1250.")
+    header_row: int | None = flag("LINE", "Where the column names are; 0 for none.")
+    sheet: str | None = flag("NAME", "A workbook's sheet, by name or number.")
+    decimal: str | None = flag("MARK", "The decimal mark: . or ,")
+    day_first: bool | None = Option(
+        None, "--day-first/--month-first", help="How to read 01/02/2024."
+    )
+    keep_case: bool | None = Option(
+        None, "--keep-case/--merge-case", help="Whether a and A stay apart."
+    )
+
+
+READING = " ".join(ReadingFlags.__annotations__)
+
+
+class Flags(ReadingFlags):
+    """What a user gave to a command. A flag that the command does not take has its default."""
+
+    order: ClassVar[str]
+
+    model: Path = Argument(..., metavar="MODEL", help="A model file written by fit.")
+    data: str | None = Argument(None, metavar="DATA", help=_TABLE)
+    target: str | None = flag("COL", "The column that holds the class.")
+    domain: str | None = flag("NAME", "A bundled data set, such as mushroom, in place of DATA.")
+    ignore: list[str] | None = flag("COL", "Leave a column out.")
+    costs: Path | None = flag("FILE", "Error costs: true,predicted,cost.")
+    test_costs: Path | None = flag("FILE", "Test prices: attribute,cost.")
+    delays: bool = Option(
+        False, "--delays", help="A delayed test commits to all tests that may follow it."
+    )
+    budget: float | None = flag("AMOUNT", "The most to spend on tests for one case.")
+    batch: bool = Option(False, "--batch", help="Order all of a case's tests at once.")
+    settings: list[str] | None = flag(
+        "KEY=VALUE", "Change a policy setting, such as beam_width=8.", "--set"
+    )
+    min_accuracy: str | None = flag("SHARE", "Aim at this accuracy or more, as 0.9 or 90%.")
+    max_cost: float | None = flag("AMOUNT", "Aim at this cost per case or less.")
+    seed: int = flag("N", "The seed of every random choice.", min=0, default=0)
+    jobs: int | None = flag("N", "Local processes; -1 is one per core.")
+    scheduler: str | None = flag("ADDRESS", "Run on this Dask cluster.")
+    output: Path | None = flag("FILE", "Write to a file.", "-o", "--output")
+    report: Path | None = flag("OUT.html", "Also write a report, as one HTML file.")
+    as_json: bool = Option(False, "--json", help="Print JSON, with rates as fractions.")
+
+    def __init__(self, **given: Any) -> None:
+        shared = vars(ReadingFlags) | vars(Flags)
+        defaults = {name: v.default for name, v in shared.items() if isinstance(v, OptionInfo)}
+        vars(self).update(defaults | given)
+
+
+class ResamplingFlags(Flags):
+    """The flags that `compare` and `tradeoff` share. Both end with this `order`."""
+
+    order = (
+        "ignore folds repeats train_size test_size hide budget batch seed checkpoint jobs "
+        f"scheduler plot output report as_json {READING}"
+    )
+    folds: int | None = flag("N", "Stratified folds.  [default: 5]")
+    repeats: int | None = flag("N", "Times to split again.  [default: 2, or 10 with a size]")
+    train_size: float | None = flag("SIZE", "Rows, or a share, to train on, in place of folds.")
+    test_size: float | None = flag("SIZE", "Rows, or a share, to test on, in place of folds.")
+    hide: str | None = flag("RATE", _HIDE + "policies to buy; of all values if none has a price.")
+    checkpoint: Path | None = flag("FILE", "Keep finished runs here, and resume from it.")
+    plot: Path | None = flag("FILE", "Draw to a .png, .svg or .pdf file.")
+
+
+class FitFlags(Flags):
+    """Learn a model from a table, print it, and save it with -o."""
+
+    order = (
+        "data target domain costs test_costs delays policy settings ignore start hierarchies "
+        "min_accuracy max_cost max_rate confidence rate_of seed jobs scheduler output report "
+        f"as_json {READING}"
+    )
+    policy: str = flag(_POLICY, "How to learn.", default="auto")
+    start: Path | None = flag("FILE", "Rules to begin from; LOCKED ones are kept.")
+    hierarchies: Path | None = flag("FILE", "Groups of values: attribute,value,parent.")
+    max_rate: list[str] | None = flag(
+        "TRUE:PREDICTED=RATE", "Certify a cap on an error, as fraud:pay=1%."
+    )
+    confidence: str | None = flag("LEVEL", "Of the caps; 0.95 unless given.")
+    rate_of: str | None = flag(
+        "class|all", "Cap a share of the true class (default) or of all cases."
+    )
+
+
+class ShowFlags(Flags):
+    """Print a model, with the cases that each rule decides, their errors and their cost."""
+
+    order = "model history report as_json"
+    history: bool = Option(False, "--history", help="Also list what was tried.")
+
+
+class PredictFlags(Flags):
+    """Write the table as CSV with a prediction for each row, and the rule that decided it."""
+
+    order = f"model data output proba {READING}"
+    data: str = Argument(..., metavar="DATA", help=_TABLE)
+    proba: bool = Option(False, "--proba", help="Add each class's probability.")
+
+
+class EvaluateFlags(Flags):
+    """Measure a model on labelled rows, beside the best constant action."""
+
+    order = (
+        "model data target costs hide budget batch test_costs delays seed rules output report "
+        f"as_json {READING}"
+    )
+    data: str = Argument(..., metavar="DATA", help=_TABLE)
+    hide: str | None = flag("RATE", _HIDE + "model to buy. The other flags about tests imply 100%.")
+    rules: Path | None = flag("FILE", "Edited rules to measure beside the model's own.")
+    output: Path | None = flag("MODEL", "Save --rules as a model.", "-o", "--output")
+
+
+class ConsultFlags(Flags):
+    """Advise on one case: the decision now, and the tests to order next.
+
+    On a terminal it asks for each result. Otherwise, and with --json, it prints one step.
+    """
+
+    order = "model known bought inconclusive unavailable budget batch test_costs delays as_json"
+    known: list[str] | None = flag("ATTR=VALUE", "A value in hand; it is not charged.")
+    bought: list[str] | None = flag("ATTR=VALUE", "A test result that counts against the budget.")
+    inconclusive: list[str] | None = flag("ATTR", "A test that was paid for and gave no result.")
+    unavailable: list[str] | None = flag("ATTR", "A test that cannot be had.")
+
+
+class CompareFlags(ResamplingFlags):
+    """Measure policies on identical splits, with intervals and paired tests."""
+
+    order = f"data target domain policy settings costs test_costs delays {ResamplingFlags.order}"
+    policy: list[str] | None = flag(_POLICY, "A policy or a scikit-learn classifier; repeat.")
+    output: Path | None = flag("FILE", "Write every run as CSV.", "-o", "--output")
+
+
+class TradeoffFlags(ResamplingFlags):
+    """Show what accuracy costs, and fit the model at a chosen point."""
+
+    order = (
+        "data target domain costs test_costs delays policy settings weight point min_accuracy "
+        f"max_cost {ResamplingFlags.order}"
+    )
+    policy: list[str] | None = flag(_POLICY, "How to learn.  [default: auto]")
+    weight: list[float] | None = flag(
+        "A", "A weight on accuracy, with cost at 1; repeat.  [default: seven]"
+    )
+    point: int | None = flag("N", "Fit this point's model.", min=1)
+    output: Path | None = flag("FILE", "Save the chosen model.", "-o", "--output")
+
+
+class StudyFlags(Flags):
+    """Rerun an experiment of Provost or Yang, with the paper's figures beside ours."""
+
+    order = (
+        "name data target costs test_costs ignore repeats seed data_dir jobs scheduler plots "
+        f"script report as_json {READING}"
+    )
+    name: str | None = Argument(
+        None, metavar="NAME", help="The study to run; leave out to list them."
+    )
+    data: str | None = Argument(
+        None, metavar="DATA", help="Your own table, for dispatch or insurance."
+    )
+    repeats: int | None = flag("N", "How many times to draw new splits.", min=1)
+    data_dir: Path | None = flag("DIR", "Read NAME.csv here in place of a built-in set.")
+    plots: Path | None = flag("DIR", "Save the figures in this folder, as PNG.")
+    script: bool = Option(
+        False, "--script", help="Print the study's Python source instead of running it."
+    )
+
+
+class InspectFlags(Flags):
+    """Show how a table is read: types, gaps, class balance, identifiers and likely leaks."""
+
+    order = f"data target ignore as_json {READING}"
+    data: str = Argument(..., metavar="DATA", help=_TABLE)
+
+
+class ExportFlags(Flags):
+    """Write a rule set or tree as text that you can edit, or as SQL."""
+
+    order = "model to dialect table output"
+    to: str = flag("text|sql", "Rules to edit, or a SELECT.", default=...)
+    dialect: str | None = flag("NAME", "sqlite (the default), duckdb or postgres.")
+    table: str | None = flag("NAME", "The table to select from; cases by default.")
