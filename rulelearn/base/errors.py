@@ -6,11 +6,31 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Bad data, costs, options or files. The message names the cause and the remedy."""
+    """Bad data, costs, options or files. The message names the cause and the remedy.
+
+    Examples
+    --------
+    >>> from rulelearn import Bias
+    >>> try:
+    ...     Bias(beam_width=0)
+    ... except InputError as error:
+    ...     print(error)
+    beam_width must be a whole number of at least 1, not 0
+    """
 
 
 class InputWarning(UserWarning):
-    """The work went on, but the input is probably not what its author meant."""
+    """The work went on, but the input is probably not what its author meant.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> from rulelearn import encode
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     cases = encode([[f"id-{n}", n % 2] for n in range(30)])
+    >>> caught[0].category.__name__, cases.schema.ignored
+    ('InputWarning', ('x0',))
+    """
 
 
 class UnseenValueWarning(InputWarning):
@@ -26,6 +46,21 @@ class AbsentClassWarning(InputWarning):
 
 
 def warn(message: str | InputWarning) -> None:
+    """Issue an `InputWarning`. Commands print it as one line, and `compare` passes it on.
+
+    Parameters
+    ----------
+    message
+        What looks wrong, and what to do about it; or the warning itself.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     warn("few cases of 'bad'")
+    >>> print(caught[0].message)
+    few cases of 'bad'
+    """
     warnings.warn(message, InputWarning, stacklevel=3)
 
 

@@ -9,6 +9,20 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 def report(status: str) -> None:
+    """Say how far some long work has got. Commands show the latest line on stderr.
+
+    Parameters
+    ----------
+    status
+        One short line.
+
+    Examples
+    --------
+    >>> from rulelearn import progress
+    >>> with progress.listening(print):
+    ...     progress.report("round 3 of 10")
+    round 3 of 10
+    """
     listener = _listener.get()
     if listener is not None:
         listener(status)
@@ -16,7 +30,19 @@ def report(status: str) -> None:
 
 @contextmanager
 def listening(listener: Listener | None) -> Iterator[None]:
-    """Send the status lines of the work in this block to `listener`; None silences them."""
+    """Receive the status lines of the work done in a `with` block.
+
+    Parameters
+    ----------
+    listener
+        Called with each line. None silences the block.
+
+    Examples
+    --------
+    >>> from rulelearn import progress
+    >>> with progress.listening(print), progress.listening(None):
+    ...     progress.report("nobody hears this")
+    """
     token = _listener.set(listener)
     try:
         yield

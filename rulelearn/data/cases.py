@@ -13,12 +13,32 @@ from rulelearn.data.schema import MISSING, Schema
 
 @attrs.frozen(eq=False)
 class Cases:
-    """A table as one array per attribute, in the schema's order.
+    """An encoded table: one array for each attribute. Make one with `encode`.
 
-    Categorical and boolean columns hold codes in the smallest signed type, with `MISSING` for a
-    gap and `UNSEEN` for a value that the schema lacks. Numeric columns hold float64 with NaN for a
-    gap, or the table's own integers when there is no gap; dates are seconds since 1970. Arrays may
-    be views of the user's table, so never write to them.
+    Categorical and boolean columns hold each value's position among the attribute's `values`, with
+    -1 for a gap and -2 for a value that the schema lacks. Numeric columns hold float64 with NaN for
+    a gap, or the table's own integers when there is no gap. Dates are seconds since 1970. The
+    arrays may be views of the user's table, so never write to them.
+
+    Parameters
+    ----------
+    schema
+        The attributes. `schema.names` lists them, `schema.index(name)` gives a position, and
+        `schema[name]` has a `kind` and, if it is categorical, its `values`.
+    columns
+        An array for each attribute, in the schema's order.
+    size
+        The number of cases.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rulelearn import encode
+    >>> cases = encode(pd.DataFrame({"odor": ["none", "foul", None], "size": [3.5, None, 8]}))
+    >>> cases.schema["odor"].values, cases.column("odor").tolist()
+    (('foul', 'none'), [1, 0, -1])
+    >>> cases.known.tolist()
+    [[True, True], [True, False], [False, True]]
     """
 
     schema: Schema
