@@ -1,31 +1,10 @@
-from .comparison.comparison import Comparison, compare
-from .comparison.contenders.classifiers import LeastRisk
-from .comparison.frontier import Frontier, tradeoff
-from .costs import Costs, Per
-from .costs.offer import Offer
-from .costs.prices import Price
-from .outcome import Outcome, measure
-from .problem import Problem
-from .protocols import Learned, Model, Policy
-from .scores import RiskPenalty, Tradeoff, cost_scorer
-
-__all__ = [
-    "Comparison",
-    "Costs",
-    "Frontier",
-    "Learned",
-    "LeastRisk",
-    "Model",
-    "Offer",
-    "Outcome",
-    "Per",
-    "Policy",
-    "Price",
-    "Problem",
-    "RiskPenalty",
-    "Tradeoff",
-    "compare",
-    "cost_scorer",
-    "measure",
-    "tradeoff",
-]
+from .comparison.comparison import Comparison as Comparison, compare as compare
+from .comparison.contenders.classifiers import LeastRisk as LeastRisk
+from .comparison.frontier import Frontier as Frontier, tradeoff as tradeoff
+from .costs import Costs as Costs, Per as Per
+from .costs.offer import Offer as Offer
+from .costs.prices import Price as Price
+from .outcome import Outcome as Outcome, measure as measure
+from .problem import Problem as Problem
+from .protocols import Learned as Learned, Model as Model, Policy as Policy
+from .scores import RiskPenalty as RiskPenalty, Tradeoff as Tradeoff, cost_scorer as cost_scorer

@@ -36,19 +36,16 @@ def cases_needed(rate: float, confidence: float, errors: int = 0) -> int:
 
 def rules_digest(rules: RuleSet) -> str:
     """A fingerprint of all that decides a case, to tie a certificate to its rules."""
-    listed = [
-        [
-            [[test.attribute, test.op, test.members] for test in rule.conditions],
-            as_text(rule.action),
-            rule.votes if rules.evidence == "vote" else None,
-        ]
-        for rule in rules.rules
-    ]
+    listed = []
+    for rule in rules.rules:
+        tests = [[test.attribute, test.op, test.members] for test in rule.conditions]
+        votes = rule.votes if rules.evidence == "vote" else None
+        listed.append([tests, as_text(rule.action), votes])
     whole = [listed, as_text(rules.default), rules.evidence, list(map(as_text, rules.caution))]
     return hashlib.sha256(json.dumps(whole).encode()).hexdigest()
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen
 class Bound:
     """The evidence on one cap: `errors` among held-out `cases`, and the limit that they give.
 
@@ -74,7 +71,7 @@ class Bound:
         return math.ceil(self.needed / MOST_HELD_OUT)
 
 
-@attrs.frozen(kw_only=True)
+@attrs.frozen
 class Certificate:
     """Whether caps on errors were certified for the rules with this `digest`.
 
@@ -120,15 +117,14 @@ class Certificate:
                 f"{_percent(bound.max_rate)} of all {cases}."
             )
             lines += [f"    {line}" for line in self._evidence(bound, cases)]
-        if self.met:
-            return "\n".join(lines)
-        if self.fallback is None:
-            return "\n".join([*lines, "These rules are not certified, and may break a cap."])
-        ending = (
-            f"No useful rules are certified. The model always predicts {quoted(self.fallback)}, "
-            "which avoids the error only by deciding nothing."
-        )
-        return "\n".join([*lines, ending])
+        if not self.met and self.fallback is None:
+            lines.append("These rules are not certified, and may break a cap.")
+        elif not self.met:
+            lines.append(
+                f"No useful rules are certified. The model always predicts {quoted(self.fallback)}"
+                ", which avoids the error only by deciding nothing."
+            )
+        return "\n".join(lines)
 
     def _evidence(self, bound: Bound, cases: str) -> list[str]:
         if self.status == TOO_FEW and bound.cases >= bound.needed_in_table:

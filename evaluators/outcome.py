@@ -7,8 +7,10 @@ import numpy as np
 
 from evaluators.costs import CostMatrix, Costs
 from rulelearn import InputError
-from rulelearn.base import Codes, Floats, Label, find_label, suggest
+from rulelearn.base import Codes, Floats, Label, locate
 from rulelearn.data import check_weights, factorize_labels
+
+ACTION = "class or action"  # what messages call a prediction
 
 
 @attrs.frozen(eq=False)
@@ -104,7 +106,7 @@ class Outcome:
         if of not in ("all", "class"):
             raise InputError(f"a rate is of 'all' cases or of the true 'class', not {of!r}")
         row = self.confusion[place_of(true, self.classes, "class")]
-        count = row[place_of(predicted, self.actions, "class or action")]
+        count = row[place_of(predicted, self.actions, ACTION)]
         return float(count / (self.cases if of == "all" else row.sum())) if count else 0.0
 
     def errors(self) -> list[dict[str, Any]]:
@@ -122,11 +124,9 @@ class Outcome:
         ]
 
     def as_dict(self) -> dict[str, Any]:
-        names = ("cases", "accuracy", "cost", "error_cost", "test_cost", "total", "risky_rate")
-        figures = {
-            name: getattr(self, name) for name in (*names, "baseline_action", "baseline_cost")
-        }
-        return {**figures, "errors": self.errors()}
+        costs = "cost", "error_cost", "test_cost", "total"
+        names = "cases", "accuracy", *costs, "risky_rate", "baseline_action", "baseline_cost"
+        return {name: getattr(self, name) for name in names} | {"errors": self.errors()}
 
 
 def cheapest(costs: Floats) -> Any:
@@ -141,10 +141,7 @@ def regrets(costs: Any) -> Floats:
 
 
 def place_of(label: Label, labels: tuple[Label, ...], kind: str) -> int:
-    place = find_label(label, labels)
-    if place is None:
-        raise InputError(f"{label!r} is no known {kind}; {suggest(label, labels)}")
-    return place
+    return locate(label, labels, f"{label!r} is no known {kind}")
 
 
 def encode_labels(y: Any, rows: int, labels: tuple[Label, ...], kind: str = "class") -> Codes:
@@ -172,13 +169,11 @@ def measure(
     rows, costs = len(y), costs or Costs()
     if rows == 0:
         raise InputError("there are no rows to measure on")
-    matrix = CostMatrix.covering(
-        costs, factorize_labels(y, rows)[1], factorize_labels(predicted, rows)[1]
-    )
+    matrix = CostMatrix.covering(costs, *(factorize_labels(v, rows)[1] for v in (y, predicted)))
     return Outcome.of(
         matrix,
         encode_labels(y, rows, matrix.classes),
-        encode_labels(predicted, rows, matrix.actions, "class or action"),
+        encode_labels(predicted, rows, matrix.actions, ACTION),
         check_weights(sample_weight, rows),
         matrix.amounts(np.empty((rows, 0)) if X is None else X),
         None if spent is None else np.asarray(spent, dtype=float),

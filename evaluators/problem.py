@@ -44,9 +44,7 @@ class Problem:
         types: Mapping[str, str] | None = None,
         ignore: Collection[str] = (),
     ) -> "Problem":
-        if not isinstance(costs, Costs | None):
-            raise InputError(f"costs must be Costs({{(true, predicted): cost}}), not {costs!r}")
-        costs = costs or Costs()
+        costs = Costs() if costs is None else costs
         data = encode_labelled(X, y, sample_weight, types=types, ignore=ignore)
         matrix = CostMatrix.of(costs, data.classes)
         tariff = Tariff.of(costs.tests, data.cases.schema, delays=costs.delays)
@@ -91,14 +89,9 @@ class Problem:
 
     def take(self, rows: Codes | Mask) -> "Problem":
         """Some of the rows, with the same schema, classes and costs."""
-        return attrs.evolve(
-            self,
-            cases=self.cases.take(rows),
-            labels=self.labels[rows],
-            weights=None if self.weights is None else self.weights[rows],
-            amounts=self.amounts[rows],
-            positions=self.positions[rows],
-        )
+        weights = None if self.weights is None else self.weights[rows]
+        arrays = {name: getattr(self, name)[rows] for name in ("labels", "amounts", "positions")}
+        return attrs.evolve(self, cases=self.cases.take(rows), weights=weights, **arrays)
 
     def coverage(self, rows: Codes | None = None) -> Coverage:
         """Bitsets to search or prune on. Rules found there name each class's right action."""

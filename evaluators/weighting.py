@@ -20,6 +20,12 @@ def score_for(weight: float) -> Tradeoff:
     return Tradeoff(accuracy=1, cost=0) if weight == math.inf else Tradeoff(accuracy=weight)
 
 
+def surcharged(problem: Problem, extra: Floats) -> Problem:
+    """The problem with `extra`, classes by actions, added to its costs."""
+    costs = attrs.evolve(problem.costs, fixed=problem.costs.fixed + extra)
+    return attrs.evolve(problem, costs=costs)
+
+
 @attrs.frozen
 class Weighted:
     """A policy that learns under raised costs: each wrong decision costs A/B more.
@@ -35,9 +41,8 @@ class Weighted:
             extra = self.score.accuracy / self.score.cost
         else:
             extra = _OVERWHELMING * stakes(problem).max()
-        fixed = problem.costs.fixed + extra * (1 - np.eye(*problem.matrix.shape))
-        raised = attrs.evolve(problem, costs=attrs.evolve(problem.costs, fixed=fixed))
-        return self.policy.learn(raised, rng)
+        wrong = 1 - np.eye(*problem.matrix.shape)
+        return self.policy.learn(surcharged(problem, extra * wrong), rng)
 
 
 def weighted(policy: Policy, weight: float) -> Policy:

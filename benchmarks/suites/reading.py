@@ -65,7 +65,7 @@ def _check(reader: str, found: pd.DataFrame, written: pd.DataFrame) -> None:
     exact = reader == "read_table"
     try:
         alike = found.astype(written.dtypes.to_dict())
-        pd.testing.assert_frame_equal(alike, written, check_exact=exact)
+        pd.testing.assert_frame_equal(alike, written, check_exact=exact, check_column_type=False)
     except (AssertionError, KeyError, TypeError, ValueError) as error:
         raise RunError(f"{reader} did not give the table that was written: {error}") from error
 

@@ -9,8 +9,8 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from domains.simulated import check_whole
 from evaluators import Costs
+from rulelearn.base.checks import check_whole
 
 PRICES = {"cable": 158, "home": 158, "central-office": 79, "retest": 5, "human": 0}
 COSTS = Costs({("*", dispatch): price for dispatch, price in PRICES.items()})

@@ -7,8 +7,8 @@ Only the first four attribute names, the ten prices and the two error costs are 
 import numpy as np
 import pandas as pd
 
-from domains.simulated import check_whole
 from evaluators import Costs
+from rulelearn.base.checks import check_whole
 
 PRICES = {
     "age": 16,

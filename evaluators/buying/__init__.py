@@ -1,5 +1,4 @@
 """Hiding values, and the driver through which a model buys them back."""
 
 from evaluators.buying.driver import consult, next_order
-from evaluators.buying.hiding import NO_PRICES, buy_back, hidden_mask
-from evaluators.buying.worth import Buying, measure_buying
+from evaluators.buying.hiding import NO_PRICES, Buying, buy_back, hidden_mask, measure_buying

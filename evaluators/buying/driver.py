@@ -25,9 +25,7 @@ class Consulted:
         """Each case's tests in the order bought; within a round, in the order of `names`."""
         order = np.argsort(self.rounds, axis=1, kind="stable").tolist()
         skipped = (self.rounds == 0).sum(axis=1).tolist()
-        return [
-            tuple(names[n] for n in row[skip:]) for row, skip in zip(order, skipped, strict=True)
-        ]
+        return [tuple(names[n] for n in row[skipped[case] :]) for case, row in enumerate(order)]
 
 
 def consult(
@@ -53,9 +51,7 @@ def consult(
         raise InputError(f"rounds must be a whole number of at least 0, or None, not {rounds!r}")
     size = max(_CELLS // max(len(known.schema), 1), 1)
     blocks = np.split(np.arange(len(known)), range(size, len(known), size))
-    parts = [
-        _run(model, known.take(rows), lab.take(rows), tariff, budget, rounds) for rows in blocks
-    ]
+    parts = [_run(model, known.take(at), lab.take(at), tariff, budget, rounds) for at in blocks]
     return Consulted(*map(np.concatenate, zip(*parts, strict=True)))
 
 

@@ -1,12 +1,17 @@
-"""Hiding values at random, and letting a model buy them back."""
+"""Hiding values at random, letting a model buy them back, and what that is worth."""
 
+from typing import Any
+
+import attrs
 import numpy as np
 
 from evaluators.buying.driver import Consulted, consult
 from evaluators.costs import Tariff
+from evaluators.outcome import Outcome
+from evaluators.problem import Problem
 from evaluators.protocols import Model
 from rulelearn import Cases, InputError
-from rulelearn.base import Mask, checks
+from rulelearn.base import Mask, checks, warn
 
 NO_PRICES = "no test has a price, so hidden values cannot be bought; give prices (--test-costs)"
 
@@ -34,3 +39,46 @@ def buy_back(
     """Consult on `cases` with the `hidden` values for sale, one by one or in a `batch`."""
     rounds = 1 if batch else None
     return consult(model, cases.hide(hidden), cases, tariff, budget=budget, rounds=rounds)
+
+
+@attrs.frozen(eq=False)
+class Buying:
+    """One model on the same rows and hidden values, buying as it chooses and in two fixed ways.
+
+    `everything` pays for every gap that has a price, whatever the budget. `ordered` is the share
+    of cases for which the model bought each test, and `most_spent` the largest bill.
+    """
+
+    model: Outcome
+    nothing: Outcome
+    everything: Outcome
+    ordered: dict[str, float]
+    most_spent: float
+
+    def as_dict(self) -> dict[str, Any]:
+        figures = {**self.model.as_dict(), "most_spent": self.most_spent, "ordered": self.ordered}
+        rivals = {"buy_nothing": self.nothing, "buy_everything": self.everything}
+        return figures | {name: outcome.as_dict() for name, outcome in rivals.items()}
+
+
+def measure_buying(
+    model: Model, problem: Problem, rng: np.random.Generator, hide: float, **terms: Any
+) -> Buying:
+    """Hide a share of the priced values, and let the model `buy_back` on the `terms`."""
+    cases, tariff = problem.cases, problem.tariff
+    hidden = hidden_mask(len(cases), tariff.for_sale, hide, rng)
+    if not tariff.for_sale.any():
+        warn(NO_PRICES)
+    known = cases.hide(hidden)
+    chosen = buy_back(model, cases, hidden, tariff, **terms)
+    gaps = ~known.known & tariff.for_sale
+    full_bill = tariff.money(tariff.bill(gaps, np.zeros_like(gaps)))
+    shares = np.average(chosen.rounds > 0, axis=0, weights=problem.mass)
+    busiest = np.argsort(-shares, kind="stable")
+    return Buying(
+        model=problem.outcome(chosen.predictions, chosen.spent),
+        nothing=problem.outcome(model.predict(known)),
+        everything=problem.outcome(model.predict(cases.hide(hidden & ~gaps)), full_bill),
+        ordered={cases.schema.names[n]: float(shares[n]) for n in busiest if shares[n]},
+        most_spent=float(chosen.spent.max()),
+    )

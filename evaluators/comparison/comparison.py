@@ -58,10 +58,8 @@ class Comparison:
     @cached_property
     def _constants(self) -> list[Outcome]:
         """For each split, an outcome that holds what each constant action costs there."""
-        return [
-            self._trial.outcome(split, np.zeros(len(test), dtype=np.intp))
-            for split, (_, test) in enumerate(self.splits)
-        ]
+        sizes = [len(test) for _, test in self.splits]
+        return [self._trial.outcome(n, np.zeros(size, np.intp)) for n, size in enumerate(sizes)]
 
     @cached_property
     def _baseline(self) -> int:
@@ -137,12 +135,8 @@ class Comparison:
                 row[metric] = estimate.mean
                 if metric in ("cost", "accuracy"):
                     row[f"{metric}_low"], row[f"{metric}_high"] = self._within(estimate, metric)
-            failed = int((runs["status"] == "failed").sum())
-            baseline = {
-                "baseline_action": self.baseline_action,
-                "baseline_cost": self.baseline_cost,
-            }
-            rows.append({**row, **baseline, "runs": len(runs), "failed": failed})
+            row |= {"baseline_action": self.baseline_action, "baseline_cost": self.baseline_cost}
+            rows.append({**row, "runs": len(runs), "failed": sum(runs["status"] == "failed")})
         rows.sort(key=lambda row: (row["failed"] > 0, np.nan_to_num(row["cost"], nan=np.inf)))
         return pd.DataFrame(rows)
 
@@ -191,7 +185,7 @@ class Comparison:
         estimates = [self._estimate(runs[[label]]) for label in rows["policy"]]
         rows["mean"] = [estimate.mean for estimate in estimates]
         rows[["low", "high"]] = [self._within(estimate, metric) for estimate in estimates]
-        baseline = (self.baseline_action, self.baseline_cost) if metric == "cost" else None
+        baseline = self.baseline_action, self.baseline_cost, self.baseline_accuracy
         return comparison_plot(rows, runs, metric, baseline, self.confidence)
 
 
@@ -248,5 +242,5 @@ def compare(
     check_confidence(confidence)
     resampling = Resampling(folds, repeats, train_size, test_size, cv, groups, random_state)
     trial = Trial.of(X, y, costs, resampling, types, ignore, hide=hide, budget=budget, batch=batch)
-    runs = run_all(trial, entrants, checkpoint, n_jobs, scheduler, verbose)
+    runs = run_all(trial, entrants, checkpoint, verbose, n_jobs=n_jobs, scheduler=scheduler)
     return Comparison(trial, runs, confidence)

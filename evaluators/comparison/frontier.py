@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 import numpy as np
 import pandas as pd
+from attrs.validators import optional
 
 from evaluators.comparison.comparison import Comparison, check_confidence
 from evaluators.comparison.contenders.adapters import contender
@@ -26,17 +27,15 @@ if TYPE_CHECKING:
 POINTS = 7
 _NOISE = 1e-12
 
+_finite = checks.require(checks.is_number, "a number")
+
 
 @attrs.frozen(kw_only=True)
 class Levels:
     """A least accuracy, a most cost per case, or both."""
 
-    min_accuracy: float | None = attrs.field(
-        default=None, validator=checks.number(0, 1, optional=True)
-    )
-    max_cost: float | None = attrs.field(
-        default=None, validator=checks.require(checks.is_number, "a number", optional=True)
-    )
+    min_accuracy: float | None = attrs.field(default=None, validator=optional(checks.number(0, 1)))
+    max_cost: float | None = attrs.field(default=None, validator=optional(_finite))
 
     def __attrs_post_init__(self) -> None:
         if self.min_accuracy is None and self.max_cost is None:
@@ -91,8 +90,7 @@ class Frontier:
     def summary(self) -> pd.DataFrame:
         """A row per `point`, by rising `weight`. None beats a `frontier` one on both figures."""
         table = self.comparison.summary.set_index("policy").loc[list(map(_label, self.weights))]
-        table = table.reset_index(drop=True)
-        table.insert(0, "weight", self.weights)
+        table = table.set_axis(pd.Index(self.weights, name="weight")).reset_index()
         table.insert(0, "point", range(1, len(table) + 1))
         whole = (table["failed"] == 0).to_numpy()
         gains = table[["accuracy", "cost"]].to_numpy() * [1, -1]
@@ -184,7 +182,7 @@ def tradeoff(
     swept = ladder(trial.stakes, POINTS) if weights is None else _weights(weights)
     _warn_if_aligned(trial)
     entrants = {_label(weight): entrant.weighing(weight) for weight in swept}
-    runs = run_all(trial, entrants, checkpoint, n_jobs, scheduler, verbose)
+    runs = run_all(trial, entrants, checkpoint, verbose, n_jobs=n_jobs, scheduler=scheduler)
     return Frontier(Comparison(trial, runs, confidence), trial, entrant, tuple(swept))
 
 

@@ -23,27 +23,24 @@ _AXES = {
 _NEAR = 0.025  # of the length of each axis
 FORMATS = ("png", "svg", "pdf")
 
+Baseline = tuple[Label, float, float]  # the best constant action, its cost and its accuracy
+
 
 def comparison_plot(
-    rows: pd.DataFrame,
-    runs: pd.Series,
-    metric: str,
-    baseline: tuple[Label, float] | None,
-    confidence: float,
+    rows: pd.DataFrame, runs: pd.Series, metric: str, baseline: Baseline, confidence: float
 ) -> Figure:
     """`rows` has each policy's mean, low, high, runs and failed; `runs` is indexed by policy."""
     figure, axes = _canvas(1.5 + 0.5 * len(rows))
     for place, label in enumerate(rows["policy"]):
         values = runs[[label]].to_numpy()
         heights = place + np.linspace(0.12, 0.3, len(values))
-        axes.plot(
-            values, heights, ".", color=_GREY, alpha=0.6, label=None if place else "one split"
-        )
+        name = None if place else "one split"
+        axes.plot(values, heights, ".", color=_GREY, alpha=0.6, label=name)
     places = np.arange(len(rows))
     axes.hlines(places, rows["low"], rows["high"], color=_BLUE, linewidth=2)
     label = f"mean, {confidence * 100:g}% interval"
     axes.plot(rows["mean"], places, "o", color=_BLUE, label=label)
-    if baseline is not None:
+    if metric == "cost":
         label = f"always {_short(baseline[0])}"
         axes.axvline(baseline[1], color=_ORANGE, linestyle="--", linewidth=1.2, label=label)
     names = [
@@ -59,8 +56,8 @@ def comparison_plot(
     return _with_legend(figure)
 
 
-def frontier_plot(points: pd.DataFrame, baseline: tuple[Label, float, float]) -> Figure:
-    """Accuracy against cost for each weighting, and the constant (action, cost, accuracy)."""
+def frontier_plot(points: pd.DataFrame, baseline: Baseline) -> Figure:
+    """Accuracy against cost for each weighting, and for the constant."""
     figure, axes = _canvas(4.6)
     points = points.dropna(subset="cost")
     best = points[points["frontier"]].sort_values("cost")

@@ -12,8 +12,8 @@ from evaluators.splits import Split
 from rulelearn import InputError
 from rulelearn.base import Codes, checks
 
-_size = checks.require(
-    lambda size: checks.is_number(size) and size > 0 and (size < 1 or size % 1 == 0),
+_size = checks.such_that(
+    lambda size: size > 0 and (size < 1 or size % 1 == 0),
     "a number of rows, or a share between 0 and 1",
     optional=True,
 )
@@ -66,10 +66,8 @@ class Resampling:
         again = f", repeated {len(dealt)} times" if len(dealt) > 1 else ""
         return tuple(chain(*dealt)), f"{count} stratified folds{again}"
 
-    def _generators(self, default: int) -> list[np.random.Generator]:
-        return [
-            np.random.default_rng([self.random_state, n]) for n in range(self.repeats or default)
-        ]
+    def _generators(self, usual: int) -> list[np.random.Generator]:
+        return [np.random.default_rng([self.random_state, n]) for n in range(self.repeats or usual)]
 
     def _sizes(self, rows: int) -> tuple[int, int]:
         train, test = (

@@ -17,21 +17,18 @@ from evaluators.runs.parallel import running_on, workers
 from rulelearn.base import StrPath, progress, warn
 
 Task = tuple[str, int]  # a contender's label and a split's position
+
+Entrants = Mapping[str, Contender]
 _MOST_WARNINGS = 3  # shown for one contender
 
 
 def run_all(
-    trial: Trial,
-    entrants: Mapping[str, Contender],
-    checkpoint: StrPath | None,
-    n_jobs: int | None,
-    scheduler: Any,
-    verbose: bool,
+    trial: Trial, entrants: Entrants, checkpoint: StrPath | None, verbose: bool, **where: Any
 ) -> dict[Task, Run]:
     """A run for each task, by contender and then split. A failed run is tried again on resuming."""
     tasks = [(label, split) for split in range(len(trial.splits)) for label in entrants]
     shown = progress.listening(partial(print, file=sys.stderr)) if verbose else nullcontext()
-    with running_on(n_jobs, scheduler), shown:
+    with running_on(**where), shown:
         saved = None if checkpoint is None else Checkpoint(checkpoint)
         keys = {} if saved is None else _keys(trial, entrants)
         runs = {} if saved is None else _resumed(saved, keys)
@@ -49,12 +46,12 @@ def run_all(
     return {(label, n): runs[label, n] for label in entrants for n in range(len(trial.splits))}
 
 
-def _run(shared: tuple[Trial, Mapping[str, Contender]], task: Task) -> Run:
+def _run(shared: tuple[Trial, Entrants], task: Task) -> Run:
     trial, entrants = shared
     return trial.run(entrants[task[0]], task[1])
 
 
-def _keys(trial: Trial, entrants: Mapping[str, Contender]) -> dict[Task, str]:
+def _keys(trial: Trial, entrants: Entrants) -> dict[Task, str]:
     """A digest of all that each run depends on, so that only the very same run is ever reused."""
     table = fingerprint((trial.X, trial.y, trial.terms))
     splits = [fingerprint(split) for split in trial.splits]

@@ -14,7 +14,7 @@ from evaluators.buying import NO_PRICES, hidden_mask
 from evaluators.comparison.contenders.protocols import Contender, TrialTerms
 from evaluators.comparison.resampling import Resampling
 from evaluators.costs import CostMatrix, Costs
-from evaluators.outcome import Outcome, encode_labels
+from evaluators.outcome import ACTION, Outcome, encode_labels
 from evaluators.problem import Problem
 from evaluators.runs.fingerprint import is_users
 from evaluators.runs.notices import collecting
@@ -75,36 +75,19 @@ class Trial:
         """Whatever is wrong with the table or its costs is refused here, before any run."""
         frame = as_frame(X)
         problem = Problem.of(frame, y, costs, types=types, ignore=ignore)
-        terms = TrialTerms(
-            costs=costs or Costs(),
-            types=dict(types or {}),
-            ignore=problem.schema.ignored,
-            seed=resampling.random_state,
-            **buying,
-        )
+        costs, types, ignore = costs or Costs(), dict(types or {}), problem.schema.ignored
+        seed = resampling.random_state
+        terms = TrialTerms(costs=costs, types=types, ignore=ignore, seed=seed, **buying)
         priced = np.array(problem.schema.names, dtype=object)[problem.tariff.for_sale]
         if len(priced) and terms.hide is None:
             warn("no value is hidden, so no test is paid for; hide 1 to charge for every value")
         if terms.hide and not len(priced):
             warn(NO_PRICES)
-        target = pd.Series(
-            pd.Series(problem.classes).array.take(problem.labels),
-            index=frame.index,
-            name=getattr(y, "name", None),
-        )
-        splits, scheme = resampling.draw(frame, target, problem.labels)
-        return cls(
-            X=frame,
-            y=target,
-            labels=problem.labels,
-            matrix=problem.costs,
-            amounts=problem.amounts,
-            priced=frame.columns.isin(priced),
-            stakes=stakes(problem),
-            terms=terms,
-            splits=splits,
-            scheme=scheme,
-        )
+        labels = pd.Series(problem.classes).array.take(problem.labels)
+        target = pd.Series(labels, index=frame.index, name=getattr(y, "name", None))
+        table = frame, target, problem.labels, problem.costs, problem.amounts
+        drawn = resampling.draw(frame, target, problem.labels)
+        return cls(*table, frame.columns.isin(priced), stakes(problem), terms, *drawn)
 
     def known(self, split: int) -> pd.DataFrame:
         """A split's test rows, less the values hidden from every contender."""
@@ -121,10 +104,8 @@ class Trial:
                 run = self._measured(contender, split)
             except Exception as error:  # one contender's fault must not end the others' runs
                 run = Run(error=_explained(error))
-        kept = [str(message) for message in messages if not isinstance(message, _OF_SPLITTING)]
-        return attrs.evolve(
-            run, seconds=time.perf_counter() - began, warnings=list(dict.fromkeys(kept))
-        )
+        kept = dict.fromkeys(str(one) for one in messages if not isinstance(one, _OF_SPLITTING))
+        return attrs.evolve(run, seconds=time.perf_counter() - began, warnings=list(kept))
 
     def _measured(self, contender: Contender, split: int) -> Run:
         train, test = self.splits[split]
@@ -132,9 +113,7 @@ class Trial:
         decided = contender.decide(model, self.known(split), self.X.iloc[test], self.terms)
         if len(decided.predictions) != len(test):
             raise InputError(f"it gave {len(decided.predictions)} predictions for {len(test)} rows")
-        actions = encode_labels(
-            decided.predictions, len(test), self.matrix.actions, "class or action"
-        )
+        actions = encode_labels(decided.predictions, len(test), self.matrix.actions, ACTION)
         outcome = self.outcome(split, actions, decided.spent)
         return Run(
             confusion=outcome.confusion.tolist(),

@@ -34,10 +34,8 @@ def error_list(given: Mapping[Any, Any] | Iterable[Entry] | None) -> tuple[Entry
     rows: Any = given
     if isinstance(given, Mapping):
         rows = [(*pair, cost) if isinstance(pair, tuple) else () for pair, cost in given.items()]
-    if not isinstance(rows, list | tuple):
-        raise InputError(shape)
     entries: dict[tuple[str, str], Entry] = {}
-    for row in rows:
+    for row in rows if isinstance(rows, list | tuple) else [()]:
         if not isinstance(row, list | tuple) or len(row) != 3:
             raise InputError(shape)
         true, predicted, cost = entry = plain(row[0]), plain(row[1]), money(row[2])
@@ -46,5 +44,9 @@ def error_list(given: Mapping[Any, Any] | Iterable[Entry] | None) -> tuple[Entry
                 f"the cost of calling {true!r} {predicted!r} is not a number: {cost!r}"
             )
         if entries.setdefault((as_text(true), as_text(predicted)), entry) is not entry:
-            raise InputError(f"the cost of calling {true!r} {predicted!r} is repeated; keep one")
+            raise InputError(repeated(true, predicted))
     return tuple(entries[pair] for pair in sorted(entries))
+
+
+def repeated(true: Label, predicted: Label) -> str:
+    return f"the cost of calling {true!r} {predicted!r} is repeated; keep one"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from evaluators.costs.errors import Entry, Per
+from evaluators.costs.errors import Entry, Per, repeated
 from evaluators.costs.moneytable import MoneyTable
 from evaluators.costs.prices import Price
 from rulelearn import InputError
@@ -70,9 +70,7 @@ def read_errors(source: Origin, *, truth: str | None = None, **options: Any) -> 
         if not true or not predicted:
             raise table.error(row, "a label is empty; name it, or write * for any label")
         if entries.setdefault((true, predicted), entry) is not entry:
-            raise table.error(
-                row, f"the cost of calling {true!r} {predicted!r} is repeated; keep one"
-            )
+            raise table.error(row, repeated(true, predicted))
     return list(entries.values())
 
 

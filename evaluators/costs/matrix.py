@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from evaluators.costs.costs import Costs
-from evaluators.costs.errors import ANY, Per
+from evaluators.costs.errors import ANY, Per, repeated
 from rulelearn import InputError
 from rulelearn.base import Codes, Floats, Label, as_text, find_label, suggest, warn
 from rulelearn.base.errors import AbsentClassWarning
@@ -34,12 +34,11 @@ class CostMatrix:
 
     @classmethod
     def of(
-        cls,
-        costs: Costs | None,
-        classes: Sequence[Label],
-        actions: Sequence[Label] | None = None,
+        cls, costs: Costs | None, classes: Sequence[Label], actions: Sequence[Label] | None = None
     ) -> "CostMatrix":
         """Price every pair, or refuse by name. `actions` are worked out unless they are given."""
+        if not isinstance(costs, Costs | None):
+            raise InputError(f"costs must be Costs({{(true, predicted): cost}}), not {costs!r}")
         table = _respelled(costs or Costs(), classes)
         if actions is None:
             _check_absent(table, classes)
@@ -119,7 +118,7 @@ def _respelled(costs: Costs, classes: Sequence[Label]) -> _CostRows:
     for true, predicted, cost in costs.errors:
         pair = spell(true), spell(predicted)
         if pair in table:
-            raise InputError(f"the cost of calling {true!r} {predicted!r} is repeated; keep one")
+            raise InputError(repeated(true, predicted))
         table[pair] = cost
     return table
 

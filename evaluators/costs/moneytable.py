@@ -11,7 +11,7 @@ import numpy as np
 
 from rulelearn import InputError
 from rulelearn.base import listing, warn
-from rulelearn.io.cells.arrays import as_text
+from rulelearn.io.cells.arrays import as_strings
 from rulelearn.io.cells.labels import name_key, tidy
 from rulelearn.io.cells.numbers import UNIT, is_number, parse_number
 from rulelearn.io.layout.raw import Cells
@@ -63,11 +63,8 @@ class MoneyTable:
         with _remedies_in_the_file():
             table = load(source, checked, [name for names in synonyms.values() for name in names])
         bare = [_bare(name) for name in table.names]
-        roles = {}
-        for role, names in synonyms.items():
-            if found := next((name for name in names if name in bare), None):
-                roles[role] = bare.index(found)
-        return cls(table, checked, roles, synonyms)
+        found = {role: [bare.index(n) for n in synonyms[role] if n in bare] for role in synonyms}
+        return cls(table, checked, {role: at[0] for role, at in found.items() if at}, synonyms)
 
     def __len__(self) -> int:
         return len(self.table.cells)
@@ -82,9 +79,7 @@ class MoneyTable:
             )
         self.check_unsplit([at for role, at in self.roles.items() if role in _AMOUNTS])
         taken = {_bare(names[at]): names[at] for at in self.roles.values()}
-        spare = {role.replace("_", " ") for role in self.synonyms} - {
-            role.replace("_", " ") for role in self.roles
-        }
+        spare = {role.replace("_", " ") for role in self.synonyms if role not in self.roles}
         for at, text in enumerate(self.table.raw.header):
             if at in self.roles.values():
                 continue
@@ -97,12 +92,9 @@ class MoneyTable:
 
     def check_unsplit(self, amounts: Sequence[int]) -> None:
         """An unquoted 5,000 or 12,50 is two cells, and the row fits if no note follows."""
-        if self.table.raw.separator != ",":
-            return
-        for at in amounts:
-            if at + 1 == len(self.table.names):
-                continue
-            after = as_text(self.table.cells.columns[at + 1])
+        commas = len(self.table.names) - 1 if self.table.raw.separator == "," else 0
+        for at in (at for at in amounts if at < commas):
+            after = as_strings(self.table.cells.columns[at + 1])
             # Where a number may well follow, only a leading zero gives the split away.
             may_follow = at + 1 in amounts or at + 1 == self.roles.get("group")
             may_follow |= len(self) > 1 and all(map(is_number, self.column(at + 1)))
@@ -120,9 +112,8 @@ class MoneyTable:
                     )
 
     def column(self, at: int | None) -> list[str]:
-        if at is None:
-            return [""] * len(self)
-        return [tidy(cell) for cell in as_text(self.table.cells.columns[at])]
+        cells = [""] * len(self) if at is None else as_strings(self.table.cells.columns[at])
+        return list(map(tidy, cells))
 
     def texts(self, role: str) -> list[str]:
         """The cells of a column, all empty if the file lacks it."""

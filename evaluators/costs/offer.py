@@ -53,9 +53,8 @@ class Offer:
         return self.tariff.bill(order, self.bought) <= self.purse
 
     def rows(self, rows: Codes | Mask) -> "Offer":
-        return Offer(
-            self.tariff, self.wanting[rows], self.bought[rows], self.purse[rows], self.batch
-        )
+        own = self.wanting[rows], self.bought[rows], self.purse[rows]
+        return Offer(self.tariff, *own, self.batch)
 
     def take(self, rank: Floats) -> Mask:
         """A valid request from a ranking: lowest first, then cheapest, and never an infinite rank.

@@ -24,17 +24,17 @@ def money(value: Any) -> Any:
     return float(value) if checks.is_number(value) or isinstance(value, Decimal) else value
 
 
-def _blank(value: Any) -> bool:
-    """Whether an optional field is empty, as a data frame may spell that."""
-    return pd.isna(value) is True or (isinstance(value, str) and not value)
+def _unless_blank(value: Any) -> Any:
+    """None for an optional field that is empty, as a data frame may spell that."""
+    return None if pd.isna(value) is True or (isinstance(value, str) and not value) else value
 
 
 def _discounted(value: Any) -> Any:
-    return None if _blank(value) else money(value)
+    return money(_unless_blank(value))
 
 
 def _group(value: Any) -> str | None:
-    return None if _blank(value) else as_text(value)
+    return None if _unless_blank(value) is None else as_text(value)
 
 
 @attrs.frozen
@@ -75,11 +75,9 @@ def price_list(given: Mapping[str, Any] | Iterable[Any] | None) -> tuple[Price, 
     items = given.items() if hasattr(given, "items") else given or ()  # type: ignore[union-attr]
     prices: dict[str, Price] = {}
     for item in items:
-        if not (
-            isinstance(item, Price) or (isinstance(item, tuple | list) and 2 <= len(item) <= 5)
-        ):
+        price = Price(*item) if isinstance(item, tuple | list) and 2 <= len(item) <= 5 else item
+        if not isinstance(price, Price):
             raise InputError(shape)
-        price = item if isinstance(item, Price) else Price(*item)
         if prices.setdefault(price.attribute, price) is not price:
             raise InputError(f"the price of {price.attribute!r} is repeated; keep one")
     return tuple(prices[name] for name in sorted(prices))
@@ -159,12 +157,10 @@ class Tariff:
 
         In a group that is new to the case, the test with the smallest discount pays in full.
         """
-        units = order @ self.discounted
+        units, discounts = order @ self.discounted, self.full - self.discounted
         for members in self._members:
             opens = order[:, members].any(axis=1) & ~bought[:, members].any(axis=1)
-            premiums = np.where(
-                order[:, members], (self.full - self.discounted)[members], UNLIMITED
-            )
+            premiums = np.where(order[:, members], discounts[members], UNLIMITED)
             units += np.where(opens, premiums.min(axis=1), 0)
         return units
 

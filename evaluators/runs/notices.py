@@ -43,9 +43,8 @@ def _divert() -> None:
 
     def collect(message: Warning | str, *details: Any, **options: Any) -> None:
         if stack := _collectors.get(threading.get_ident()):
-            stack[-1].append(
-                message if isinstance(message, InputWarning) else InputWarning(str(message))
-            )
+            ours = message if isinstance(message, InputWarning) else InputWarning(str(message))
+            stack[-1].append(ours)
         else:
             show(message, *details, **options)
 

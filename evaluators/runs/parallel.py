@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager, nullcontext
 from importlib.util import find_spec
-from numbers import Integral
 from typing import Any
 
 import attrs
@@ -15,7 +14,7 @@ import joblib
 import numpy as np
 
 from rulelearn import InputError
-from rulelearn.base import progress
+from rulelearn.base import checks, progress
 
 Work = Callable[[Any, Any], Any]
 _MOST_LOSSES = 3
@@ -166,8 +165,7 @@ def running_on(n_jobs: int | None = None, scheduler: Any = None) -> Iterator[Non
 
 
 def check_jobs(n_jobs: Any) -> None:
-    whole = isinstance(n_jobs, Integral) and not isinstance(n_jobs, bool)
-    if n_jobs is not None and not (whole and n_jobs != 0):
+    if n_jobs is not None and not (checks.is_whole(n_jobs) and n_jobs != 0):
         raise InputError(f"jobs must be a whole number from 1, or -1 for all cores, not {n_jobs!r}")
 
 

@@ -60,7 +60,7 @@ def fit_list(
     with threadpool_limits(1):
         tried, chosen, judged = _choose(settings, sample, problem, rng)
     rules = _written(settings, sample, methods.refitted(settings, sample, chosen), problem)
-    history = [_record(settings, one, one is chosen, judged) for one in tried]
+    history = [_record(space, one, one is chosen, judged) for one in tried]
     return rules, history, _REASONS[chosen.method]
 
 
@@ -138,34 +138,24 @@ def _written(
     A rule's certainty is the corrected share of the rows it decides for which it acts best.
     """
     ordered = sample.billing.in_order if sample.billing else tuple
-    rules = RuleSet(
-        [
-            Rule(settings.space.conditions(ordered(box)), problem.actions[a])
-            for box, a in chosen.rules
-        ],
-        problem.actions[chosen.default],
-        problem.actions,
-    )
+    conditions, actions = settings.space.conditions, problem.actions
+    listed = [Rule(conditions(ordered(box)), actions[action]) for box, action in chosen.rules]
+    rules = RuleSet(listed, actions[chosen.default], actions)
     if chosen.method != "imitation" and sample.billing is None:
         rules = sharpened(rules, problem.cases, sample.weights, sample.losses)
     deciders, size = rules.decide(problem.cases), len(rules.verdicts)
     best = sample.losses[rules.verdicts[deciders], sample.everyone] <= sample.losses.min(axis=0)
     right, cases = (np.bincount(deciders, w, size) for w in (sample.weights * best, sample.weights))
-    certainties = np.round(np.maximum(right - 0.5, 0) / np.maximum(cases, 1), 6)
-    return rules.with_rules(
-        attrs.evolve(rule, certainty=certainty)
-        for rule, certainty in zip(rules.rules, certainties, strict=False)
-    )
+    sure = np.round(np.maximum(right - 0.5, 0) / np.maximum(cases, 1), 6)
+    return rules.with_rules(attrs.evolve(r, certainty=sure[n]) for n, r in enumerate(rules.rules))
 
 
-def _record(
-    settings: SearchSettings, candidate: Candidate, chosen: bool, weight: float
-) -> dict[str, Any]:
+def _record(space: BoxSpace, candidate: Candidate, chosen: bool, weight: float) -> dict[str, Any]:
     return {
         "method": candidate.method,
         "charge": candidate.charge,
         "rules": len(candidate.rules),
-        "conditions": sum(len(settings.space.conditions(box)) for box, _ in candidate.rules),
+        "conditions": sum(len(space.conditions(box)) for box, _ in candidate.rules),
         "cost": candidate.total / weight,
         "chosen": chosen,
     }

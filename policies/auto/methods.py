@@ -52,9 +52,7 @@ def from_labels(
 
     `judged` marks the rows that some fold tests.
     """
-    parts = [
-        (test, sample.take(test), ListSearch(settings, sample.take(train))) for train, test in folds
-    ]
+    parts = [(at, sample.take(at), ListSearch(settings, sample.take(train))) for train, at in folds]
     constant = int(cheapest(sample.losses.sum(axis=1)))
     path = [Candidate("constant", np.inf, (), constant, sample.losses[constant] * judged)]
     for charge in _charges(sample.regret, unit):
@@ -114,12 +112,8 @@ def from_teacher(
     progress.report("fitting a smooth model to imitate")
     feature_set, costs, weights = settings.space.feature_set, problem.costs, sample.weights
     seed = int(rng.integers(2**31))
-    teacher = Teacher.fit(feature_set, sample.bins, problem.labels, weights, folds, seed)
-    priced = [
-        n
-        for n, feature in enumerate(feature_set.features)
-        if feature.attribute.name in costs.columns
-    ]
+    teacher = Teacher(feature_set, sample, problem.labels, folds, seed)
+    priced = [n for n, f in enumerate(feature_set.features) if f.attribute.name in costs.columns]
     bins, sources = simulate(sample.bins, weights, priced, _SIMULATED, rng)
     each = (1 - _REAL_SHARE) * weights.sum() / _SIMULATED
     losses = each * costs.risks(teacher.proba(bins), problem.amounts[sources]).T

@@ -5,11 +5,10 @@ from typing import Any
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
 from evaluators.outcome import cheapest
 from rulelearn import Cases, Condition, Rule, RuleSet
-from rulelearn.base import Floats
+from rulelearn.base import Array, Floats
 from rulelearn.data import Attribute
 from rulelearn.data.bins import bits, cut_between, in_units
 
@@ -49,7 +48,7 @@ def _fallback(rules: RuleSet, covers: Sequence[Any], place: int, losses: Floats)
 
 
 def _moved(
-    bound: Condition, attribute: Attribute, column: NDArray[Any], gains: Floats, weights: Floats
+    bound: Condition, attribute: Attribute, column: Array, gains: Floats, weights: Floats
 ) -> Condition:
     """The cut that parts gains from losses most cleanly, among those that save within two
     standard errors of the most. Under lopsided costs, the very cheapest cut follows single cases.

@@ -7,7 +7,6 @@ on many simulated cases near the real ones, they do not.
 import warnings
 from typing import Any
 
-import attrs
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
@@ -15,98 +14,70 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 
 from evaluators.splits import Split
-from policies.auto.search.features import FIRST, GAP, Binned, FeatureSet
-from rulelearn.base import Codes, Floats
+from policies.auto.search.features import FIRST, GAP, Binned, Feature, FeatureSet
+from policies.auto.search.lists import BinnedRows
+from rulelearn.base import Array, Codes, Floats
 
 _PULL = 10  # in units of log likelihood, towards equal shares for the two members
 
 
-@attrs.frozen(eq=False)
-class _Design:
-    """Bins as numbers: a standardised rank for an ordered feature, and indicators for the rest."""
-
-    tables: tuple[Any, ...]
-
-    @classmethod
-    def of(cls, feature_set: FeatureSet, bins: Binned) -> "_Design":
-        tables = []
-        for feature, column in zip(feature_set.features, bins.T, strict=True):
-            counts = np.bincount(column, minlength=feature.size)
-            table = np.eye(feature.size)[:, counts > 0]
-            if feature.attribute.ordered:
-                known = counts * (np.arange(feature.size) >= FIRST)
-                ranks = ((np.cumsum(known) - known / 2) / known.sum() - 0.5) * 2.5
-                ranks[:FIRST] = 0
-                table = np.column_stack([ranks, *([table[:, GAP]] if counts[GAP] else [])])
-            tables.append(table.astype(np.float32))
-        return cls(tuple(tables))
-
-    def __call__(self, bins: Binned) -> Any:
-        return np.hstack([table[column] for table, column in zip(self.tables, bins.T, strict=True)])
-
-
-@attrs.frozen(eq=False)
 class Teacher:
     """A logistic regression and a random forest, pooled by how they did on rows they did not see.
 
     `unseen` holds those out-of-sample probabilities for the training rows.
     """
 
-    design: _Design
-    members: tuple[Any, ...]
-    prior: Floats
-    shares: Floats
-    unseen: Floats
-
-    @classmethod
-    def fit(
-        cls,
-        feature_set: FeatureSet,
-        bins: Binned,
-        labels: Codes,
-        weights: Floats,
-        folds: list[Split],
-        seed: int,
-    ) -> "Teacher":
-        design = _Design.of(feature_set, bins)
-        prior = np.bincount(labels, weights) / weights.sum()
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # an early stop or a rare class only costs a share
-            linear, linear_unseen = _linear(design(bins), labels, weights, folds, prior)
+    def __init__(
+        self, features: FeatureSet, rows: BinnedRows, labels: Codes, folds: list[Split], seed: int
+    ) -> None:
+        self._tables = list(map(_as_numbers, features.features, rows.bins.T))
+        X, weights = self._design(rows.bins), rows.weights
+        self._prior = np.bincount(labels, weights) / weights.sum()
+        with warnings.catch_warnings(action="ignore"):  # an early stop only costs a share
+            linear, linear_unseen = _linear(X, labels, weights, folds, self._prior)
             forest = RandomForestClassifier(
                 100, min_samples_leaf=3, max_features=0.25, oob_score=True, random_state=seed
-            ).fit(design(bins), labels, weights)
-        evidence = _evidence([linear_unseen, np.nan_to_num(forest.oob_decision_function_)], prior)
+            ).fit(X, labels, weights)
+        unseen = [linear_unseen, np.nan_to_num(forest.oob_decision_function_)]
 
         def loss(shares: Floats) -> float:
-            fit = _pooled(evidence, shares, prior)[np.arange(len(labels)), labels]
+            fit = self._pooled(unseen, shares)[np.arange(len(labels)), labels]
             return _PULL * ((shares - 0.5) ** 2).sum() - fit @ weights / weights.mean()
 
-        shares = minimize(loss, [0.5, 0.5], bounds=[(0, 3)] * 2).x
-        return cls(
-            design, (linear, forest), prior, shares, np.exp(_pooled(evidence, shares, prior))
-        )
+        self._members = linear, forest
+        self._shares = minimize(loss, [0.5, 0.5], bounds=[(0, 3)] * 2).x
+        self.unseen = np.exp(self._pooled(unseen, self._shares))
 
     def proba(self, bins: Binned) -> Floats:
-        X = self.design(bins)
-        evidence = _evidence([member.predict_proba(X) for member in self.members], self.prior)
-        return np.exp(_pooled(evidence, self.shares, self.prior))
+        X = self._design(bins)
+        return np.exp(self._pooled([one.predict_proba(X) for one in self._members], self._shares))
+
+    def _design(self, bins: Binned) -> Array:
+        return np.hstack([table[bins[:, n]] for n, table in enumerate(self._tables)])
+
+    def _pooled(self, probas: list[Floats], shares: Floats) -> Floats:
+        """Log probabilities, from each member's softened log ratio of posterior to prior."""
+        evidence = np.log(0.98 * np.array(probas) / self._prior + 0.02)
+        return log_softmax(np.log(self._prior) + np.tensordot(shares, evidence, 1), axis=1)
 
 
-def _evidence(probas: list[Floats], prior: Floats) -> Floats:
-    """Each member's log ratio of posterior to prior, with certainty softened."""
-    return np.log(0.98 * np.array(probas) / prior + 0.02)
-
-
-def _pooled(evidence: Floats, shares: Floats, prior: Floats) -> Floats:
-    return log_softmax(np.log(prior) + np.tensordot(shares, evidence, 1), axis=1)
+def _as_numbers(feature: Feature, column: Array) -> Array:
+    """A row for each bin: a standardised rank if the feature is ordered, or else indicators."""
+    counts = np.bincount(column, minlength=feature.size)
+    table = np.eye(feature.size)[:, counts > 0]
+    if feature.attribute.ordered:
+        known = counts * (np.arange(feature.size) >= FIRST)
+        ranks = ((np.cumsum(known) - known / 2) / known.sum() - 0.5) * 2.5
+        ranks[:FIRST] = 0
+        table = np.column_stack([ranks, *([table[:, GAP]] if counts[GAP] else [])])
+    return table.astype(np.float32)
 
 
 def _linear(
     X: Any, labels: Codes, weights: Floats, folds: list[Split], prior: Floats
 ) -> tuple[Any, Floats]:
     """The regression whose ridge penalty predicts best, and its out-of-fold probabilities."""
-    best: tuple[float, float, Floats] | None = None
+    best = -np.inf, 0.0, np.empty((0, 0))
     for strength in (0.03, 0.15, 0.75, 4.0):
         unseen = np.zeros((len(X), len(prior)))
         for seen, test in folds:
@@ -114,10 +85,9 @@ def _linear(
                 model = _regression(X[seen], labels[seen], weights[seen], strength)
                 unseen[np.ix_(test, model.classes_)] = model.predict_proba(X[test])
         fit = float(np.log(unseen[np.arange(len(X)), labels] + 1e-3) @ weights)
-        if best is not None and fit <= best[0]:
+        if fit <= best[0]:
             break
         best = fit, strength, unseen
-    assert best is not None
     return _regression(X, labels, weights, best[1]), best[2]
 
 
@@ -136,15 +106,13 @@ def simulate(
     """
     chances = weights / weights.sum()
     sources = rng.choice(len(bins), size, p=chances)
-    ranks = (np.argsort(np.argsort(bins, axis=0, kind="stable"), axis=0) / len(bins)).astype(
-        np.float32
-    )
+    places = np.argsort(np.argsort(bins, axis=0, kind="stable"), axis=0)
+    ranks = (places / len(bins)).astype(np.float32)
     partners, nearest = sources.copy(), np.full(size, np.inf)
     for _ in range(4):
         drawn = rng.choice(len(bins), size, p=chances)
-        distance = (np.abs(ranks[sources] - ranks[drawn]) * (bins[sources] != bins[drawn])).sum(
-            axis=1
-        )
+        apart = np.abs(ranks[sources] - ranks[drawn]) * (bins[sources] != bins[drawn])
+        distance = apart.sum(axis=1)
         closer = distance < nearest
         partners[closer], nearest[closer] = drawn[closer], distance[closer]
     swapped = rng.random((size, bins.shape[1])) < 0.4

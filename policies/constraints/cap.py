@@ -9,7 +9,7 @@ import numpy as np
 
 from evaluators import Learned, Policy, Problem, bounds
 from evaluators.bounds import Bound, Certificate
-from evaluators.outcome import cheapest, place_of
+from evaluators.outcome import ACTION, cheapest, place_of
 from evaluators.splits import holdout
 from policies.constraints.cap_candidates import CandidateBuilder, Caps, learned_rules, recoded
 from policies.constraints.goal import Goal
@@ -20,19 +20,20 @@ from rulelearn.base import Floats, Label, checks, plain, warn
 Rates = tuple[tuple[tuple[Label, Label], float], ...]
 _LEAST_RATE = 1e-12  # below this, the cases needed cannot even be counted
 
+_likely = checks.such_that(lambda level: 0.5 <= level < 1, "at least 0.5 and below 1, such as 0.95")
+_denominator, _share = checks.one_of("class", "all"), checks.number(0.1, bounds.MOST_HELD_OUT)
+
 
 def _is_pair(value: Any) -> bool:
     return isinstance(value, tuple) and len(value) == 2
 
 
 def _rates(given: Mapping[Any, Any] | Rates) -> Rates:
-    items = list(given.items()) if isinstance(given, Mapping) else given
-    shape = f"max_rate takes {{(true, predicted): rate}}, not {given!r}"
-    if not isinstance(items, list | tuple) or not items:
-        raise InputError(shape)
+    items: Any = list(given.items()) if isinstance(given, Mapping) else given
+    items = items if isinstance(items, list | tuple) and items else [None]
     for item in items:
         if not (_is_pair(item) and _is_pair(item[0])):
-            raise InputError(shape)
+            raise InputError(f"max_rate takes {{(true, predicted): rate}}, not {given!r}")
         (true, predicted), rate = item
         if not (checks.is_number(rate) and _LEAST_RATE <= rate < 1):
             raise InputError(
@@ -55,32 +56,18 @@ class Capped:
 
     max_rate: Rates = attrs.field(converter=_rates)
     policy: Policy = attrs.field(default=resolve("auto"), converter=resolve, kw_only=True)
-    confidence: float = attrs.field(
-        default=0.95,
-        kw_only=True,
-        validator=checks.require(
-            lambda value: checks.is_number(value) and 0.5 <= value < 1,
-            "at least 0.5 and below 1, such as 0.95",
-        ),
-    )
-    rate_of: str = attrs.field(
-        default="class", kw_only=True, validator=checks.one_of("class", "all")
-    )
-    held_out: float = attrs.field(
-        default=0.5, kw_only=True, validator=checks.number(0.1, bounds.MOST_HELD_OUT)
-    )
-    steps: int = attrs.field(default=4, kw_only=True, validator=checks.whole(0))
+    confidence: float = attrs.field(default=0.95, validator=_likely, kw_only=True)
+    rate_of: str = attrs.field(default="class", validator=_denominator, kw_only=True)
+    held_out: float = attrs.field(default=0.5, validator=_share, kw_only=True)
+    steps: int = attrs.field(default=4, validator=checks.whole(0), kw_only=True)
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         _refuse_unsound(self.policy, problem)
         caps = self._caps(problem)
         untested = self._bounds(problem, caps, None)
         if any(bound.cases < bound.needed_in_table for bound in untested):
-            rules = learned_rules(self.policy, problem, rng)
-            safe = caps.safe_action(problem)
-            if safe is not None:
-                rules = RuleSet([], problem.actions[safe], problem.actions)
-            return self._uncertified(bounds.TOO_FEW, untested, rules, safe is not None)
+            own = learned_rules(self.policy, problem, rng)
+            return self._uncertified(bounds.TOO_FEW, untested, [own], caps.safe_rules(problem))
         share = max(self.held_out, *(bound.needed / bound.cases for bound in untested))
         # A rate of all cases needs rows that are drawn without regard to class.
         train, held = holdout(problem.labels * (self.rate_of == "class"), share, rng)
@@ -92,10 +79,8 @@ class Capped:
     def _caps(self, problem: Problem) -> Caps:
         rates: dict[tuple[int, int], float] = {}
         for (true, predicted), rate in self.max_rate:
-            cell = (
-                place_of(true, problem.classes, "class"),
-                place_of(predicted, problem.actions, "class or action"),
-            )
+            row = place_of(true, problem.classes, "class")
+            cell = row, place_of(predicted, problem.actions, ACTION)
             if cell[0] == cell[1]:
                 raise InputError(f"calling {true!r} {predicted!r} is no error, so it has no cap")
             if cell in rates:
@@ -111,17 +96,9 @@ class Capped:
         for true, action, rate, cases in zip(*columns, strict=True):
             errors = None if confusion is None else int(confusion[true, action])
             limit = None if errors is None else bounds.upper_bound(errors, cases, self.confidence)
-            found.append(
-                Bound(
-                    true=rows.classes[true],
-                    predicted=rows.actions[action],
-                    max_rate=rate,
-                    cases=int(cases),
-                    errors=errors,
-                    bound=limit,
-                    needed=bounds.cases_needed(rate, self.confidence, errors or 0),
-                )
-            )
+            needed = bounds.cases_needed(rate, self.confidence, errors or 0)
+            cap = rows.classes[true], rows.actions[action], rate
+            found.append(Bound(*cap, int(cases), errors, limit, needed))
         return found
 
     def _tested(
@@ -139,35 +116,29 @@ class Capped:
                 break
             passed.append((rules, found))
             costs.append(outcome.cost)
-        safe = caps.safe_action(held)
-        to_beat = math.inf if safe is None else held.outcome(np.full(len(held), safe)).cost
+        safe = caps.safe_rules(held)
+        to_beat = math.inf if safe is None else held.outcome(safe.predict(held.cases)).cost
         if min(costs, default=math.inf) >= to_beat:
-            safest = lists[0] if safe is None else RuleSet([], held.actions[safe], held.actions)
-            learned = self._uncertified(bounds.NOT_MET, failed, safest, safe is not None)
+            learned = self._uncertified(bounds.NOT_MET, failed, lists, safe)
             return attrs.evolve(learned, history=history)
         rules, found = passed[cheapest(np.array(costs))]
         reason = "every candidate passed" if failed is untested else "a bolder candidate failed"
         return Learned(rules, history, reason, self._certificate(bounds.MET, found, rules, None))
 
     def _uncertified(
-        self, status: str, found: list[Bound], rules: RuleSet, constant: bool
+        self, status: str, found: list[Bound], lists: list[RuleSet], safe: RuleSet | None
     ) -> Learned:
-        """`constant` says that the rules are only a default which cannot break a cap."""
-        certificate = self._certificate(status, found, rules, rules.default if constant else None)
+        """The `safe` constant if there is one, or else the first of the lists."""
+        rules = safe or lists[0]
+        certificate = self._certificate(status, found, rules, safe.default if safe else None)
         warn(" ".join(str(certificate).split()))
         return Learned(rules, (), "nothing could be certified", certificate)
 
     def _certificate(
         self, status: str, found: list[Bound], rules: RuleSet, fallback: Label | None
     ) -> Certificate:
-        return Certificate(
-            status=status,
-            confidence=float(self.confidence),
-            rate_of=self.rate_of,
-            bounds=found,
-            fallback=fallback,
-            digest=bounds.rules_digest(rules),
-        )
+        digest = bounds.rules_digest(rules)
+        return Certificate(status, float(self.confidence), self.rate_of, found, fallback, digest)
 
 
 def with_caps(policy: Policy, max_rate: Any, confidence: float, rate_of: str) -> Policy:

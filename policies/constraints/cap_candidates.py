@@ -1,4 +1,7 @@
-"""Rule lists from safe to cheap, made and put in order without a look at the held-out rows."""
+"""Candidate rule lists for an error cap, ordered from safest to cheapest.
+
+They are made and ordered without the held-out rows, so that testing on those stays valid.
+"""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -10,6 +13,7 @@ import numpy as np
 from evaluators import Policy, Problem
 from evaluators.outcome import cheapest, regrets
 from evaluators.protocols import rules_of
+from evaluators.weighting import surcharged
 from policies.constraints.cap_margins import Margins
 from rulelearn import Cases, InputError, RuleSet
 from rulelearn.base import Codes, Floats, progress
@@ -42,6 +46,10 @@ class Caps:
         free = np.setdiff1d(np.arange(len(problem.actions)), self.predicted)
         constants = problem.costs.losses(problem.labels, problem.amounts).sum(axis=0)
         return int(free[cheapest(constants[free])]) if len(free) else None
+
+    def safe_rules(self, problem: Problem) -> RuleSet | None:
+        safe = self.safe_action(problem)
+        return None if safe is None else RuleSet([], problem.actions[safe], problem.actions)
 
 
 @attrs.frozen(eq=False)
@@ -107,10 +115,7 @@ class CandidateBuilder:
         seed = rng.integers(2**63)
         for step, level in enumerate([0.0, *np.geomspace(*_LEARNED_SURCHARGES, steps)]):
             progress.report(f"candidate rule list {step + 1} of at most {steps + 1}")
-            fixed = self.problem.costs.fixed + level * self._surcharge
-            problem = attrs.evolve(
-                self.problem, costs=attrs.evolve(self.problem.costs, fixed=fixed)
-            )
+            problem = surcharged(self.problem, level * self._surcharge)
             with progress.listening(None):
                 rules = learned_rules(policy, problem, np.random.default_rng(seed))
             yield rules
@@ -138,9 +143,8 @@ class CandidateBuilder:
         confusion = self.problem.outcome(actions).confusion
         exposed = confusion.sum(axis=0)[caps.predicted] / len(actions)
         loads = (confusion[caps.true, caps.predicted] + unseen * exposed) / self._allowed
-        return CapCandidate(
-            rules, self._regrets[np.arange(len(actions)), actions].sum(), loads.max()
-        )
+        regret = self._regrets[np.arange(len(actions)), actions].sum()
+        return CapCandidate(rules, regret, loads.max())
 
     def _relabellings(self, rules: RuleSet) -> Iterator[RuleSet]:
         """As the surcharge rises, rules give up a capped action, the riskiest for its gain first.

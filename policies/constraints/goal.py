@@ -99,10 +99,8 @@ class Goal:
         while high - low > 1:
             middle = (low + high) // 2
             tried.append(last := self._tried(problem, seed, weights[middle], constant=False))
-            too_low = (
-                last.met if self.min_accuracy is None else levels.accuracy_short(last.accuracy)
-            )
-            low, high = (middle, high) if too_low else (low, middle)
+            up = last.met if self.min_accuracy is None else levels.accuracy_short(last.accuracy)
+            low, high = (middle, high) if up else (low, middle)
         return tried
 
     def _validated(self, policy: Policy, problem: Problem, seed: int) -> Outcome:

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
@@ -22,7 +21,7 @@ from policies.model.inputs import aligned, as_cases, as_labels, lab_cases, label
 from policies.parameters import configure, settings
 from policies.registry import POLICIES, resolve
 from rulelearn import InputError, RuleSet, encode
-from rulelearn.base import Floats, Label, StrPath, suggest
+from rulelearn.base import Array, Floats, Label, StrPath, suggest
 from rulelearn.notation.exports import exporter
 
 
@@ -146,7 +145,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """The outcome of `max_rate`; None without a cap, and once the model is edited."""
         return self.fitted_.certificate
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Any) -> Array:
         """The user's own labels, or actions, from what is known. Never buys a value."""
         codes = self.fitted_.model.predict(as_cases(self.fitted_, X))
         return as_labels(self.fitted_.actions, used=codes)
@@ -155,7 +154,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """Probabilities in the order of `classes_`, untouched by costs."""
         return self.fitted_.proba(as_cases(self.fitted_, X))
 
-    def apply(self, X: Any) -> NDArray[Any]:
+    def apply(self, X: Any) -> Array:
         """The number of the rule that decides each case, as in `rules_`."""
         return self.fitted_.rules().decide(as_cases(self.fitted_, X)) + 1
 
@@ -197,9 +196,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
     ) -> Buying:
         """Hide a share of the priced values, and measure the model as it buys them back."""
         problem, rng = labelled(self.fitted_, X, y, costs=costs), training.generator(random_state)
-        return measure_buying(
-            self.fitted_.model, problem, rng, hide=hide, budget=budget, batch=batch
-        )
+        return measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)
 
     def evaluate(
         self, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from evaluators import Costs
+from evaluators import Costs, Learned
 from evaluators.costs import CostMatrix
 from policies.estimator.classifier import PolicyClassifier
 from policies.model.fitted import Fitted
@@ -17,6 +17,8 @@ from rulelearn.base import Floats, Label, as_text, checks, listing, plain, sugge
 from rulelearn.data import BOOLEANS, Attribute, Schema, factorize_labels
 
 _ROUNDING = 0.02  # how far from 1 the chances in a printed table may add up
+
+_REASON = "its probabilities were given"
 
 
 def bayes_from_tables(
@@ -42,8 +44,6 @@ def bayes_from_tables(
     priors = _mapping(priors, "priors", "{class: chance}")
     likelihoods = _mapping(likelihoods, "likelihoods", "{attribute: {class: {value: chance}}}")
     cuts = _mapping(cuts, "cuts", "{attribute: [cut, ...]}") if cuts else {}
-    if not isinstance(costs, Costs | None):
-        raise InputError(f"costs must be Costs({{(true, predicted): cost}}), not {costs!r}")
     for name in cuts.keys() - likelihoods.keys():
         raise InputError(f"cuts are given for {name!r}, no attribute; {suggest(name, likelihoods)}")
     shares = _chances(list(priors.values()), "the priors")
@@ -58,37 +58,13 @@ def bayes_from_tables(
     matrix = CostMatrix.of(costs, classes)
     if matrix.columns:
         raise InputError(f"naive Bayes cannot honour costs per {matrix.columns[0]!r}; fix them")
-    model = NaiveBayes(
-        priors=shares[order].tolist(),
-        cuts=[points or () for points in edges],
-        likelihoods=[table for _, table in parts],
-        matrix=matrix.fixed,
-        buy=learners[policy].buy,
-    )
-    schema = Schema([attribute for attribute, _ in parts])
-    fitted = _packaged(model, schema, matrix, costs or Costs(), policy)
+    attributes, tables = zip(*parts, strict=True)
+    edges = [points or () for points in edges]
+    model = NaiveBayes(shares[order].tolist(), edges, tables, matrix.fixed, learners[policy].buy)
+    schema = Schema(attributes)
+    fitted = Fitted.of(policy, schema, matrix, costs, Learned(model, reason=_REASON))
     fitted.tariff()  # refuses a price for an unknown attribute
     return PolicyClassifier(policy, costs)._adopt(fitted)
-
-
-def _packaged(
-    model: NaiveBayes, schema: Schema, matrix: CostMatrix, costs: Costs, policy: str
-) -> Fitted:
-    return Fitted(
-        policy=policy,
-        target=None,
-        columns=schema.names,
-        named=True,
-        schema=schema,
-        reading=None,
-        classes=matrix.classes,
-        actions=matrix.actions,
-        costs=costs,
-        model=model,
-        training=None,
-        history=(),
-        reason="its probabilities were given",
-    )
 
 
 def _attribute(

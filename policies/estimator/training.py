@@ -2,13 +2,13 @@
 
 from typing import Any
 
+import attrs
 import numpy as np
 import pandas as pd
 
 from evaluators import Costs, Learned, Policy, Problem, Tradeoff
-from policies.model.fitted import Fitted, as_record, summarise
+from policies.model.fitted import Fitted, summarise
 from policies.model.inputs import has_names
-from policies.parameters import describe
 from rulelearn import InputError
 from rulelearn.base import checks, warn
 from rulelearn.data import as_frame
@@ -43,24 +43,11 @@ def package(
     if not isinstance(learned, Learned):
         raise InputError(f"a policy must return Learned(model), not {type(learned).__name__}")
     model, training = summarise(learned.model, problem)
-    name = getattr(y, "name", None)
-    target = name if isinstance(name, str) else None
-    return Fitted(
-        policy=describe(policy),
-        target=target,
-        columns=tuple(as_frame(X).columns),
-        named=has_names(X),
-        schema=problem.schema,
-        reading=_reading(X, y, [*problem.schema.names, *problem.costs.columns]),
-        classes=problem.classes,
-        actions=problem.actions,
-        costs=costs or Costs(),
-        model=model,
-        training=training,
-        history=tuple(as_record(row) for row in learned.history),
-        reason=learned.reason,
-        certificate=learned.certificate,
-    )
+    target = name if isinstance(name := getattr(y, "name", None), str) else None
+    fitted = Fitted.of(policy, problem.schema, problem.costs, costs, learned)
+    fitted = attrs.evolve(fitted, columns=tuple(as_frame(X).columns), named=has_names(X))
+    reading = _reading(X, y, [*problem.schema.names, *problem.costs.columns])
+    return attrs.evolve(fitted, target=target, reading=reading, model=model, training=training)
 
 
 def _reading(X: Any, y: Any, names: list[str]) -> Any:

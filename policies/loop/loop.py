@@ -49,9 +49,7 @@ class Loop:
     """
 
     steer: Steering = attrs.field(factory=HillClimb, validator=_function)
-    bias: Bias = attrs.field(
-        factory=Bias, validator=checks.require(lambda value: isinstance(value, Bias), "a Bias")
-    )
+    bias: Bias = attrs.field(factory=Bias, validator=checks.instance(Bias))
     score: Score = attrs.field(factory=Tradeoff, validator=_function)
     pruning: str | Revision = attrs.field(
         default="non-redundant", validator=[checks.one_of(*PRUNINGS, function=True), _no_class]

@@ -46,8 +46,7 @@ def read_answers(fitted: Fitted, given: Any) -> dict[str, Answer]:
 
 def as_case(fitted: Fitted, answers: dict[str, Answer]) -> Cases:
     row = {name: pd.Series([answers.get(name)], dtype=object) for name in fitted.schema.names}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", InputWarning)  # given once, when the value was read
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # given when it was read
         return encode(pd.DataFrame(row, index=[0]), fitted.schema)
 
 

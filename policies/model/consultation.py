@@ -202,18 +202,12 @@ class Consultation:
         model, offer = self._fitted.model, self._offer
         if self._closed or not offer.wanting.any():
             return ()
-        savings = savings_of(model, self._case, offer)
-        ranking = np.lexsort((offer.prices[0], (offer.prices - savings)[0]))
-        return tuple(
-            Alternative(
-                self._fitted.schema.names[place],
-                float(offer.prices[0, place]),
-                None if np.isnan(savings[0, place]) else float(savings[0, place]),
-                bool(offer.available[0, place]),
-            )
-            for place in ranking
-            if offer.wanting[0, place]
-        )
+        savings, prices = savings_of(model, self._case, offer)[0], offer.prices[0]
+        known = [None if np.isnan(saving) else saving for saving in savings.tolist()]
+        columns = self._fitted.schema.names, prices.tolist(), known, offer.available[0].tolist()
+        options = list(map(Alternative, *columns))
+        ranking = np.lexsort((prices, prices - savings))
+        return tuple(options[place] for place in ranking if offer.wanting[0, place])
 
     def _wish(self, extra: Mask, *, batch: bool) -> Mask:
         """What the model would ask for with no budget, if `extra` gaps were on offer too."""

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from evaluators import Costs, Model, Problem
+from evaluators import Costs, Learned, Model, Problem
 from evaluators.bounds import Certificate
 from evaluators.costs import CostMatrix, Tariff
 from evaluators.protocols import description_of, is_editable, proba_of, rules_of
@@ -73,6 +73,28 @@ class Fitted:
             warn("the rules were changed after their error cap was tested; the certificate is void")
             object.__setattr__(self, "certificate", None)
 
+    @classmethod
+    def of(
+        cls, policy: Any, schema: Schema, matrix: CostMatrix, costs: Costs | None, learned: Learned
+    ) -> "Fitted":
+        """A policy's result, as if from a table of just these attributes and with no figures."""
+        return cls(
+            policy=describe(policy),
+            target=None,
+            columns=schema.names,
+            named=True,
+            schema=schema,
+            reading=None,
+            classes=matrix.classes,
+            actions=matrix.actions,
+            costs=costs or Costs(),
+            model=learned.model,
+            training=None,
+            history=tuple(map(as_record, learned.history)),
+            reason=learned.reason,
+            certificate=learned.certificate,
+        )
+
     @property
     def sorted_classes(self) -> list[Label]:
         return sorted(self.classes, key=lambda label: (isinstance(label, str), label))
@@ -122,10 +144,9 @@ class Fitted:
         """A row per rule in order, numbered from 1, and the default last. `cost` is a total."""
         rows = [(r.number, r.premise, r.action, r.certainty) for r in print_rules(self.rules())]
         table = pd.DataFrame(rows, columns=["rule", "conditions", "prediction", "certainty"])
+        figures = self.training.rules if self.training else ()
         for name in attrs.fields_dict(RuleFigures):
-            table[name] = (
-                [getattr(r, name) for r in self.training.rules] if self.training else np.nan
-            )
+            table[name] = [getattr(row, name) for row in figures] or np.nan
         counts = table[["covers", "decides", "errors"]]
         if (counts % 1 == 0).all(axis=None):  # they are weights otherwise
             table[counts.columns] = counts.astype(int)
@@ -141,9 +162,7 @@ class Fitted:
 
     def edited(self, model: Model, problem: Problem | None = None) -> "Fitted":
         """With another model. Whatever was measured on the old one is redone or dropped."""
-        training = None
-        if problem is not None:
-            model, training = summarise(model, problem)
+        model, training = (model, None) if problem is None else summarise(model, problem)
         return attrs.evolve(self, model=model, training=training, was_edited=True, certificate=None)
 
 

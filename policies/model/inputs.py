@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from evaluators import Costs, Problem
 from evaluators.outcome import encode_labels
 from policies.model.fitted import Fitted
 from rulelearn import Cases, InputError, encode
-from rulelearn.base import Codes, Label, listing
+from rulelearn.base import Array, Codes, Label, listing
 from rulelearn.data import as_frame, check_weights
 
 
@@ -44,23 +43,17 @@ def labelled(
     frame, matrix = aligned(fitted, X), fitted.matrix(costs)
     if len(frame) == 0:
         raise InputError("the table has no rows to measure on")
-    return Problem(
-        encode(frame, fitted.schema),
-        encode_labels(y, len(frame), fitted.classes),
-        check_weights(sample_weight, len(frame)),
-        matrix,
-        fitted.tariff(costs),
-        matrix.amounts(frame),
-        np.arange(len(frame)),
-    )
+    cases, labels = encode(frame, fitted.schema), encode_labels(y, len(frame), fitted.classes)
+    weights, rows = check_weights(sample_weight, len(frame)), np.arange(len(frame))
+    amounts = matrix.amounts(frame)
+    return Problem(cases, labels, weights, matrix, fitted.tariff(costs), amounts, rows)
 
 
 def lab_cases(fitted: Fitted, known: pd.DataFrame, lab: Any) -> Cases:
     """The answers to `known`'s gaps. The lab needs only the columns that are for sale."""
     frame, schema = aligned(fitted, lab), fitted.schema
     priced = np.array(schema.names, dtype=object)[fitted.tariff().for_sale]
-    absent = [name for name in priced if name not in frame.columns]
-    if absent:
+    if absent := [name for name in priced if name not in frame.columns]:
         raise InputError(f"the lab table lacks the column {listing(absent)}, which is for sale")
     ours, theirs = known.index, frame.index
     if isinstance(lab, pd.DataFrame) and len(ours) == len(theirs) and not ours.equals(theirs):
@@ -73,7 +66,7 @@ def lab_cases(fitted: Fitted, known: pd.DataFrame, lab: Any) -> Cases:
     return encode(frame.reindex(columns=list(schema.names)), schema)
 
 
-def as_labels(labels: Sequence[Label], used: Codes | None = None) -> NDArray[Any]:
+def as_labels(labels: Sequence[Label], used: Codes | None = None) -> Array:
     """Labels as an array of their own type; those at the codes `used`, if given."""
     kinds = {type(label) for label in labels}
     if used is not None and len(kinds) > 1:

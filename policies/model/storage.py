@@ -22,12 +22,7 @@ FORMAT = "rulelearn-model"
 VERSION = 1
 
 # Each class is frozen attrs, of tuples and plain values. Its field names are part of the format.
-KINDS: dict[str, type] = {
-    "rules": RuleSet,
-    "tree": Tree,
-    "naive-bayes": NaiveBayes,
-    "mixture": Mixture,
-}
+KINDS = {"rules": RuleSet, "tree": Tree, "naive-bayes": NaiveBayes, "mixture": Mixture}
 
 
 def save(fitted: Fitted, path: StrPath) -> None:
@@ -62,8 +57,7 @@ def load(path: StrPath) -> Fitted:
     document = _read(path)
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
         raise _no_model(path)
-    version = document.pop("version", None)
-    if version != VERSION:
+    if (version := document.pop("version", None)) != VERSION:
         raise InputError(
             f"{path} has format version {version!r}, and this release reads version {VERSION}; "
             "upgrade rulelearn-policies"
@@ -105,9 +99,9 @@ def _read(path: StrPath) -> Any:
             raise _no_model(path) from error
         raise _damaged(path, f"it is not JSON: {error}") from error
     except RecursionError:
-        document = None
+        pass
     else:
-        if _nesting(document) <= MAX_MODEL_NESTING:
+        if _nests_within([document], MAX_MODEL_NESTING + 1):
             return document
     raise _damaged(path, f"it nests more than {MAX_MODEL_NESTING} deep")
 
@@ -116,14 +110,9 @@ def _refuse_constant(name: str) -> None:
     raise ValueError(f"{name} is no number")
 
 
-def _nesting(document: Any) -> int:
-    depth, level = 0, [document]
-    while level := [item for item in level if isinstance(item, dict | list)]:
-        level = [
-            part for item in level for part in (item.values() if isinstance(item, dict) else item)
-        ]
-        depth += 1
-    return depth
+def _nests_within(value: Any, most: int) -> bool:
+    parts = value.values() if isinstance(value, dict) else value
+    return most > 0 and all(_nests_within(p, most - 1) for p in parts if isinstance(p, dict | list))
 
 
 def _try_out(fitted: Fitted) -> None:
@@ -154,8 +143,8 @@ def _try_out(fitted: Fitted) -> None:
 def _converter() -> cattrs.Converter:
     converter = cattrs.Converter(forbid_extra_keys=True)
     configure_union_passthrough(str | int | float | bool | None, converter)
-    for kind, accepted in ((str, (str,)), (bool, (bool,)), (int, (int,)), (float, (int, float))):
-        converter.register_structure_hook(kind, _strictly(accepted))
+    for kind in (str, bool, int, float):
+        converter.register_structure_hook(kind, _strictly)
     converter.register_unstructure_hook(Condition, _condition_data)
     converter.register_structure_hook(Condition, _condition)
     converter.register_unstructure_hook(Costs, _costs_data)
@@ -165,13 +154,10 @@ def _converter() -> cattrs.Converter:
     return converter
 
 
-def _strictly(accepted: tuple[type, ...]) -> Any:
-    def structure(value: Any, kind: type) -> Any:
-        if type(value) not in accepted:
-            raise ValueError(f"{value!r} is no {kind.__name__}")
-        return kind(value)
-
-    return structure
+def _strictly(value: Any, kind: type) -> Any:
+    if type(value) is not kind and (type(value), kind) != (int, float):
+        raise ValueError(f"{value!r} is no {kind.__name__}")
+    return kind(value)
 
 
 def _model_data(model: Model) -> dict[str, Any]:
@@ -198,11 +184,8 @@ def _condition(data: dict[str, Any], _: Any) -> Condition:
 
 def _costs_data(costs: Costs) -> dict[str, Any]:
     data = _converter().unstructure
-    return {
-        "errors": [[true, predicted, data(cost)] for true, predicted, cost in costs.errors],
-        "tests": [data(price) for price in costs.tests],
-        "delays": costs.delays,
-    }
+    errors = [[true, predicted, data(cost)] for true, predicted, cost in costs.errors]
+    return {"errors": errors, "tests": list(map(data, costs.tests)), "delays": costs.delays}
 
 
 def _costs(data: dict[str, Any], _: Any) -> Costs:

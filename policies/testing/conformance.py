@@ -12,7 +12,12 @@ from rulelearn import InputError, InputWarning
 from rulelearn.base import suggest
 
 CHECKS: Mapping[str, Callable[[Subject], None]] = MappingProxyType(
-    {check.__name__: check for check in (*models.CHECKS, *learning.CHECKS)}
+    {
+        name: check
+        for module in (models, learning)
+        for name, check in vars(module).items()
+        if getattr(check, "__module__", None) == module.__name__ and not name.startswith("_")
+    }
 )
 
 

@@ -1,4 +1,4 @@
-"""Checks of how a policy learns. Their right answers can be worked by hand."""
+"""Checks of how a policy learns. Each public function is one, with an answer worked by hand."""
 
 import random
 from contextlib import suppress
@@ -19,9 +19,8 @@ def repeats_itself(subject: Subject) -> None:
     """The same seed gives the same model and history, whatever was learned in between."""
 
     def result(learned: Any) -> tuple[Any, ...]:
-        decided = [
-            learned.model.predict(c).tolist() for c in (subject.problem.cases, subject.gappy)
-        ]
+        tables = subject.problem.cases, subject.gappy
+        decided = [learned.model.predict(cases).tolist() for cases in tables]
         return decided, list(map(as_record, learned.history))
 
     first = result(subject.learned)
@@ -121,18 +120,3 @@ def ignores_the_currency(subject: Subject) -> None:
         for scale in (1000, 0.001):
             same = subject.decisions(mixed(scale=scale)) == expected
             expect(same, f"multiplying every cost by {scale} changed its decisions")
-
-
-CHECKS = (
-    repeats_itself,
-    leaves_the_problem_alone,
-    learns_a_plain_rule,
-    takes_tiny_tables,
-    honours_costs,
-    honours_benefits,
-    honours_other_actions,
-    honours_weights,
-    honours_row_costs,
-    ignores_label_names,
-    ignores_the_currency,
-)

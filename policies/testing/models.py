@@ -1,4 +1,4 @@
-"""Checks of what a policy returns."""
+"""Checks of what a policy returns. Each public function is one."""
 
 import pickle
 
@@ -79,19 +79,9 @@ def rules_match_the_model(subject: Subject) -> None:
 
 def travels_to_workers(subject: Subject) -> None:
     _, model = pickle.loads(cloudpickle.dumps((subject.policy, subject.learned.model)))
-    same = np.array_equal(
-        model.predict(subject.gappy), subject.learned.model.predict(subject.gappy)
-    )
+    own = subject.learned.model.predict(subject.gappy)
+    same = np.array_equal(model.predict(subject.gappy), own)
     expect(same, "a pickled copy of the model predicts differently")
 
 
 ESSENTIAL = (returns_learned, predicts_actions)
-CHECKS = (
-    *ESSENTIAL,
-    takes_gaps_and_new_values,
-    treats_cases_alone,
-    buys_within_the_offer,
-    gives_probabilities,
-    rules_match_the_model,
-    travels_to_workers,
-)

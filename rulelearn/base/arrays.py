@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+Array = NDArray[Any]
 Codes = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from numbers import Integral, Real
+from types import SimpleNamespace
 from typing import Any
 
 from rulelearn.base.errors import InputError, listing
@@ -14,6 +15,10 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
+def is_whole(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
 def require(test: Callable[[Any], bool], wanted: str, *, optional: bool = False) -> Validator:
     def check(_: Any, field: Any, value: Any) -> None:
         if not (optional and value is None) and not test(value):
@@ -23,20 +28,27 @@ def require(test: Callable[[Any], bool], wanted: str, *, optional: bool = False)
 
 
 def whole(least: int, *, optional: bool = False) -> Validator:
-    return require(
-        lambda value: is_number(value) and isinstance(value, Integral) and int(value) >= least,
-        f"a whole number of at least {least}",
-        optional=optional,
-    )
+    wanted = f"a whole number of at least {least}"
+    return require(lambda value: is_whole(value) and value >= least, wanted, optional=optional)
 
 
 def number(least: float, most: float = math.inf, *, optional: bool = False) -> Validator:
     span = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
-    return require(
-        lambda value: is_number(value) and least <= value <= most,
-        f"a number {span}",
-        optional=optional,
-    )
+    return such_that(lambda value: least <= value <= most, f"a number {span}", optional=optional)
+
+
+def such_that(test: Callable[[Any], bool], wanted: str, *, optional: bool = False) -> Validator:
+    """A finite number that passes `test`."""
+    return require(lambda value: is_number(value) and test(value), wanted, optional=optional)
+
+
+def instance(kind: type) -> Validator:
+    return require(lambda value: isinstance(value, kind), f"a {kind.__name__}")
+
+
+def check_whole(name: str, value: Any, least: int) -> None:
+    """`whole`, for a function's argument."""
+    whole(least)(None, SimpleNamespace(name=name), value)
 
 
 def one_of(*names: str, function: bool = False, optional: bool = False) -> Validator:

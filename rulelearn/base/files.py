@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -20,32 +20,26 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     A link is followed and the old file's permissions are kept. A device or a pipe cannot be
     replaced, so it is written directly.
     """
+    target = Path(path).resolve()
+    draft = target.parent / f".{target.name[:100]}.{secrets.token_hex(4)}.tmp"
     try:
-        if Path(path).exists() and not Path(path).is_file():
-            with open(path, "wb") as stream:
-                yield stream
-        else:
-            with _swapping(Path(path).resolve()) as file:
-                yield file
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from error
-
-
-@contextmanager
-def _swapping(target: Path) -> Iterator[BinaryIO]:
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
-    try:
-        with open(draft, "xb") as file:
+        direct = Path(path).exists() and not Path(path).is_file()
+        with open(path, "wb") if direct else open(draft, "xb") as file:
             yield file
+            if direct:
+                return
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
         os.replace(draft, target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from error
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def write_text(path: StrPath, text: str) -> None:

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from rulelearn.base.errors import InputError, suggest
+
 Label = str | int | float | bool
 
 EPOCH = datetime(1970, 1, 1)
@@ -52,15 +54,20 @@ def find_label(label: object, labels: Sequence[Label]) -> int | None:
     return next((place for place, other in enumerate(labels) if other == label), None)
 
 
+def locate(label: object, labels: Sequence[Label], fault: str) -> int:
+    """As `find_label`, but a label that is not there is refused with `fault` and a suggestion."""
+    if (place := find_label(label, labels)) is None:
+        raise InputError(f"{fault}; {suggest(label, labels)}")
+    return place
+
+
 def _loosely(label: object) -> str:
     return re.sub(r"^(-?\d+)\.0+$", r"\1", " ".join(as_text(label).split()).casefold())
 
 
 def printable(text: str) -> str:
     """Text with its control characters spelled out, so that a terminal cannot act on them."""
-    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text).replace(
-        "\x7f", "\\u007f"
-    )
+    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
 
 
 def quoted(value: object) -> str:

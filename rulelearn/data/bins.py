@@ -7,12 +7,10 @@ Gaps are skipped when cuts are chosen, and weights count as repeated cases.
 import math
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from rulelearn.base import Codes, Floats
+from rulelearn.base import Array, Codes, Floats
 from rulelearn.base.values import from_seconds
 from rulelearn.data.cases import Cases
 from rulelearn.data.schema import Attribute
@@ -23,9 +21,7 @@ _DAY = 86_400
 _TIE = 1e-9  # bits per case below which two cuts are as good as each other
 
 
-def quantile_cuts(
-    attribute: Attribute, column: NDArray[Any], weights: Floats | None, most: int
-) -> Cuts:
+def quantile_cuts(attribute: Attribute, column: Array, weights: Floats | None, most: int) -> Cuts:
     """At most `most` cuts that part a column into bins of like weight.
 
     No value counts for more than one bin, so a column that is mostly zeros is still cut finely.
@@ -42,7 +38,7 @@ def quantile_cuts(
 
 
 def entropy_cuts(
-    attribute: Attribute, column: NDArray[Any], labels: Codes, weights: Floats | None = None
+    attribute: Attribute, column: Array, labels: Codes, weights: Floats | None = None
 ) -> Cuts:
     """Fayyad and Irani's cuts: where the classes part, while a cut saves more bits than it costs.
 
@@ -71,7 +67,7 @@ def all_entropy_cuts(cases: Cases, labels: Codes, weights: Floats | None) -> tup
 
 
 def balanced_cuts(
-    attribute: Attribute, column: NDArray[Any], labels: Codes, weights: Floats | None, most: int
+    attribute: Attribute, column: Array, labels: Codes, weights: Floats | None, most: int
 ) -> Cuts:
     """At most `most` cuts: up to half by entropy, and the rest at class-balanced quantiles."""
     sharp: Cuts = ()
@@ -86,7 +82,7 @@ def spaced(cuts: Cuts, most: int) -> Cuts:
     return cuts[:: len(cuts) // most + 1]
 
 
-def bin_column(attribute: Attribute, column: NDArray[Any], cuts: Sequence[float]) -> Codes:
+def bin_column(attribute: Attribute, column: Array, cuts: Sequence[float]) -> Codes:
     """Each value's bin: its interval, or for a categorical attribute its code."""
     if attribute.ordered:
         return np.where(np.isnan(column), UNKNOWN, np.searchsorted(cuts, column))
@@ -135,7 +131,7 @@ def in_units(attribute: Attribute, cut: float) -> float | datetime:
     return from_seconds(cut) if attribute.kind == "date" else float(cut)
 
 
-def distinct(column: NDArray[Any], weights: Floats | None = None) -> tuple[Floats, Floats]:
+def distinct(column: Array, weights: Floats | None = None) -> tuple[Floats, Floats]:
     """A column's finite values in rising order, and the weight of each."""
     finite = np.isfinite(column)
     if weights is None:
@@ -149,13 +145,10 @@ def bits(counts: Floats) -> Floats:
     """The information in class counts along the last axis: their total times their entropy."""
     totals = counts.sum(axis=-1, keepdims=True)
     ratios = np.divide(totals, counts, out=np.ones(counts.shape), where=counts > 0)
-    information: Floats = (counts * np.log2(ratios)).sum(axis=-1)
-    return information
+    return (counts * np.log2(ratios)).sum(axis=-1)
 
 
-def _counts_by_value(
-    column: NDArray[Any], labels: Codes, weights: Floats | None
-) -> tuple[Floats, Floats]:
+def _counts_by_value(column: Array, labels: Codes, weights: Floats | None) -> tuple[Floats, Floats]:
     """The distinct values in rising order, and the weight of each class at each."""
     rows = np.isfinite(column) if weights is None else np.isfinite(column) & (weights > 0)
     values, places = np.unique(column[rows].astype(float), return_inverse=True)

@@ -1,13 +1,11 @@
 """Encoded cases: what learners and models work on."""
 
 from functools import cached_property
-from typing import Any
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
-from rulelearn.base import Codes, Mask
+from rulelearn.base import Array, Codes, Mask
 from rulelearn.data.schema import MISSING, Schema
 
 
@@ -42,13 +40,13 @@ class Cases:
     """
 
     schema: Schema
-    columns: tuple[NDArray[Any], ...] = attrs.field(repr=False)
+    columns: tuple[Array, ...] = attrs.field(repr=False)
     size: int
 
     def __len__(self) -> int:
         return self.size
 
-    def column(self, name: str) -> NDArray[Any]:
+    def column(self, name: str) -> Array:
         return self.columns[self.schema.index(name)]
 
     def gaps(self, place: int) -> Mask:

@@ -5,23 +5,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from pandas.api import types as dtypes
 
-from rulelearn.base import Codes, InputError, as_text, listing, suggest, warn
+from rulelearn.base import Array, Codes, InputError, as_text, listing, suggest, warn
 from rulelearn.base.errors import UnseenValueWarning
 from rulelearn.data.cases import Cases
 from rulelearn.data.frames import as_frame
-from rulelearn.data.schema import (
-    BOOLEANS,
-    KINDS,
-    MISSING,
-    UNSEEN,
-    Attribute,
-    Kind,
-    Schema,
-    names_rows,
-)
+from rulelearn.data.schema import BOOLEANS, MISSING, UNSEEN, Attribute, Kind, Schema, names_rows
+from rulelearn.io.reading import KINDS
 
 _GLANCE = 10_000  # rows that usually show every category, sparing a pass over the rest
 _INFERRED: dict[str, Kind] = {
@@ -50,8 +41,7 @@ def encode(
     frame = as_frame(table)
     if schema is None:
         return _infer(frame, types or {}, [ignore] if isinstance(ignore, str) else ignore)
-    absent = [name for name in schema.names if name not in frame.columns]
-    if absent:
+    if absent := [name for name in schema.names if name not in frame.columns]:
         raise InputError(
             f"the table lacks the column {listing(absent)}, which the model was fit on"
         )
@@ -76,7 +66,7 @@ def _infer(frame: pd.DataFrame, types: Mapping[str, Any], ignore: Collection[str
 
 def _infer_column(
     name: str, series: pd.Series, given: Kind | None
-) -> tuple[Attribute, NDArray[Any]] | None:
+) -> tuple[Attribute, Array] | None:
     if given is not None and given not in KINDS:
         raise InputError(f"{given!r} is no type for column {name!r}; {suggest(given, KINDS)}")
     kind = given or _kind(name, series)
@@ -101,7 +91,7 @@ def _kind(name: str, series: pd.Series) -> Kind:
     return _INFERRED.get(inferred, "categorical")
 
 
-def _apply(attribute: Attribute, series: pd.Series) -> NDArray[Any]:
+def _apply(attribute: Attribute, series: pd.Series) -> Array:
     if attribute.ordered:
         return as_numbers(series) if attribute.kind == "numeric" else _seconds(series)
     codes, distinct = _factorize(series)
@@ -129,8 +119,7 @@ def _factorize(series: pd.Series) -> tuple[Codes, Any]:
 
 def _recode(attribute: Attribute, codes: Codes, texts: list[str]) -> Codes:
     table = [attribute.codes.get(text, UNSEEN if text else MISSING) for text in texts]
-    unseen = [text for text, code in zip(texts, table, strict=True) if code == UNSEEN]
-    if unseen:
+    if unseen := [text for text, code in zip(texts, table, strict=True) if code == UNSEEN]:
         message = (
             f"column {attribute.name!r} has values that the model never saw: {listing(unseen, 4)}. "
             "They equal none of the values that it tests for"
@@ -142,7 +131,7 @@ def _recode(attribute: Attribute, codes: Codes, texts: list[str]) -> Codes:
     return np.array([*table, MISSING], dtype=smallest)[codes]
 
 
-def as_numbers(series: pd.Series) -> NDArray[Any]:
+def as_numbers(series: pd.Series) -> Array:
     """A column as float64 with NaN for gaps. Plain integers stay as they are, to save a copy."""
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iu":
         return series.to_numpy()
@@ -153,7 +142,7 @@ def as_numbers(series: pd.Series) -> NDArray[Any]:
     return series.to_numpy(dtype=np.float64, na_value=np.nan)
 
 
-def _seconds(series: pd.Series) -> NDArray[Any]:
+def _seconds(series: pd.Series) -> Array:
     if not dtypes.is_datetime64_any_dtype(series):
         parsed = pd.to_datetime(series.astype(object), errors="coerce", format="ISO8601", utc=True)
         series = _converted(series, parsed, "date, written as 2024-01-31")

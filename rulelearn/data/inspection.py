@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rulelearn.base import InputError, Label, as_text, plain, suggest
-from rulelearn.data.schema import is_identifier
+from rulelearn.data.schema import names_rows
 from rulelearn.io import Reading, reading_of
 from rulelearn.io.cells.labels import match_names
 from rulelearn.io.reading import kind_of, notes_of
@@ -96,12 +96,13 @@ def _summary(column: pd.Series, cleaning: tuple[str, ...]) -> ColumnSummary:
         values = [known.min(), known.max()]
     else:
         values = [value for value, _ in _counts(known, 1000)[:3]]
-    distinct, left_out = known.nunique(), bool(is_identifier(column))
+    textual = pd.api.types.infer_dtype(column) in ("string", "categorical", "mixed-integer")
+    left_out = textual and names_rows(known.nunique(), len(known))
     return ColumnSummary(
         name=column.name,
         kind=kind,
         gaps=len(column) - len(known),
-        distinct=distinct,
+        distinct=known.nunique(),
         values=tuple(map(as_text, values)),
         identifier=left_out or numbers_rows(column),
         left_out=left_out,
@@ -111,9 +112,7 @@ def _summary(column: pd.Series, cleaning: tuple[str, ...]) -> ColumnSummary:
 
 def numbers_rows(column: pd.Series) -> bool:
     """Whether distinct whole numbers count the rows, or are named as a key."""
-    if len(column) < 20 or not pd.api.types.is_integer_dtype(column):
-        return False
-    if column.nunique() < len(column):
+    if not pd.api.types.is_integer_dtype(column) or not 20 <= len(column) == column.nunique():
         return False
     named = re.search(r"(?i:(^|[\W_])(id|key|no|nr|number)\.?$)|[a-z]I[dD]$", column.name)
     return bool(named) or int(column.max()) - int(column.min()) < 1.1 * len(column)
@@ -145,9 +144,8 @@ def _errors(column: pd.Series, labels: np.ndarray) -> int:
     lone = np.append(np.bincount(codes[codes >= 0]) == 1, False)[codes]
     if not ordered or len(values) < 2:
         return _group_errors(np.where(lone, -2, codes), labels)
-    steps = np.diff(
-        np.asarray(values.astype("int64") if values.dtype.kind == "M" else values, float)
-    )
+    points = values.astype("int64") if values.dtype.kind == "M" else values
+    steps = np.diff(np.asarray(points, float))
     before = np.append(np.inf, steps) <= np.append(steps, np.inf)
     neighbours = np.where(before, -1, 1)[codes[lone]] + codes[lone]
     counts = pd.DataFrame({"code": codes, "label": labels}).value_counts()

@@ -5,12 +5,11 @@ from functools import cached_property
 from typing import Literal
 
 import attrs
-import pandas as pd
 
 from rulelearn.base import InputError, checks, suggest
+from rulelearn.io.reading import KINDS
 
 Kind = Literal["categorical", "boolean", "numeric", "date"]
-KINDS: tuple[Kind, ...] = ("categorical", "boolean", "numeric", "date")
 BOOLEANS = ("false", "true")
 
 MISSING = -1  # the code of a gap
@@ -68,9 +67,3 @@ class Schema:
 def names_rows(distinct: int, known: int) -> bool:
     """Whether nearly every row has its own value, so that no rule about one could generalise."""
     return known >= 20 and distinct >= 0.9 * known
-
-
-def is_identifier(column: pd.Series) -> bool:
-    """Whether a column is text that names its rows. Such a column is left out of learning."""
-    textual = pd.api.types.infer_dtype(column) in ("string", "categorical", "mixed-integer")
-    return textual and names_rows(column.nunique(), column.count())

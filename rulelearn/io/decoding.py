@@ -43,31 +43,37 @@ class Decoder:
         return None if (self.encoding or "utf").startswith("utf") else self.encoding
 
     def __iter__(self) -> Iterator[tuple[int, bytes]]:
-        newlines = io.IncrementalNewlineDecoder(None, translate=True)
-        decoder = codecs.getincrementaldecoder(self.encoding or "ascii")()
-        line, rest, ended = 1, b"", False
+        newlines, decoder = io.IncrementalNewlineDecoder(None, translate=True), None
+        name, line, rest, ended = self.source.name, 1, b"", False
         while not ended:
             ended = not (data := self.source.read(PIECE_BYTES))
             if self.encoding is None and (not data.isascii() or (line == 1 and b"\0" in data)):
                 data += self.source.read(2**12)  # completes a character that was cut
                 self.encoding = self._detect(data)
-                decoder = codecs.getincrementaldecoder(self.encoding or "ascii")()
+            decoder = decoder or (self.encoding and codecs.getincrementaldecoder(self.encoding)())
             try:
-                text = newlines.decode(decoder.decode(data, ended), ended).replace("\ufeff", "")
-            except UnicodeError as error:
-                raise self._undecodable(error, line) from error
-            data = text.encode(errors="replace")
-            data = rest + (data.replace(b"\0", b"") if b"\0" in data else data)
-            if line == 1 and _is_binary(data[:4096]):
-                raise InputError(
-                    f"{self.source.name} is not text; save the table as CSV, Excel or Parquet"
+                text = newlines.decode(
+                    decoder.decode(data, ended) if decoder else data.decode(), ended
                 )
+            except UnicodeError as error:
+                before = (
+                    error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
+                )
+                raise OptionNeededError(
+                    f"{name}, line {line + count(before, NEWLINE)}: the text is not valid "
+                    f"{self.encoding}; save the file as UTF-8",
+                    f", or pass {option('encoding', 'NAME')}",
+                ) from error
+            data = rest + text.replace("\ufeff", "").replace("\0", "").encode(errors="replace")
+            head = data[:4096] if line == 1 else b""
+            if len(re.findall(rb"[\1-\x08\x0e-\x19]", head)) > max(2, len(head) / 50):
+                raise InputError(f"{name} is not text; save the table as CSV, Excel or Parquet")
             if ended and (data := data.rstrip(b"\x1a")) and not data.endswith(b"\n"):
                 data += b"\n"
             end = data.rfind(b"\n") + 1
             if len(rest := data[end:]) > MAX_LINE:
                 raise InputError(
-                    f"{self.source.name}, line {line}: longer than {MAX_LINE:,} "
+                    f"{name}, line {line}: longer than {MAX_LINE:,} "
                     f"bytes, which is the limit; check that the file is a table"
                 )
             if end:
@@ -84,25 +90,13 @@ class Decoder:
         if name.startswith("utf"):
             return name
         if data.isascii() or self.earlier:
-            return None if data.isascii() else known_encoding(self.earlier)
+            return known_encoding(self.earlier) if self.earlier and not data.isascii() else None
         word = re.search(r"\w{0,20}[^\0-\x7f][^,;\t\r\n]{0,20}", lines[0].decode(name, "replace"))
         warn(
             f"{self.source.name} is not UTF-8 and was read as {name}, which gives "
             f"{word[0] if word else ''!r}; if that is wrong, pass {option('encoding', 'NAME')}"
         )
         return name
-
-    def _undecodable(self, error: UnicodeError, line: int) -> InputError:
-        before = error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-        return OptionNeededError(
-            f"{self.source.name}, line {line + count(before, NEWLINE)}: the text is not valid "
-            f"{self.encoding}; save the file as UTF-8",
-            f", or pass {option('encoding', 'NAME')}",
-        )
-
-
-def _is_binary(head: bytes) -> bool:
-    return len(re.findall(rb"[\1-\x08\x0e-\x19]", head)) > max(2, len(head) / 50)
 
 
 def count(data: bytes, byte: int) -> int:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rulelearn.base import InputError, listing
-from rulelearn.io.cells.arrays import as_text
+from rulelearn.io.cells.arrays import as_strings
 from rulelearn.io.cells.labels import match_names, meaningful_case, merge, name_key, tidy
 from rulelearn.io.options import Options
 from rulelearn.io.sources import Origin
@@ -47,7 +47,7 @@ def read_hierarchies(source: Origin) -> "dict[str, nx.DiGraph]":
         )
     columns = [table.cells.columns[table.names.index(found[name])] for name in _COLUMNS]
     groups: dict[str, tuple[str, list[tuple[int, str, str]]]] = {}
-    for row, cells in enumerate(zip(*map(as_text, columns), strict=True)):
+    for row, cells in enumerate(zip(*map(as_strings, columns), strict=True)):
         attribute, value, parent = map(tidy, cells)
         if not attribute or not value:
             raise InputError(f"{table.place(row)}: the attribute or the value is empty; fill it in")

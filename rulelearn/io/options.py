@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterable, Mapping
 
 import attrs
+from attrs.converters import optional
 
 from rulelearn.base import InputError, suggest
 from rulelearn.io.reading import KINDS, Reading
@@ -42,9 +43,7 @@ def type_option(column: str, kind: str) -> str:
     return f"--type {shlex.quote(f'{column}={kind}')} (Python: types={ ({column: kind})!r})"
 
 
-def _separator(text: str | None) -> str | None:
-    if text is None:
-        return None
+def _separator(text: str) -> str:
     mark = _SEPARATORS.get(str(text).lower(), str(text))
     if len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0':
         raise InputError(
@@ -54,9 +53,7 @@ def _separator(text: str | None) -> str | None:
     return mark
 
 
-def known_encoding(name: str | None) -> str | None:
-    if name is None:
-        return None
+def known_encoding(name: str) -> str:
     try:
         "a".encode(name)
         return codecs.lookup(name).name
@@ -84,8 +81,8 @@ class Options:
     ignore: tuple[str, ...] = attrs.field(default=(), converter=_texts)
     missing: tuple[str, ...] = attrs.field(default=(), converter=_texts)
     format: str | None = None
-    separator: str | None = attrs.field(default=None, converter=_separator)
-    encoding: str | None = attrs.field(default=None, converter=known_encoding)
+    separator: str | None = attrs.field(default=None, converter=optional(_separator))
+    encoding: str | None = attrs.field(default=None, converter=optional(known_encoding))
     header_row: int | None = None
     sheet: str | int | None = None
     decimal: str | None = None

@@ -164,9 +164,7 @@ def notes_of(frame: pd.DataFrame) -> tuple[str, ...]:
 
 
 def kind_of(dtype: object) -> str:
-    if isinstance(dtype, pd.CategoricalDtype):
-        return "categorical"
-    if pd.api.types.is_bool_dtype(dtype):
+    if pd.api.types.is_bool_dtype(dtype) and not isinstance(dtype, pd.CategoricalDtype):
         return "boolean"
     if pd.api.types.is_datetime64_any_dtype(dtype):
         return "date"

@@ -25,7 +25,7 @@ Origin = StrPath | IO[Any]
 MAX_EXPANSION = 500  # unpacked bytes per packed byte; real tables stay under 100
 EXPANSION_GRACE = 64 * 2**20  # bytes that may come out at any ratio
 _HEAD = 2**16
-_PACKED = {rb"\x1f\x8b": gzip.open, rb"BZh\d1AY&SY": bz2.open, rb"\xfd7zXZ\0": lzma.open}
+_PACKED: Any = (rb"\x1f\x8b", gzip.open), (rb"BZh\d1AY&SY", bz2.open), (rb"\xfd7zXZ\0", lzma.open)
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeError)
 
 
@@ -96,7 +96,13 @@ def check_size(name: str, size: int, whole: bool = True, packed: int | None = No
 def opened(origin: Origin, *, whole: bool = True) -> Iterator[Source]:
     """Open and unpack `origin`. The size limit applies only to what is to be held `whole`."""
     with ExitStack() as stack:
-        yield _unpacked(_open(origin, stack, whole))
+        source = _open(origin, stack, whole)
+        if unpack := next((how for magic, how in _PACKED if re.match(magic, source.head)), None):
+            inner = re.sub(r"(?i)\.(gz|bz2|xz)$", "", source.inner)
+            file = stack.enter_context(unpack(source))
+            yield attrs.evolve(source, file=file, inner=inner, packed=source)
+        else:
+            yield _unzipped(source) if source.head.startswith(b"PK\3\4") else source
 
 
 def _open(origin: Origin, stack: ExitStack, whole: bool) -> Source:
@@ -116,15 +122,6 @@ def _open(origin: Origin, stack: ExitStack, whole: bool) -> Source:
         raise InputError(f"cannot read {name[:300]}: {cause}; check the path") from error
     check_size(name, os.fstat(file.fileno()).st_size, whole)
     return Source(name, file, stack, whole, path, path.name)
-
-
-def _unpacked(source: Source) -> Source:
-    for magic, unpack in _PACKED.items():
-        if re.match(magic, source.head):
-            file = source.stack.enter_context(unpack(source))  # type: ignore[operator]
-            inner = re.sub(r"(?i)\.(gz|bz2|xz)$", "", source.inner)
-            return attrs.evolve(source, file=file, inner=inner, packed=source)
-    return _unzipped(source) if source.head.startswith(b"PK\3\4") else source
 
 
 def _unzipped(source: Source) -> Source:

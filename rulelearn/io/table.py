@@ -7,7 +7,7 @@ import attrs
 import pandas as pd
 
 from rulelearn.base import InputError
-from rulelearn.io.cells.arrays import as_text
+from rulelearn.io.cells.arrays import as_strings
 from rulelearn.io.columns.convert import Converter
 from rulelearn.io.formats.detection import open_table
 from rulelearn.io.layout.header import column_names
@@ -108,8 +108,7 @@ class UntypedTable:
 def load(source: Origin, options: Options, known: Collection[str] = ()) -> UntypedTable:
     """`known` holds names that the header probably has."""
     with open_table(source, options, whole=True, known=known) as table:
-        parts = [part for part in case_rows(table) if len(part)]
-        if not parts:
+        if not (parts := [part for part in case_rows(table) if len(part)]):
             raise _no_rows(table)
         cells = Cells.join(parts)
     return UntypedTable(table, _names(table, cells), cells)
@@ -175,7 +174,7 @@ def read_written_chunks(
     for converter, cells, start in _chunks(source, rows, Options(**options), empty=True):
         frame = converter.convert(cells, start)
         kept = [at for at, name in enumerate(converter.names) if name]
-        columns = {at: as_text(cells.columns[at]) for at in kept}
+        columns = {at: as_strings(cells.columns[at]) for at in kept}
         written = pd.DataFrame(columns, index=frame.index, dtype=object)
         yield frame, written.set_axis([converter.table.header[at] for at in kept], axis=1)
 
@@ -201,7 +200,7 @@ def _chunks(
 def _names(table: RawTable, cells: Cells) -> list[str]:
     headless = not any(table.header)
     has_values = [
-        headless or bool(name.strip()) or any(map(str.strip, as_text(column)))
+        headless or bool(name.strip()) or any(map(str.strip, as_strings(column)))
         for name, column in zip(table.header, cells.columns, strict=True)
     ]
     return column_names(table.name, table.header, has_values)

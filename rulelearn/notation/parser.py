@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from rulelearn.base import InputError, Label, find_label, quoted, suggest, warn
+from rulelearn.base import InputError, Label, locate, quoted, suggest, warn
 from rulelearn.data import Schema
 from rulelearn.io.cells.numbers import typed_number
 from rulelearn.io.decoding import read_text
@@ -123,7 +123,4 @@ def _certainty(text: str) -> float:
 
 
 def _action(text: str, actions: Sequence[Label]) -> Label:
-    place = find_label(text, actions)
-    if place is None:
-        raise InputError(f"{text[:80]!r} is no class or action; {suggest(text, actions)}")
-    return actions[place]
+    return actions[locate(text, actions, f"{text[:80]!r} is no class or action")]

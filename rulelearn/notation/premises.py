@@ -3,23 +3,21 @@
 import difflib
 import math
 from collections.abc import Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 
 from rulelearn.base import InputError, find_label, quoted, suggest, warn
 from rulelearn.data import TRUTH, Attribute, Schema
+from rulelearn.io.cells.dates import iso_moment
 from rulelearn.io.cells.numbers import typed_number
 from rulelearn.notation.tokens import Token, Tokens, phrase, split
 from rulelearn.rules import Condition
 
 # Longer spellings come first, so that "is not" is not taken for "is".
 _SPELLINGS = {
-    "is not in": "not in",
-    "not in": "not in",
-    "is in": "in",
-    "is not": "!=",
-    "in": "in",
+    **dict.fromkeys(["is not in", "not in"], "not in"),
+    **dict.fromkeys(["is in", "in"], "in"),
+    **dict.fromkeys(["is not", "!=", "<>", "\u2260"], "!="),
     **dict.fromkeys(["=", "==", "is"], "="),
-    **dict.fromkeys(["!=", "<>", "\u2260"], "!="),
     **dict.fromkeys(["<=", "=<", "\u2264"], "<="),
     **dict.fromkeys([">=", "=>", "\u2265"], ">="),
     "<": "<",
@@ -48,19 +46,16 @@ def _condition(tokens: Tokens, schema: Schema) -> Condition:
         if op == "!=":
             raise InputError("`is not missing` is no test; put an `is missing` rule first instead")
         return Condition(attribute.name, "is missing")
-    if op not in _operators(attribute):
+    operators = ("=", "!=", *(("<", "<=", ">", ">=") if attribute.ordered else ("in", "not in")))
+    if op not in operators:
         raise InputError(
             f"{attribute.name!r} is {attribute.kind}, so `{op}` cannot test it; "
-            f"use {', '.join(_operators(attribute))} or is missing"
+            f"use {', '.join(operators)} or is missing"
         )
     if op in ("in", "not in"):
         return _membership(attribute, op, rest)
     read = {"numeric": _number, "date": _date}.get(attribute.kind, _category)
     return Condition(attribute.name, op, read(attribute, phrase(rest, f"the value after `{op}`")))
-
-
-def _operators(attribute: Attribute) -> tuple[str, ...]:
-    return ("=", "!=", *(("<", "<=", ">", ">=") if attribute.ordered else ("in", "not in")))
 
 
 def _parts(tokens: Tokens) -> tuple[str, str, Tokens]:
@@ -96,8 +91,7 @@ def listed(tokens: Tokens, what: str) -> list[str]:
 
 
 def _category(attribute: Attribute, text: str) -> str:
-    known = _known(attribute, text)
-    if known is None:
+    if (known := _known(attribute, text)) is None:
         raise InputError(
             f"{attribute.name!r} never had the value {text[:80]!r} in training, so no case can "
             f"match it; {suggest(text, attribute.values)}"
@@ -116,8 +110,7 @@ def _known(attribute: Attribute, text: str) -> str | None:
 
 def _group_member(attribute: Attribute, text: str, members: Sequence[str]) -> str:
     """A hierarchy may list values that training never met, so only a near miss is remarked on."""
-    known = _known(attribute, text)
-    if known is None:
+    if (known := _known(attribute, text)) is None:
         others = [value for value in attribute.values if value not in members]
         for near in difflib.get_close_matches(text, others, n=1, cutoff=0.75):
             warn(f"{attribute.name!r} never had the value {text!r}; did you mean {near}?")
@@ -132,8 +125,7 @@ def _number(attribute: Attribute, text: str) -> float:
 
 def _date(attribute: Attribute, text: str) -> datetime:
     try:
-        moment = datetime.fromisoformat(text)
-        return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+        return iso_moment(text)
     except (ValueError, OverflowError):
         raise InputError(
             f"{attribute.name!r} is a date, but {text[:80]!r} is not; write it like 2024-01-31"

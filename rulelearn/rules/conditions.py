@@ -3,27 +3,20 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
-from rulelearn.base import InputError, Mask, as_text, checks, plain, quoted
+from rulelearn.base import Array, InputError, Mask, as_text, checks, plain, quoted
 from rulelearn.base.values import to_seconds
 from rulelearn.data import MISSING, UNSEEN, Attribute, Cases
 from rulelearn.data.bins import in_units
 
 Value = str | float | datetime | tuple[str, ...] | None
 
-_COMPARE: dict[str, np.ufunc] = {
-    "=": np.equal,
-    "!=": np.not_equal,
-    ">": np.greater,
-    ">=": np.greater_equal,
-    "<=": np.less_equal,
-    "<": np.less,
-}
+_COMPARE = {"=": eq, "!=": ne, ">": gt, ">=": ge, "<=": le, "<": lt}
 OPERATORS = (*_COMPARE, "in", "not in", "is missing")
 
 
@@ -68,11 +61,8 @@ class Condition:
         if isinstance(self.value, tuple):
             node = f"{quoted(self.group)} " if self.group else ""
             return f"{start} {node}{{{', '.join(map(quoted, self.value))}}}"
-        if self.value is None:
-            return start
-        return (
-            f"{start} {quoted(self.value) if isinstance(self.value, str) else as_text(self.value)}"
-        )
+        spell = quoted if isinstance(self.value, str) else as_text
+        return start if self.value is None else f"{start} {spell(self.value)}"
 
     @cached_property
     def key(self) -> tuple[str, int, str]:
@@ -87,7 +77,7 @@ class Condition:
     def holds(self, cases: Cases) -> Mask:
         return self.test(cases.schema[self.attribute], cases.column(self.attribute))
 
-    def test(self, attribute: Attribute, column: NDArray[Any]) -> Mask:
+    def test(self, attribute: Attribute, column: Array) -> Mask:
         """Where it holds on an encoded column of `attribute`."""
         if self.op == "is missing":
             return np.isnan(column) if attribute.ordered else column == MISSING

@@ -1,13 +1,22 @@
 """Rule sets, and how they gather the evidence of their rules."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import attrs
 import numpy as np
 
-from rulelearn.base import InputError, Label, checks, find_label, plain, quoted, suggest
-from rulelearn.base.arrays import Codes, Floats, Mask
+from rulelearn.base import (
+    Codes,
+    Floats,
+    InputError,
+    Label,
+    Mask,
+    checks,
+    locate,
+    plain,
+    quoted,
+)
 from rulelearn.data import Cases
 from rulelearn.rules import dependence
 from rulelearn.rules.rule import Rule
@@ -43,28 +52,20 @@ class RuleSet:
     )
 
     def __attrs_post_init__(self) -> None:
-        spelled = {
-            label: self._spell(label)
-            for label in {self.default, *self.caution, *(rule.action for rule in self.rules)}
-        }
-        caution = tuple(dict.fromkeys([*(spelled[label] for label in self.caution), *self.actions]))
+        spell = lru_cache(typed=True)(self._spell)
+        caution = tuple(dict.fromkeys([*map(spell, self.caution), *self.actions]))
         rules = [
-            rule
-            if repr(spelled[rule.action]) == repr(rule.action)
-            else attrs.evolve(rule, action=spelled[rule.action])
-            for rule in self.rules
+            rule if repr(action) == repr(rule.action) else attrs.evolve(rule, action=action)
+            for rule, action in ((rule, spell(rule.action)) for rule in self.rules)
         ]
         if self.evidence == "veto":
             rules.sort(key=lambda rule: caution.index(rule.action))
-        object.__setattr__(self, "default", spelled[self.default])
+        object.__setattr__(self, "default", spell(self.default))
         object.__setattr__(self, "caution", caution)
         object.__setattr__(self, "rules", tuple(rules))
 
     def _spell(self, label: Label) -> Label:
-        place = find_label(label, self.actions)
-        if place is None:
-            raise InputError(f"{label!r} is no class or action; {suggest(label, self.actions)}")
-        return self.actions[place]
+        return self.actions[locate(label, self.actions, f"{label!r} is no class or action")]
 
     def __str__(self) -> str:
         return "\n".join([*map(str, self.rules), self.otherwise])

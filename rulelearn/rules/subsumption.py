@@ -1,18 +1,16 @@
 """Which rules can never matter, judged on every possible case rather than on some rows."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from itertools import permutations
+from typing import Any, Literal
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
+from rulelearn.base import Array, Mask
 from rulelearn.data import UNSEEN, Attribute, Schema
 from rulelearn.rules.conditions import Condition
 from rulelearn.rules.ruleset import RuleSet
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 # The cases that a rule covers: for each attribute that it tests, a bit per kind of value allowed.
 Region = dict[str, int]
@@ -32,31 +30,25 @@ class Finding:
     def __str__(self) -> str:
         others = ", ".join(map(str, self.by))
         takes = f"rules {others} take" if len(self.by) > 1 else f"rule {others} takes"
-        return (
-            f"Rule {self.rule} is {self.kind}: "
-            + {
-                "contradictory": "no case can meet all its conditions.",
-                "unreachable": f"{takes} all its cases first.",
-                "subsumed": f"rule {others} covers all its cases, with the same action.",
-            }[self.kind]
-        )
+        causes = {
+            "contradictory": "no case can meet all its conditions",
+            "unreachable": f"{takes} all its cases first",
+            "subsumed": f"rule {others} covers all its cases, with the same action",
+        }
+        return f"Rule {self.rule} is {self.kind}: {causes[self.kind]}."
 
 
-def subsumption(rules: RuleSet, schema: Schema) -> "nx.DiGraph":
+def subsumption(rules: RuleSet, schema: Schema) -> Any:
     """A node per rule number, and an edge to each other rule whose every case it covers too.
 
     A contradictory rule has no edges.
     """
     import networkx as nx
 
-    regions = {
-        n: region for n, region in enumerate(_regions(rules, schema), 1) if all(region.values())
-    }
+    regions = {n: r for n, r in enumerate(_regions(rules, schema), 1) if all(r.values())}
     graph = nx.DiGraph()
     graph.add_nodes_from((n, {"rule": rule}) for n, rule in enumerate(rules.rules, 1))
-    graph.add_edges_from(
-        (a, b) for a in regions for b in regions if a != b and _in(regions[b], regions[a])
-    )
+    graph.add_edges_from((a, b) for a, b in permutations(regions, 2) if _in(regions[b], regions[a]))
     return graph
 
 
@@ -144,7 +136,7 @@ def _regions(rules: RuleSet, schema: Schema) -> list[Region]:
     return regions
 
 
-def _probes(attribute: Attribute, conditions: set[Condition]) -> NDArray[Any]:
+def _probes(attribute: Attribute, conditions: set[Condition]) -> Array:
     """An encoded value of every kind that the conditions can tell apart."""
     if not attribute.ordered:
         return np.arange(UNSEEN, len(attribute.values))
@@ -152,7 +144,7 @@ def _probes(attribute: Attribute, conditions: set[Condition]) -> NDArray[Any]:
     return np.concatenate([[np.nan, 0], cuts, *(np.nextafter(cuts, s * np.inf) for s in (-1, 1))])
 
 
-def _bits(holds: NDArray[np.bool_]) -> int:
+def _bits(holds: Mask) -> int:
     """The last probe also stands for every higher bit, so that allowing all of them is `_ANY`."""
     bits = int.from_bytes(np.packbits(holds, bitorder="little").tobytes(), "little")
     return bits | (_ANY << len(holds) if holds[-1] else 0)

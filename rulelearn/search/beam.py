@@ -7,11 +7,11 @@ from typing import Any
 import attrs
 import numpy as np
 
-from rulelearn.base import Bits, Codes, Floats, InputError, Label, Mask, find_label, suggest
+from rulelearn.base import Bits, Codes, Floats, Label, Mask, locate
 from rulelearn.data import encode_labelled
 from rulelearn.rules import Rule, by_certainty
 from rulelearn.search import heuristics
-from rulelearn.search.bias import Bias
+from rulelearn.search.bias import LIMITS, Bias
 from rulelearn.search.coverage import Coverage
 from rulelearn.search.vocabulary import padded
 
@@ -37,7 +37,6 @@ def learn_rules(
 def search(
     coverage: Coverage,
     bias: Bias,
-    *,
     held: Sequence[Rule] = (),
     classes: Sequence[Label] | None = None,
 ) -> tuple[Rule, ...]:
@@ -51,9 +50,7 @@ def search(
     bias.check_classes(coverage.classes)
     rules: list[Rule] = []
     for label in coverage.classes if classes is None else classes:
-        target = find_label(label, coverage.classes)
-        if target is None:
-            raise InputError(f"{label!r} is no class; {suggest(label, coverage.classes)}")
+        target = locate(label, coverage.classes, f"{label!r} is no class")
         if 0 < coverage.totals[target] < coverage.totals.sum():
             rules += _ClassSearch(coverage, bias, target, held).run()
     return by_certainty(rules, coverage.classes)
@@ -87,13 +84,9 @@ class _ClassSearch:
         self.span = coverage.starts[target], coverage.starts[target + 1]
         self.positives = float(coverage.totals[target])
         self.negatives = float(coverage.totals.sum()) - self.positives
-        self.least_tp = max(
-            bias.limit("min_positive", self.label) * self.positives - _SLACK, _SLACK
-        )
-        self.most_fp = bias.limit("max_negative", self.label) * self.negatives + _SLACK
-        self.least_certainty = bias.limit("min_certainty", self.label) - _SLACK
-        self.certainty = _named(bias.certainty, heuristics.CERTAINTIES)
-        self.ranking = _named(bias.ranking, heuristics.RANKINGS)
+        positive, negative, certainty = (bias.limit(name, self.label) for name in LIMITS)
+        self.least_tp = max(positive * self.positives - _SLACK, _SLACK)
+        self.most_fp, self.least_certainty = negative * self.negatives + _SLACK, certainty - _SLACK
         own = [rule for rule in held if rule.action == self.label]
         self.fresh = coverage.matched(own, np.array([0] * len(own) + [1]), 2)[1]
         self.kept: dict[Body, float] = {}
@@ -103,7 +96,7 @@ class _ClassSearch:
         beam: dict[Body, float] = {(): self.positives + self.negatives}
         while beam:
             level = self._specialise(beam)
-            certainty = heuristics.apply(self.certainty, level.tp, level.fp)
+            certainty = heuristics.apply(self.bias.certainty, level.tp, level.fp)
             good = (level.fp <= self.most_fp) & (certainty >= self.least_certainty)
             self._keep(level.only(good), certainty[good])
             longest = min(map(len, beam)) + 1 >= self.bias.max_conditions
@@ -170,7 +163,7 @@ class _ClassSearch:
             level, tp = level.only(enough), tp[enough]
             own = self.coverage.tally(self.fresh[None])[0]
             positives = own[self.coverage.classes.index(self.label)]
-        rank = heuristics.apply(self.ranking, tp, level.fp, positives, self.negatives)
+        rank = heuristics.apply(self.bias.ranking, tp, level.fp, positives, self.negatives)
         best = islice(self._novel(level, _falling(rank)), self.bias.beam_width)
         return {body: level.tp[place] + level.fp[place] for place, body in best}
 
@@ -200,7 +193,3 @@ def _falling(rank: Floats) -> Iterator[int]:
         behind = rank[left] < least
         yield from left[~behind][np.argsort(-rank[left[~behind]], kind="stable")].tolist()
         left, size = left[behind], 8 * size
-
-
-def _named(choice: Any, table: dict[str, Any]) -> Any:
-    return table[choice] if isinstance(choice, str) else choice

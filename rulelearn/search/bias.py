@@ -5,13 +5,14 @@ from typing import Any
 
 import attrs
 
-from rulelearn.base import InputError, Label, checks, find_label, suggest
+from rulelearn.base import Label, checks, find_label, locate
 from rulelearn.rules import EVIDENCE
 from rulelearn.search.heuristics import CERTAINTIES, RANKINGS, Certainty, Ranking
 from rulelearn.search.vocabulary import Vocabulary
 
 Shares = float | tuple[tuple[Label, float], ...]
 PRUNINGS = ("redundant", "non-redundant", "cautious", "none")
+LIMITS = ("min_positive", "max_negative", "min_certainty")
 OTHERS = "*"
 
 
@@ -55,10 +56,7 @@ class Bias:
     ranking: str | Ranking = attrs.field(
         default="correlation", validator=checks.one_of(*RANKINGS, function=True)
     )
-    vocabulary: Vocabulary = attrs.field(
-        factory=Vocabulary,
-        validator=checks.require(lambda value: isinstance(value, Vocabulary), "a Vocabulary"),
-    )
+    vocabulary: Vocabulary = attrs.field(factory=Vocabulary, validator=checks.instance(Vocabulary))
     default: Label | Callable[..., Any] | None = None
     pruning: str | Callable[..., Any] | None = attrs.field(
         default=None, validator=checks.one_of(*PRUNINGS, function=True, optional=True)
@@ -92,8 +90,8 @@ class Bias:
         return attrs.evolve(self, **changes)
 
     def check_classes(self, classes: Sequence[Label]) -> None:
-        for name in ("min_positive", "max_negative", "min_certainty"):
+        for name in LIMITS:
             limit = getattr(self, name)
             for label, _ in limit if isinstance(limit, tuple) else ():
-                if label != OTHERS and find_label(label, classes) is None:
-                    raise InputError(f"{name} names no class: {label!r}; {suggest(label, classes)}")
+                if label != OTHERS:
+                    locate(label, classes, f"{name} names no class: {label!r}")

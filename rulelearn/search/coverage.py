@@ -1,11 +1,9 @@
 """Which training rows conditions and rules cover, as bitsets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rulelearn.base import Bits, Codes, Floats, Label, Mask
 from rulelearn.data import Cases
@@ -42,9 +40,7 @@ class Coverage:
             used[start : start + len(members)] = True
         self.everything = pack(used)
         self.weights = np.empty(0) if weights is None else weights[self.sources] * used
-        self.totals = np.bincount(
-            own, None if weights is None else weights[self.rows], len(classes)
-        )
+        self.totals = sizes if weights is None else np.bincount(own, weights[self.rows], len(sizes))
         self._pool = np.empty((0, len(self.everything)), dtype=np.uint64)
         self._places: dict[Condition, int] = {}  # in the pool
         self._tables: dict[Vocabulary, tuple[Terms, Bits]] = {}
@@ -109,16 +105,13 @@ class Coverage:
         if held + len(new) > len(old):
             self._pool = np.empty((max(held + len(new), 2 * held), old.shape[1]), dtype=np.uint64)
             self._pool[:held] = old[:held]
-        for place, (condition, holds) in enumerate(self._tests(new), held):
-            np.bitwise_and(pack(holds), self.everything, out=self._pool[place])
-            self._places[condition] = place
-        return [self._places[condition] for condition in conditions]
-
-    def _tests(self, conditions: Iterable[Condition]) -> Iterable[tuple[Condition, Mask]]:
-        for name, group in groupby(conditions, key=lambda condition: condition.attribute):
-            column: NDArray[Any] = self.cases.column(name).take(self.sources)
+        for name, group in groupby(new, key=lambda condition: condition.attribute):
+            column = self.cases.column(name).take(self.sources)
             for condition in group:
-                yield condition, condition.test(self.cases.schema[name], column)
+                holds, place = condition.test(self.cases.schema[name], column), len(self._places)
+                np.bitwise_and(pack(holds), self.everything, out=self._pool[place])
+                self._places[condition] = place
+        return [self._places[condition] for condition in conditions]
 
 
 def pack(mask: Mask) -> Bits:

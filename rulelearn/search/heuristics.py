@@ -44,8 +44,9 @@ CERTAINTIES: dict[str, Certainty] = {"corrected": corrected, "laplace": laplace}
 RANKINGS: dict[str, Ranking] = {"correlation": correlation, "wracc": wracc, "precision": precision}
 
 
-def apply(heuristic: Callable[..., Any], tp: Floats, fp: Floats, *totals: float) -> Floats:
-    """Call a heuristic on arrays, or rule by rule if it was written for single numbers."""
+def apply(choice: Any, tp: Floats, fp: Floats, *totals: float) -> Floats:
+    """Call a heuristic, or the one named, on arrays; or on single numbers if it needs them."""
+    heuristic: Any = {**CERTAINTIES, **RANKINGS}[choice] if isinstance(choice, str) else choice
     try:
         scores = heuristic(tp, fp, *totals)
     except (TypeError, ValueError):

@@ -1,14 +1,12 @@
 """The conditions that rules may be built from."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
-from rulelearn.base import Codes, Floats, InputError, Mask, checks
+from rulelearn.base import Array, Codes, Floats, InputError, Mask, checks
 from rulelearn.data import Attribute, Cases, Schema
 from rulelearn.data.bins import distinct, in_units, quantile_cuts
 from rulelearn.data.hierarchies import Taxonomy, taxonomies
@@ -68,33 +66,21 @@ class Vocabulary:
         return Terms(tuple(conditions), self.hierarchies)
 
     def _conditions(
-        self, attribute: Attribute, column: NDArray[Any], weights: Floats | None
+        self, attribute: Attribute, column: Array, weights: Floats | None
     ) -> Iterator[Condition]:
+        test = partial(Condition, attribute.name)
         if attribute.ordered:
-            yield from self._ordered(attribute, column, weights)
+            for cut in quantile_cuts(attribute, column, weights, self.cuts):
+                yield from (test(op, in_units(attribute, cut)) for op in (">", "<="))
+            if may_be_codes(attribute, numbers := distinct(column)[0]):
+                yield from (test("=", number) for number in numbers[1:-1])
         else:
-            yield from self._unordered(attribute, column, weights)
-        gap = Condition(attribute.name, "is missing")
-        if self.missing and gap.test(attribute, column).any():
-            yield gap
-
-    def _ordered(
-        self, attribute: Attribute, column: NDArray[Any], weights: Floats | None
-    ) -> Iterator[Condition]:
-        for cut in quantile_cuts(attribute, column, weights, self.cuts):
-            yield Condition(attribute.name, ">", in_units(attribute, cut))
-            yield Condition(attribute.name, "<=", in_units(attribute, cut))
-        if may_be_codes(attribute, values := distinct(column)[0]):
-            yield from (Condition(attribute.name, "=", value) for value in values[1:-1])
-
-    def _unordered(
-        self, attribute: Attribute, column: NDArray[Any], weights: Floats | None
-    ) -> Iterator[Condition]:
-        values = [attribute.values[code] for code in common_codes(column, weights, MOST_VALUES)]
-        yield from (Condition(attribute.name, "=", value) for value in values)
-        if self.negation and len(values) > 2:
-            yield from (Condition(attribute.name, "!=", value) for value in values)
-        yield from self.groups(attribute)
+            values = [attribute.values[code] for code in common_codes(column, weights, MOST_VALUES)]
+            operators = ("=", "!=") if self.negation and len(values) > 2 else ("=",)
+            yield from (test(op, value) for op in operators for value in values)
+            yield from self.groups(attribute)
+        if self.missing and test("is missing").test(attribute, column).any():
+            yield test("is missing")
 
 
 def may_be_codes(attribute: Attribute, values: Floats) -> bool:
@@ -121,17 +107,16 @@ class Terms:
         """For each hierarchy node, the terms one step below it."""
         children: dict[int, list[int]] = {}
         for taxonomy in self.hierarchies:
-            own = [
-                (n, c) for n, c in enumerate(self.conditions) if c.attribute == taxonomy.attribute
-            ]
+            name = taxonomy.attribute
+            own = [(n, c) for n, c in enumerate(self.conditions) if c.attribute == name]
             values = {c.members[0]: n for n, c in own if c.op == "="}
             groups = {str(c.group): n for n, c in own if c.op == "in"}
             for parent, child in taxonomy.edges:
                 below = groups.get(child, values.get(child))
                 if parent in groups and below is not None:
                     children.setdefault(groups[parent], []).append(below)
-            for name in groups.keys() & values.keys():
-                children.setdefault(groups[name], []).append(values[name])
+            for node in groups.keys() & values.keys():
+                children.setdefault(groups[node], []).append(values[node])
         return children
 
     @cached_property

@@ -95,7 +95,8 @@ def model_section(fitted: Fitted, heading: str = "") -> Section:
     for rule in fitted.printed_rules():
         conditions, conclusion = rule.in_words()
         catch_all = "otherwise" if rule.number > len(rules.rules) > 0 else "any case"
-        row = [str(rule.number), Clauses(conditions) if conditions else catch_all, conclusion]
+        premise = Clauses(conditions) if conditions else catch_all
+        row: list[object] = [str(rule.number), premise, conclusion]
         if found := rule.figures:
             errors = figure(found.get("errors", math.nan))
             row += [figure(found["cases"]), errors, Bar.of(found["cost"])]

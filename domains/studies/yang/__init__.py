@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from domains import Domain, load
-from domains.simulated import check_whole
 from domains.studies import Claim, means
 from evaluators import Costs, compare
 from rulelearn import InputError
 from rulelearn.base import StrPath, listing, progress
+from rulelearn.base.checks import check_whole
 
 SETS = {
     "Ecoli": "ecoli-two-class",

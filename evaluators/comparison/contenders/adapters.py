@@ -26,11 +26,9 @@ def contenders(given: Any) -> dict[str, Contender]:
         if len(found) < len(given):
             raise InputError(f"two of the labels {listing(given)} read the same; rename one")
     else:
-        several = isinstance(given, Iterable) and not (
-            isinstance(given, str) or hasattr(given, "fit")
-        )
+        single = not isinstance(given, Iterable) or isinstance(given, str) or hasattr(given, "fit")
         found = {}
-        for entrant in map(contender, given if several else [given]):
+        for entrant in map(contender, [given] if single else given):
             found[unused(entrant.name, found)] = entrant
     if not found:
         raise InputError("there is nothing to compare; give at least one policy")

@@ -1,6 +1,5 @@
 """Plain scikit-learn classifiers as contenders, on tables with text and gaps."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -21,12 +20,11 @@ from rulelearn.base import checks
 from rulelearn.data import Schema
 
 _MOST_VALUES = 256  # of one attribute; the rarer ones get no column
-_READ_TABLES = (
-    ColumnTransformer,
-    preprocessing.FunctionTransformer,
-    preprocessing.OneHotEncoder,
-    preprocessing.OrdinalEncoder,
-    preprocessing.TargetEncoder,
+_ENCODERS = preprocessing.OneHotEncoder, preprocessing.OrdinalEncoder, preprocessing.TargetEncoder
+_READ_TABLES = ColumnTransformer, preprocessing.FunctionTransformer, *_ENCODERS
+
+_probabilistic = checks.require(
+    lambda value: hasattr(value, "predict_proba"), "a classifier with predict_proba"
 )
 
 
@@ -37,11 +35,7 @@ class LeastRisk:
     Its own `predict` ignores costs, which makes it too easy a rival when they are unequal.
     """
 
-    estimator: Any = attrs.field(
-        validator=checks.require(
-            lambda value: hasattr(value, "predict_proba"), "a classifier with predict_proba"
-        )
-    )
+    estimator: Any = attrs.field(validator=_probabilistic)
 
 
 @attrs.frozen(eq=False)
@@ -100,29 +94,29 @@ class ClassifierContender:
         last = self.estimator[-1] if isinstance(self.estimator, Pipeline) else self.estimator
         return type(last).__name__ + (" (least risk)" if self.least_risk else "")
 
-    def fit(
-        self, X: pd.DataFrame, y: pd.Series, terms: TrialTerms
-    ) -> tuple[Any, NumericEncoder | None]:
-        parts, table = list(_parts(self.estimator)), X.drop(columns=list(terms.ignore))
+    def fit(self, X: pd.DataFrame, y: pd.Series, terms: TrialTerms) -> tuple[Any, Any]:
+        """The fitted classifier, and its `NumericEncoder` if it needs one."""
+        params: dict[str, Any] = getattr(self.estimator, "get_params", dict)()
+        parts = [self.estimator, *(value for value in params.values() if hasattr(value, "fit"))]
+        table = X.drop(columns=list(terms.ignore))
         if any(isinstance(part, _READ_TABLES) for part in parts):
-            return self._fresh(terms.seed).fit(table, y), None
+            return self._fitted(table, y, terms.seed), None
         if not all(type(part).__module__.startswith("sklearn.") for part in parts):
             with suppress(ValueError, TypeError):
-                model = self._fresh(terms.seed)
-                model.fit(table, y)
+                model = self._fitted(table, y, terms.seed)
                 model.predict(table[:2].mask(np.full(table[:2].shape, bool(terms.hide))))
                 return model, None
         numbers = NumericEncoder.of(X, terms, keep_gaps=_takes_gaps(self.estimator))
-        model = self._fresh(terms.seed)
-        model.fit(numbers(X), y)
-        return model, numbers
+        return self._fitted(numbers(X), y, terms.seed), numbers
 
-    def _fresh(self, seed: int) -> Any:
-        """An unfitted copy, seeded wherever the user left its randomness open."""
-        estimator = clone(self.estimator, safe=False)
-        params = estimator.get_params() if hasattr(estimator, "get_params") else {}
-        unseeded = [key for key in params if key.endswith("random_state") and params[key] is None]
-        return estimator.set_params(**dict.fromkeys(unseeded, seed)) if unseeded else estimator
+    def _fitted(self, X: pd.DataFrame, y: pd.Series, seed: int) -> Any:
+        """A fitted copy, seeded wherever the user left its randomness open."""
+        model = clone(self.estimator, safe=False)
+        params: dict[str, Any] = getattr(model, "get_params", dict)()
+        if unseeded := [k for k in params if k.endswith("random_state") and params[k] is None]:
+            model.set_params(**dict.fromkeys(unseeded, seed))
+        model.fit(X, y)
+        return model
 
     def decide(
         self, model: Any, known: pd.DataFrame, lab: pd.DataFrame, terms: TrialTerms
@@ -134,12 +128,6 @@ class ClassifierContender:
         matrix = CostMatrix.of(terms.costs, estimator.classes_.tolist())
         risks = matrix.risks(estimator.predict_proba(table), matrix.amounts(lab))
         return Decisions(np.array(matrix.actions, dtype=object)[cheapest(risks)])
-
-
-def _parts(estimator: Any) -> Iterator[Any]:
-    yield estimator
-    if hasattr(estimator, "get_params"):
-        yield from (value for value in estimator.get_params().values() if hasattr(value, "fit"))
 
 
 def _takes_gaps(estimator: Any) -> bool:

@@ -48,18 +48,12 @@ class BoxSpace:
     def conditions(self, box: Box) -> list[Condition]:
         return [condition for part in box for condition in self._write(part)[0]]
 
-    def size(self, box: Box) -> float:
-        """How much there is to read: 1 for a condition, and more for a set of values."""
-        return self.measures(box)[1]
-
     def measures(self, box: Box) -> tuple[int, float]:
-        """A box's number of conditions, and its size."""
-        if (known := self._measured.get(box)) is None:
-            length, size = 0, 0.0
-            for conditions, part in map(self._write, box):
-                length, size = length + len(conditions), size + part
-            known = self._measured[box] = length, size
-        return known
+        """A box's number of conditions, and how much there is to read: more for a set of values."""
+        if box not in self._measured:
+            parts = list(map(self._write, box))
+            self._measured[box] = sum(len(c) for c, _ in parts), sum(size for _, size in parts)
+        return self._measured[box]
 
     def loosened(self, box: Box) -> list[Box]:
         """The boxes with one condition fewer."""
@@ -67,24 +61,20 @@ class BoxSpace:
         for at, (feature, mask) in enumerate(box):
             rest, conditions = box[:at] + box[at + 1 :], self._write((feature, mask))[0]
             ends = map(self.feature_set.features[feature].mask, conditions)
-            looser += (
-                [narrowed(rest, feature, end) for end in ends] if len(conditions) > 1 else [rest]
-            )
+            looser += [narrowed(rest, feature, end) for end in ends] if conditions[1:] else [rest]
         return looser
 
     def box(self, conditions: Iterable[Condition]) -> Box | None:
         """The nearest box to some conditions, or None if the features cannot express them."""
         box: Box = ()
+        features = self.feature_set.features
         for condition in conditions:
-            own = enumerate(self.feature_set.features)
-            masks = [
-                (n, f.mask(condition)) for n, f in own if f.attribute.name == condition.attribute
-            ]
-            if not masks:
+            own = [n for n, f in enumerate(features) if f.attribute.name == condition.attribute]
+            if not (masks := [(n, features[n].mask(condition)) for n in own]):
                 return None
             box = narrowed(box, *max(masks, key=lambda part: part[1].bit_count()))
         for number, mask in box:
-            feature = self.feature_set.features[number]
+            feature = features[number]
             if mask not in feature.named and not (
                 mask > 1 and all(feature.mask(c) & mask == mask for c in feature.conditions(mask))
             ):
@@ -121,7 +111,7 @@ class BoxSearch:
             spent = self.charge * sizes + list(beam.values())
             floors = np.where(lengths < self.space.longest, top + spent + self.charge, np.inf)
             data = self.bins, self.space.feature_set.layout, self.rows, self.gains, self.weights
-            totals, best, masks = kernels.scan(*data, *as_arrays(boxes), floors, self.charge)
+            totals, best, masks = kernels.scan(data, *as_arrays(boxes), floors, self.charge)
             test_costs = np.zeros(masks.shape[:2])
             if self.test_costs is not None:
                 test_costs += [self.test_costs(box) for box in boxes]
@@ -172,6 +162,4 @@ def _first_best(values: Floats) -> int:
 
 def _ranked(values: Floats, most: int) -> list[tuple[int, int]]:
     order = np.argsort(-_rounded(values).ravel(), kind="stable")[:most]
-    return [
-        divmod(place, values.shape[1]) for place in order[values.flat[order] > -np.inf].tolist()
-    ]
+    return [divmod(at, values.shape[1]) for at in order[values.flat[order] > -np.inf].tolist()]

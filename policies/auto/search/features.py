@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from evaluators import Problem
 from rulelearn import Cases, Condition, Vocabulary
-from rulelearn.base import Codes
+from rulelearn.base import Array, Codes
 from rulelearn.data import MISSING, Attribute
 from rulelearn.data.bins import UNKNOWN, Cuts, balanced_cuts, bin_column, distinct
 from rulelearn.rules import interval
@@ -42,7 +42,7 @@ class Feature:
     def size(self) -> int:
         return FIRST + (len(self.cuts) + 1 if self.attribute.ordered else len(self.codes))
 
-    def binned(self, column: NDArray[Any]) -> NDArray[Any]:
+    def binned(self, column: Array) -> Array:
         if self.attribute.ordered:
             bins = bin_column(self.attribute, column, self.cuts)
             return np.where(bins == UNKNOWN, GAP, FIRST + bins)
@@ -56,11 +56,8 @@ class Feature:
             return (self.named[mask],)
         inside = [bool(mask >> bin_ & 1) for bin_ in range(FIRST, self.size)]
         if self.attribute.ordered:
-            return tuple(
-                interval(
-                    self.attribute, self.cuts, inside.index(True), mask.bit_length() - 1 - FIRST
-                )
-            )
+            low, high = inside.index(True), mask.bit_length() - 1 - FIRST
+            return tuple(interval(self.attribute, self.cuts, low, high))
         negated = self.negatable and 0 < inside.count(False) < inside.count(True)
         values = [self.attribute.values[code] for code in self.codes[np.array(inside) != negated]]
         if len(values) == 1:
@@ -71,14 +68,11 @@ class Feature:
         """The bins in which a condition holds, judged by one value from each."""
         if condition.op == "is missing":
             return 1 << GAP
+        probes: Array = self.codes
         if self.attribute.ordered:
-            tops = np.append(self.cuts, np.nextafter(self.cuts[-1], np.inf))
-            return _bits(condition.test(self.attribute, tops))
-        return _bits(condition.test(self.attribute, self.codes))
-
-
-def _bits(inside: Any) -> int:
-    return sum(1 << (FIRST + int(place)) for place in np.flatnonzero(inside))
+            probes = np.append(self.cuts, np.nextafter(self.cuts[-1], np.inf))
+        inside = np.flatnonzero(condition.test(self.attribute, probes))
+        return sum(1 << (FIRST + place) for place in inside.tolist())
 
 
 @attrs.frozen(eq=False)
@@ -94,11 +88,9 @@ class FeatureSet:
         for place, attribute in enumerate(problem.schema):
             if vocabulary.allows(attribute.name):
                 build = _ordered if attribute.ordered else _unordered
-                features += build(problem, place, vocabulary)
-                gap = Condition(attribute.name, "is missing")
-                own = [feature for feature in features[-1:] if feature.place == place]
+                features += (own := build(problem, place, vocabulary))
                 if own and vocabulary.missing and problem.cases.gaps(place).any():
-                    own[0].named[1 << GAP] = gap
+                    own[-1].named[1 << GAP] = Condition(attribute.name, "is missing")
         gaps = problem.cases.gaps
         return cls(tuple(f for f in features if f.size > FIRST + 1 or gaps(f.place).any()))
 

@@ -139,24 +139,14 @@ def _subsets(best: Floats, masks: Bits, whole: Any, sums: Floats, negatable: boo
 
 
 @compiled
-def scan(
-    bins: Binned,
-    layout: Any,
-    rows: Codes,
-    gains: Floats,
-    weights: Floats,
-    features: Codes,
-    masks: Bits,
-    floors: Floats,
-    charge: float,
-) -> tuple[Floats, Floats, Bits]:
-    """The best conditions to add to each box.
+def scan(data: Any, features: Codes, masks: Bits, floors: Floats, charge: float) -> Any:
+    """The best conditions to add to each box. `data` is as `BoxSearch.best` lays it out.
 
     Returns each box's gain; boxes by features by slots, the (merit, gain, weight, size) of a best
     condition; and those conditions' masks. A box whose positive gains do not pass its floor
     cannot lead anywhere, and is skipped.
     """
-    sizes, ordered, negatable, named = layout
+    bins, (sizes, ordered, negatable, named), rows, gains, weights = data
     totals = np.zeros(len(features))
     best = np.full((len(features), len(sizes), 2, 4), -np.inf)
     found = np.zeros((len(features), len(sizes), 2), dtype=np.uint64)
@@ -174,11 +164,8 @@ def scan(
         _add_up(histograms, bins, rows, places, both)
         whole = total, weight, charge
         for feature in range(len(sizes)):
-            own, slots, kept = (
-                sums[feature, : sizes[feature]],
-                best[box, feature],
-                found[box, feature],
-            )
+            own = sums[feature, : sizes[feature]]
+            slots, kept = best[box, feature], found[box, feature]
             for mask in named[feature]:
                 gain, mass = 0.0, 0.0
                 for place in range(len(own) if mask else 0):

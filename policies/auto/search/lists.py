@@ -99,12 +99,8 @@ class ListSearch:
     def __init__(
         self, settings: SearchSettings, sample: BinnedRows, *, pinned: int | None = None
     ) -> None:
-        self.space, self.sample, self.most, self.widths = (
-            settings.space,
-            sample,
-            settings.most,
-            settings.widths,
-        )
+        self.space, self.most, self.widths = settings.space, settings.most, settings.widths
+        self.sample = sample
         self.rules = list(settings.start[: settings.most])
         left = sample.deciders(self.rules) == len(self.rules)
         self.default = int(cheapest(sample.losses[:, left].sum(axis=1)))
@@ -153,7 +149,7 @@ class ListSearch:
         return False
 
     def _value(self, rules: Sequence[BoxRule], default: int) -> float:
-        size = sum(self.space.size(box) + _PER_RULE for box, _ in rules)
+        size = sum(self.space.measures(box)[1] + _PER_RULE for box, _ in rules)
         return float(self.sample.costs(rules, default).sum()) + self.charge * size
 
     def _try(self, rules: list[BoxRule], default: int) -> bool:
@@ -170,15 +166,12 @@ class ListSearch:
         rows, gains, hope = kernels.at_stake(sample.losses, actions, deciders, position, action)
         if hope <= self.charge:
             return None
-        test_costs = None
-        if sample.billing is not None:
-            boxes = [box for box, _ in rules]
-            test_costs = sample.billing.test_costs(
-                sample.bins, sample.weights * (deciders >= position), boxes
-            )
-        return BoxSearch(
-            self.space, sample.bins, rows, gains, sample.weights[rows], self.charge, test_costs
-        )
+        search = BoxSearch(self.space, sample.bins, rows, gains, sample.weights[rows], self.charge)
+        if sample.billing is None:
+            return search
+        waiting, boxes = sample.weights * (deciders >= position), [box for box, _ in rules]
+        bills = sample.billing.test_costs(sample.bins, waiting, boxes)
+        return attrs.evolve(search, test_costs=bills)
 
     def _grow(self, most: int) -> bool:
         """Add rules while any pays. A move is searched again only if its last saving leads."""
@@ -213,10 +206,8 @@ class ListSearch:
     def _placed(self, rules: Sequence[BoxRule], rule: BoxRule) -> list[BoxRule]:
         """The list with a rule put where it saves most; the later of equal positions."""
         deciders, rows = self.sample.deciders(rules), self.sample.members(rule[0])
-        gains = (
-            self.sample.paid(rules, self.default, deciders)[rows]
-            - self.sample.losses[rule[1], rows]
-        )
+        paid = self.sample.paid(rules, self.default, deciders)
+        gains = paid[rows] - self.sample.losses[rule[1], rows]
         savings = np.cumsum(np.bincount(deciders[rows], gains, len(rules) + 1)[::-1])
         position = len(rules) - int((savings >= savings.max() - self._noise).argmax())
         return [*rules[:position], rule, *rules[position:]]
@@ -251,9 +242,7 @@ class ListSearch:
     def _relabel(self) -> None:
         deciders = self.sample.deciders(self.rules)
         size = len(self.rules) + 1
-        totals = np.stack(
-            [np.bincount(deciders, loss, size) for loss in self.sample.losses], axis=1
-        )
+        totals = np.column_stack([np.bincount(deciders, loss, size) for loss in self.sample.losses])
         *actions, default = cheapest(totals.astype(float)).tolist()
         default = default if self._pinned is None else self._pinned
         self._try([(box, a) for (box, _), a in zip(self.rules, actions, strict=True)], default)

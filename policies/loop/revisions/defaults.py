@@ -42,11 +42,7 @@ class Named:
         return rules.with_default(self.action)
 
 
-DEFAULTS: dict[Label, Revision] = {
-    "most-frequent": most_frequent,
-    "cheapest": cheapest,
-    "best": best,
-}
+DEFAULTS: dict[Label, Any] = {"most-frequent": most_frequent, "cheapest": cheapest, "best": best}
 
 
 def choice(default: Any) -> Revision:

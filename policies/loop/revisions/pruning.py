@@ -1,6 +1,7 @@
 """Provost's greedy pruning: try rules from the least certain up, remove the first that may go."""
 
 from collections.abc import Collection
+from itertools import compress
 
 import numpy as np
 
@@ -64,6 +65,4 @@ def _prune(rules: RuleSet, bench: Workbench, *, go_on_tie: Collection[Label]) ->
                 if matters and not linear:
                     removals.touched[:] = True
                 break
-    return rules.with_rules(
-        rule for rule, kept in zip(rules.rules, removals.alive, strict=False) if kept
-    )
+    return rules.with_rules(compress(rules.rules, removals.alive))

@@ -1,13 +1,12 @@
 """Members that model each class on its own: naive Bayes, and clusters found by EM."""
 
 import numpy as np
-from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import softmax
 
 from policies.testcost.adaptive.model.member import Member, one_hot, totals
 from policies.testcost.adaptive.sample import Sample, with_gaps
-from rulelearn.base import Floats
+from rulelearn.base import Codes, Floats
 
 _MASKED_ROWS = 3000
 _USUAL_POWER, _PULL = 0.7, 2.0  # the prior on an attribute's exponent: its mean and its weight
@@ -71,7 +70,7 @@ def clusters(
         rows = np.flatnonzero(sample.labels == label)[:_EM_ROWS]
         shape = runs, int(np.clip(len(rows) // 4, 1, size))
         usual = sample.likelihoods[label]
-        mass, counts = _em(sample, sample.hot[rows], sample.mass[rows], pull * usual, shape, rng)
+        mass, counts = _em(sample, rows, pull * usual, shape, rng)
         strengths = np.maximum(sample.strengths(counts, usual), pull / 4)
         labels.append(np.full(len(mass), label))
         masses.append(mass)
@@ -80,15 +79,10 @@ def clusters(
 
 
 def _em(
-    sample: Sample,
-    hot: sparse.csr_array,
-    weights: Floats,
-    prior: Floats,
-    shape: tuple[int, int],
-    rng: np.random.Generator,
+    sample: Sample, rows: Codes, prior: Floats, shape: tuple[int, int], rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """The mass and bin counts of the clusters of all runs. Each run starts from random rows."""
-    runs, size = shape
+    (runs, size), hot, weights = shape, sample.hot[rows], sample.mass[rows]
     seeds = np.concatenate([rng.choice(len(weights), size, replace=False) for _ in range(runs)])
     mass, counts = np.ones(len(seeds)), hot[seeds].toarray() * prior[: sample.sizes[0]].sum()
     for _ in range(_EM_STEPS):

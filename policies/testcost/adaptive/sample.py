@@ -10,14 +10,7 @@ from scipy.special import gammaln, ndtri
 from evaluators import Problem
 from policies.testcost.adaptive.model.member import Binning, Member, one_hot, shares, totals
 from rulelearn.base import Codes, Floats, Mask
-from rulelearn.data.bins import (
-    UNKNOWN,
-    all_entropy_cuts,
-    bin_count,
-    binned,
-    quantile_cuts,
-    spaced,
-)
+from rulelearn.data.bins import UNKNOWN, all_entropy_cuts, bin_count, binned, quantile_cuts, spaced
 
 _QUANTILES = 7  # cuts added to the entropy cuts, for trends that no single cut pays for
 _MOST_BINS = 256  # of one attribute
@@ -47,14 +40,9 @@ class Sample:
 
     def only(self, columns: Codes) -> "Sample":
         """Some of the attributes, by their rising positions in this sample."""
-        return attrs.evolve(
-            self,
-            places=self.places[columns],
-            sizes=self.sizes[columns],
-            ordered=self.ordered[columns],
-            coarse=self.coarse[np.isin(self.owners, columns)],
-            bins=self.bins[:, columns],
-        )
+        kept = {name: getattr(self, name)[columns] for name in ("places", "sizes", "ordered")}
+        coarse = self.coarse[np.isin(self.owners, columns)]
+        return attrs.evolve(self, coarse=coarse, bins=self.bins[:, columns], **kept)
 
     @cached_property
     def owners(self) -> Codes:
@@ -116,14 +104,8 @@ class Sample:
     def member(self, name: str, labels: Codes, mass: Floats, table: Floats) -> Member:
         """A member whose states share their class's prior in proportion to `mass`."""
         priors = self.priors[labels] * mass / np.bincount(labels, mass)[labels]
-        return Member(
-            name,
-            self.places.tolist(),
-            self.sizes.tolist(),
-            labels.tolist(),
-            rounded(priors, 6).tolist(),
-            rounded(self.shares(table), 4).tolist(),
-        )
+        arrays = self.places, self.sizes, labels, rounded(priors, 6), rounded(self.shares(table), 4)
+        return Member(name, *(array.tolist() for array in arrays))
 
 
 def rounded(chances: Floats, digits: int) -> Floats:
@@ -167,13 +149,11 @@ def subsample(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
 
 def sample_of(problem: Problem, priors: Floats) -> tuple[Binning, Sample]:
     """Cut and count the rows, leaving out the attributes that fall into a single bin."""
-    sharp = all_entropy_cuts(problem.cases, problem.labels, problem.weights)
+    sharp = all_entropy_cuts(problem.cases, problem.labels, weights := problem.weights)
     coarse = [spaced(cuts, _MOST_BINS // 2) for cuts in sharp]
     columns = list(zip(problem.schema, problem.cases.columns, coarse, strict=True))
     cuts = [
-        sorted(
-            {*edges, *quantile_cuts(a, column, problem.weights, _QUANTILES)} if a.ordered else ()
-        )
+        sorted({*edges, *quantile_cuts(a, column, weights, _QUANTILES)} if a.ordered else ())
         for a, column, edges in columns
     ]
     raw = binned(problem.cases, cuts)

@@ -11,12 +11,8 @@ from rulelearn.base import Floats, checks
 
 _NEARLY_FREE = 1e-30  # of the dearest price: any gain at this price beats every paid test
 
-_fraction = checks.require(
-    lambda value: checks.is_number(value) and 0 < value < 1, "above 0 and below 1", optional=True
-)
-_positive = checks.require(
-    lambda value: checks.is_number(value) and value > 0, "a number above 0", optional=True
-)
+_fraction = checks.such_that(lambda value: 0 < value < 1, "above 0 and below 1", optional=True)
+_positive = checks.such_that(lambda value: value > 0, "a number above 0", optional=True)
 
 
 @attrs.frozen(kw_only=True)

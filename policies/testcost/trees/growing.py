@@ -85,21 +85,13 @@ class Grower:
         """Split greedily. `prices` is shaped like `self.prices`, in the criterion's own terms."""
         from policies.testcost.trees import kernels
 
-        problem = self.problem
-        regret = regrets(problem.matrix)
-        parents, branches, tests, counts = kernels.grow(
-            self.table,
-            self.widths,
-            problem.labels.astype(np.int64),
-            problem.mass.astype(float),
-            np.ascontiguousarray(regret),
-            CRITERIA.index(criterion),
-            np.ascontiguousarray(prices),
-            problem.tariff.groups.astype(np.int64),
-            float(self.min_cases),
-            -1 if self.max_depth is None else int(self.max_depth),
-        )
-        return FlatTree(parents, branches, tests, counts, cheapest(counts @ regret))
+        problem, deepest = self.problem, -1 if self.max_depth is None else int(self.max_depth)
+        rows = self.table, problem.labels.astype(np.int64), problem.mass.astype(float)
+        regret = np.ascontiguousarray(regrets(problem.matrix))
+        tests = self.widths, np.ascontiguousarray(prices), problem.tariff.groups.astype(np.int64)
+        limits = float(self.min_cases), deepest
+        links, counts = kernels.grow(rows, tests, regret, CRITERIA.index(criterion), *limits)
+        return FlatTree(links[0], links[1], links[2], counts, cheapest(counts @ regret))
 
     def cost(self, flat: FlatTree) -> float:
         """Errors and tests per case on these rows, if each had to buy every priced value."""

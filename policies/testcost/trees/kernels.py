@@ -28,16 +28,8 @@ def _risk(counts: Floats, regret: Floats) -> float:
 
 
 @compiled
-def _total(counts: Floats) -> float:
-    total = 0.0
-    for count in counts:
-        total += count
-    return total
-
-
-@compiled
 def _bits(counts: Floats) -> float:
-    total, bits = _total(counts), 0.0
+    total, bits = counts.sum(), 0.0
     for count in counts:
         if count > 0:
             bits += count * math.log2(total / count)
@@ -50,9 +42,9 @@ def _merit(
 ) -> float:
     """How good a split is; 0 if it is of no use. `cells` is branches, then gaps, by classes."""
     gaps, mixed = cells[-1], np.zeros(len(counts))
-    total, known, left, big = _total(counts), _total(counts) - _total(gaps), 0.0, 0
+    total, known, left, big = counts.sum(), counts.sum() - gaps.sum(), 0.0, 0
     for branch in range(len(cells) - 1):
-        size = _total(cells[branch])
+        size = cells[branch].sum()
         if size > 0:
             big += size >= least * (1 - _TIE)
             for label in range(len(counts)):
@@ -75,38 +67,24 @@ def _merit(
 
 
 @compiled
-def grow(
-    table: Codes,
-    widths: Codes,
-    labels: Codes,
-    weights: Floats,
-    regret: Floats,
-    criterion: int,
-    prices: Floats,
-    groups: Codes,
-    least: float,
-    deepest: int,
-) -> Any:
+def grow(data: Any, tests: Any, regret: Floats, criterion: int, least: float, deepest: int) -> Any:
     """Each node's parent, branch number, test and class counts.
 
     `prices` has the full prices in its first row and the discounted ones in its second. A case
     with a gap goes down every branch, with the branch's share of its weight. Of equally good
     splits, the first attribute's wins.
     """
+    (table, labels, weights), (widths, prices, groups) = data, tests
     classes, width = len(regret), len(widths)
     starts = np.zeros(width + 1, dtype=np.int64)
     for column in range(width):
         starts[column + 1] = starts[column] + widths[column] + 1
-    nodes = [(0, 0, 0) for _ in range(0)]
-    tallies = [0.0 for _ in range(0)]
-    everyone = np.zeros(len(table), dtype=np.int64)
-    for row in range(len(table)):
-        everyone[row] = row
-    pending = [(-1, -1, everyone, weights, len(table))]
+    nodes, tallies = [(0, 0, 0) for _ in range(0)], [0.0 for _ in range(0)]
+    pending = [(-1, -1, np.arange(len(table)), weights)]
     while len(pending):
-        parent, branch, rows, mass, size = pending.pop()
+        parent, branch, rows, mass = pending.pop()
         counts = np.zeros(classes)
-        for place in range(size):
+        for place in range(len(rows)):
             counts[labels[rows[place]]] += mass[place]
         for count in counts:
             tallies.append(count)
@@ -119,11 +97,11 @@ def grow(
                 if groups[used] >= 0 and groups[column] == groups[used]:
                     state[column] = max(state[column], 1)
             state[used] = 2
-        if depth == deepest or _bits(counts) <= 0 or _total(counts) < 2 * least * (1 - _TIE):
+        if depth == deepest or _bits(counts) <= 0 or counts.sum() < 2 * least * (1 - _TIE):
             nodes.append((parent, branch, -1))
             continue
         cells = np.zeros((starts[-1], classes))
-        for place in range(size):
+        for place in range(len(rows)):
             row = rows[place]
             for column in range(width):
                 value = table[row, column]
@@ -138,35 +116,25 @@ def grow(
                     test, best = column, merit
         nodes.append((parent, branch, test))
         if test >= 0:
-            known = _total(counts) - _total(cells[starts[test + 1] - 1])
+            known = counts.sum() - cells[starts[test + 1] - 1].sum()
             for value in range(widths[test] - 1, -1, -1):
-                share = _total(cells[starts[test] + value]) / known
+                share = cells[starts[test] + value].sum() / known
                 if share > 0:
-                    kept, parts, number = _branch(table, rows, mass, size, test, value, share)
-                    pending.append((len(nodes) - 1, value, kept, parts, number))
-    links, totals = np.zeros((3, len(nodes)), dtype=np.int64), np.zeros((len(nodes), classes))
-    for node in range(len(nodes)):
-        links[0, node], links[1, node], links[2, node] = nodes[node]
-        for label in range(classes):
-            totals[node, label] = tallies[node * classes + label]
-    return links[0], links[1], links[2], totals
+                    kept, parts = _branch(table, rows, mass, test, value, share)
+                    pending.append((len(nodes) - 1, value, kept, parts))
+    return np.array(nodes).T.copy(), np.array(tallies).reshape(-1, classes)
 
 
 @compiled
-def _branch(
-    table: Codes, rows: Codes, mass: Floats, size: int, test: int, value: int, share: float
-) -> Any:
-    """The rows that go down one branch, their weights, and how many they are."""
-    number = 0
-    for place in range(size):
-        number += table[rows[place], test] == value or table[rows[place], test] < 0
-    kept, parts, number = np.zeros(number, dtype=np.int64), np.zeros(number), 0
-    for place in range(size):
+def _branch(table: Codes, rows: Codes, mass: Floats, test: int, value: int, share: float) -> Any:
+    """The rows that go down one branch, and their weights."""
+    kept, parts, number = np.empty_like(rows), np.empty_like(mass), 0
+    for place in range(len(rows)):
         found = table[rows[place], test]
         if found == value or found < 0:
             kept[number], parts[number] = rows[place], mass[place] * (share if found < 0 else 1)
             number += 1
-    return kept, parts, number
+    return kept[:number].copy(), parts[:number].copy()
 
 
 @compiled

@@ -75,7 +75,7 @@ def _group_by_sorting(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return codes, order[is_new]
 
 
-def as_text(column: np.ndarray) -> np.ndarray:
+def as_strings(column: np.ndarray) -> np.ndarray:
     """The column as Python strings."""
     if column.dtype == object:
         return column
@@ -86,4 +86,4 @@ def as_text(column: np.ndarray) -> np.ndarray:
 def concatenate(parts: Sequence[np.ndarray]) -> np.ndarray:
     """Parts of a column joined, as text if they are held in different ways."""
     is_mixed = len({part.dtype.kind for part in parts}) > 1
-    return np.concatenate([as_text(part) for part in parts] if is_mixed else parts)
+    return np.concatenate([as_strings(part) for part in parts] if is_mixed else parts)

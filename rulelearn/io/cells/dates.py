@@ -50,12 +50,8 @@ def parse_date(text: str, *, declared: bool = False) -> Pair:
     ['2024-02-01 15:00:00', '2024-01-02 15:00:00']
     """
     if _ISO.match(text):
-        try:
-            moment = datetime.fromisoformat(text)
-            moment = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
-            return moment, moment
-        except (ValueError, OverflowError):
-            pass
+        with suppress(ValueError, OverflowError):
+            return (moment := iso_moment(text)), moment
     text = to_ascii(text).lower() if len(text) < 60 else ""
     for shape in _SHAPES:
         if found := shape.fullmatch(text):
@@ -82,6 +78,12 @@ def is_date(text: str) -> bool:
     return any(parse_date(text))
 
 
+def iso_moment(text: str) -> datetime:
+    """An ISO 8601 date or time; in UTC if it has a zone."""
+    moment = datetime.fromisoformat(text)
+    return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+
+
 def _moment(parts: dict[str, str], day: str, month: str) -> datetime | None:
     year = int(parts["year"])
     if len(parts["year"]) == 2:
@@ -104,9 +106,7 @@ def _bare_date(text: str) -> datetime | None:
     if re.fullmatch(r"[0-9]{5}(\.[0-9]+)?", text):
         return _SERIAL_ZERO + timedelta(seconds=round(float(text) * 86400))
     found = re.fullmatch(r"([12]\d{3})(?:(\d\d)(\d\d)|[-/](\d\d))?", text, re.ASCII)
-    if not found:
-        return None
-    try:
-        return datetime(int(found[1]), int(found[2] or found[4] or 1), int(found[3] or 1))
-    except ValueError:
-        return None
+    with suppress(ValueError):
+        if found:
+            return datetime(int(found[1]), int(found[2] or found[4] or 1), int(found[3] or 1))
+    return None

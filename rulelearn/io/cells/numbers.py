@@ -43,16 +43,9 @@ _GROUPED = {
     )
     for mark, other, lakhs in ((".", ",", r"|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3}"), (",", ".", ""))
 }
-_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
-    ord(char): ord(plain)
-    for chars, plain in (
-        ("\u2212\u2013\u2010\u2011", "-"),
-        ("\xa0\u202f\u2009\u3000", " "),
-        ("\u2019", "'"),
-        ("\uffe5", "¥"),
-    )
-    for char in chars
-}
+_TO_ASCII = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
+    "\u2212\u2013\u2010\u2011\xa0\u202f\u2009\u3000\u2019\uffe5", "----    '¥"
+)
 _LONGEST = 80
 _TO_SHAPE = str.maketrans("23456789", "11111111")
 _NOT_DIGITS = re.compile("[^0-9]+")
@@ -115,7 +108,9 @@ def parse_numbers(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, bool]:
     plain = [to_ascii(text).translate(_TO_SHAPE) for text in texts]
     codes, shapes = pd.factorize(np.array(plain, dtype=object))
     numbers = [parse_number(shape) for shape in shapes]
-    divisors = np.array([_divisors(*pair) for pair in zip(shapes, numbers, strict=True)])
+    divisors = np.array(
+        [_divisor(shapes[n], v) for n, both in enumerate(numbers) for v in both[:2]]
+    )
     digits = [float(_NOT_DIGITS.sub("", to_ascii(text))[:20] or 0) for text in texts]
     pairs = np.array(digits).reshape(-1, 1) / divisors.reshape(-1, 2)[codes]
     units = np.array([number.unit for number in numbers], dtype=object)[codes]
@@ -132,17 +127,11 @@ def parse_numbers(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, bool]:
     return pairs, units, bool(formatted)
 
 
-def _divisors(shape: str, number: Number) -> list[float]:
+def _divisor(shape: str, value: float) -> float:
     """What a text's digits are divided by. The quotient of two exact floats is rounded once."""
-    digits = float(_NOT_DIGITS.sub("", shape)[:20] or 0)
-    return [
-        math.copysign(
-            float(10 ** min(round(math.log10(digits) - math.log10(abs(value))), 99)), value
-        )
-        if digits and abs(value) > 0
-        else value + 1
-        for value in number[:2]
-    ]
+    if not (digits := float(_NOT_DIGITS.sub("", shape)[:20] or 0)) or not abs(value) > 0:
+        return value + 1
+    return math.copysign(10 ** min(round(math.log10(digits) - math.log10(abs(value))), 99), value)
 
 
 def typed_number(

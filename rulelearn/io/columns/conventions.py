@@ -12,12 +12,8 @@ from rulelearn.io.layout.raw import RawTable
 from rulelearn.io.options import OptionNeededError, option, type_option
 from rulelearn.io.reading import ColumnReading
 
-_WORDS = {
-    ".": "a decimal point",
-    ",": "a decimal comma",
-    "day": "the day first",
-    "month": "the month first",
-}
+_WORDS = {".": "a decimal point", ",": "a decimal comma"}
+_WORDS |= {"day": "the day first", "month": "the month first"}
 _POINT_CURRENCIES = ("$", "US$", "USD", "£", "GBP", "¥", "₹")
 
 

@@ -100,9 +100,8 @@ def parse(column: DistinctTexts, kind: str, *, declared: bool) -> Interpretation
         moments = parse_dates(column.texts, declared=declared)
         return Interpretations(kind, {"day": moments[:, 0], "month": moments[:, 1]})
     truth = _DECLARED_TRUTH if declared else _TRUTH
-    return Interpretations(
-        kind, {"": np.array([truth.get(text.lower(), np.nan) for text in column.texts])}
-    )
+    values = np.array([truth.get(text.lower(), np.nan) for text in column.texts])
+    return Interpretations(kind, {"": values})
 
 
 def _numbers(column: DistinctTexts) -> Interpretations:
@@ -113,7 +112,7 @@ def _numbers(column: DistinctTexts) -> Interpretations:
             if not marked.any() or shows_mark(texts, mark):
                 return _with_mark(values, marked, mark)
     pairs, written, formatted = parse_numbers(texts)
-    units = list(map(_singular, written))
+    units = [u.removesuffix("s") if len(u) > 2 and u != "pcs" else u for u in written]
     unit, foreign = _common_unit(units, column.counts, zero=(pairs == 0).any(axis=1))
     pairs[foreign] = np.nan
     return Interpretations("numeric", {".": pairs[:, 0], ",": pairs[:, 1]}, unit, formatted)
@@ -149,10 +148,6 @@ def varied_numbers(
     codes = np.where(filled, np.cumsum(filled) - 1, -1)
     column = DistinctTexts(codes, strings, np.ones(len(texts), np.intp), gaps.gaps)
     return column, _with_mark(values, has_point and np.strings.find(texts, b".") >= 0, ".")
-
-
-def _singular(unit: str) -> str:
-    return unit.removesuffix("s") if len(unit) > 2 and unit != "pcs" else unit
 
 
 def _common_unit(

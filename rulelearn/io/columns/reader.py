@@ -1,13 +1,16 @@
 """Reading one column: its type, its values, and the warnings and refusals that they call for."""
 
+from typing import Any
+
 import attrs
 import numpy as np
 
 from rulelearn.base import InputError, listing, warn
 from rulelearn.io.cells import labels, numbers
-from rulelearn.io.cells.arrays import as_text, is_text
+from rulelearn.io.cells.arrays import as_strings, is_text
 from rulelearn.io.columns import distinct, typed
 from rulelearn.io.columns.conventions import Evidence, ParsedColumn, settle
+from rulelearn.io.columns.distinct import DistinctTexts, Interpretations
 from rulelearn.io.layout.raw import Cells, RawTable
 from rulelearn.io.options import Options, option, type_option
 from rulelearn.io.reading import ColumnReading
@@ -50,6 +53,10 @@ class ColumnReader:
             self.warned.add(topic)
             warn(message)
 
+    def _record(self, kind: str, gaps: tuple[str, ...], **how: Any) -> None:
+        markers = tuple(sorted({*self._markers, *gaps}))
+        self.reading = ColumnReading(self.name, kind, gaps=markers, **how)
+
     def parse(self, batch: Cells) -> object:
         """The column's array, or a `ParsedColumn` for `finish` if other columns may bear on it."""
         cells, self.shown = batch.columns[self.position], None
@@ -60,7 +67,7 @@ class ColumnReader:
         markers = frozenset(["", "?", *map(str.lower, self._markers)])
         if kind in (None, "numeric") and (found := distinct.varied_numbers(cells, markers)):
             return self._pending(batch, *found)
-        column = self._without_errors(distinct.DistinctTexts.of(cells).without(markers), batch)
+        column = self._without_errors(DistinctTexts.of(cells).without(markers), batch)
         if kind is None and not column.texts:
             return np.full(len(batch), np.nan)
         values = column if kind == "categorical" else column.without(labels.GAP_WORDS)
@@ -75,9 +82,7 @@ class ColumnReader:
         self._report_strays(pending, declared=bool(kind))
         return self._text(column)
 
-    def _pending(
-        self, batch: Cells, texts: distinct.DistinctTexts, parsed: distinct.Interpretations
-    ) -> ParsedColumn:
+    def _pending(self, batch: Cells, texts: DistinctTexts, parsed: Interpretations) -> ParsedColumn:
         column = ParsedColumn(self.name, self.table, batch.lines, texts, parsed, self.reading)
         if parsed.shown and not self._has_point:
             self.shown = Evidence(parsed.kind, parsed.shown, column.earlier)
@@ -94,15 +99,14 @@ class ColumnReader:
             return None
         if not self._has_point:
             self.shown = Evidence("numeric", ".", self.reading.decimal if self.reading else None)
-        decimal = None if self._has_point else "."
-        self.reading = ColumnReading(self.name, "numeric", decimal, gaps=self._markers)
+        self._record("numeric", (), decimal=None if self._has_point else ".")
         return typed.numeric_array(self._without_marked(cells, "."))
 
     def _decimals(self, cells: np.ndarray) -> np.ndarray:
         """Plain decimals as floats, since nearly all are distinct; any other cells unchanged."""
         if "," in (self.options.decimal, self.locked) or (self.reading and self.reading.unit):
             return cells
-        shows_point = numbers.shows_mark(as_text(cells[:99]), ".")
+        shows_point = numbers.shows_mark(as_strings(cells[:99]), ".")
         if not shows_point or (values := numbers.plain_decimals(cells)) is None:
             return cells
         self.locked = "."
@@ -113,9 +117,7 @@ class ColumnReader:
         gaps = np.isin(values, [numbers.parse_number(text)[mark == ","] for text in self._markers])
         return np.where(gaps, np.nan, values) if gaps.any() else values
 
-    def _without_errors(
-        self, column: distinct.DistinctTexts, batch: Cells
-    ) -> distinct.DistinctTexts:
+    def _without_errors(self, column: DistinctTexts, batch: Cells) -> DistinctTexts:
         cleared = column.without(labels.SHEET_ERRORS)
         if cleared is not column:
             row = int(((cleared.codes < 0) & (column.codes >= 0)).argmax())
@@ -168,14 +170,10 @@ class ColumnReader:
             values = self._without_marked(values, convention)
         elif parsed.kind == "date":
             self._check_century(column, values)
-        self.reading = ColumnReading(
-            self.name,
-            parsed.kind,
-            decimal=convention if parsed.kind == "numeric" else None,
-            first=convention if parsed.kind == "date" else None,
-            unit=parsed.unit or (self.reading.unit if self.reading else ""),
-            formatted=parsed.formatted,
-            gaps=tuple(sorted({*self._markers, *column.distinct.gaps})),
+        unit = parsed.unit or (self.reading.unit if self.reading else "")
+        how = {"first" if parsed.kind == "date" else "decimal": convention}
+        self._record(
+            parsed.kind, column.distinct.gaps, unit=unit, formatted=parsed.formatted, **how
         )
         return typed.value_array(column.distinct, parsed.kind, values)
 
@@ -222,17 +220,14 @@ class ColumnReader:
                 f"the file with years of four digits",
             )
 
-    def _text(self, column: distinct.DistinctTexts) -> object:
+    def _text(self, column: DistinctTexts) -> object:
         known = self.reading.spellings if self.reading else ()
         keep_case = self._keeps_case(column)
         values, spellings = typed.category_array(column, known, keep_case=keep_case)
-        gaps = tuple(sorted({*self._markers, *column.gaps}))
-        self.reading = ColumnReading(
-            self.name, "categorical", spellings=spellings, keep_case=keep_case, gaps=gaps
-        )
+        self._record("categorical", column.gaps, spellings=spellings, keep_case=keep_case)
         return values
 
-    def _keeps_case(self, column: distinct.DistinctTexts) -> bool:
+    def _keeps_case(self, column: DistinctTexts) -> bool:
         if self.options.keep_case is not None:
             return self.options.keep_case
         if self.reading or self.position in self.table.keep_case:

@@ -68,24 +68,18 @@ def _fields(place: str, text: str) -> list[str]:
 
 
 def _attribute(place: str, line: str) -> Declaration:
-    found = _ATTRIBUTE.fullmatch(line)
-    if not found:
+    if not (found := _ATTRIBUTE.fullmatch(line)):
         raise InputError(f"{place}: expected `@attribute NAME TYPE`, but found {line[:60]!r}")
     name, declared = _unquote(found[1]), found[2]
     if declared.startswith("{") and declared.endswith("}"):
         values = tuple(map(_unquote, _fields(place, declared[1:-1])))
         return Declaration(name, "categorical", values)
     word, rest = [*declared.split(None, 1), "", ""][:2]
-    if word.lower() in ("numeric", "real", "integer"):
-        return Declaration(name, "numeric")
-    if word.lower() == "string":
-        return Declaration(name, "categorical")
+    if word.lower() in ("numeric", "real", "integer", "string"):
+        return Declaration(name, "categorical" if word.lower() == "string" else "numeric")
     if word.lower() == "date":
-        pattern = re.sub(
-            r"'([^']*)'|([A-Za-z])\2*",
-            lambda part: _JAVA_DATE.get(part[0], part[1] or part[0]),
-            _unquote(rest),
-        )
+        parts = re.finditer(r"(?s)'([^']*)'|([A-Za-z])\2*|.", _unquote(rest))
+        pattern = "".join(_JAVA_DATE.get(part[0], part[1] or part[0]) for part in parts)
         return Declaration(name, "date", date_pattern=pattern)
     raise InputError(
         f"{place}: attribute {name!r} has the type {declared[:40]!r}; "

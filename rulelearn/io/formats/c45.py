@@ -60,9 +60,8 @@ def content_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _split(text: str) -> list[str]:
-    if "\\" not in text:
-        return [value.strip() for value in text.split(",")]
-    return [_unescape(value) for value in re.split(r"(?<!\\),", text)]
+    parts = re.split(r"(?<!\\),", text) if "\\" in text else text.split(",")
+    return list(map(_unescape if "\\" in text else str.strip, parts))
 
 
 def _unescape(text: str) -> str:
@@ -75,9 +74,8 @@ def _entries(text: str) -> Iterator[tuple[int, str]]:
     for number, line in content_lines(text):
         start, held = start if held else number, f"{held} {line}".strip()
         if not held.endswith((",", ":")):
-            for entry in re.split(r"(?<!\\)\.(?:\s+(?=[^:,]+:)|$)", held):
-                if entry:
-                    yield start, entry
+            entries = re.split(r"(?<!\\)\.(?:\s+(?=[^:,]+:)|$)", held)
+            yield from ((start, entry) for entry in entries if entry)
             held = ""
     if held:
         yield start, held

@@ -39,20 +39,13 @@ def declared_table(
                     f"{name}, line {cells.lines[list(column).index(value)]}: {value!r} is not a "
                     f"declared value of {attribute.name!r}; {suggest(value, attribute.values)}"
                 )
-    kept = [at for at, attribute in enumerate(attributes) if attribute.kind]
-    read = [attributes[at] for at in kept]
-    return RawTable(
-        name,
-        [attribute.name for attribute in read],
-        [Cells(cells.lines, [cells.columns[at] for at in kept])],
-        kinds={at: _kind(attribute) for at, attribute in enumerate(read)},
-        decimal_point=set(range(len(read))),
-        keep_case={
-            at for at, a in enumerate(read) if len({*map(fold, a.values)}) < len({*a.values})
-        },
+    read = {at: attribute for at, attribute in enumerate(attributes) if attribute.kind}
+    part = Cells(cells.lines, [cells.columns[at] for at in read])
+    table = RawTable(
+        name, [a.name for a in read.values()], [part], decimal_point={*range(len(read))}
     )
-
-
-def _kind(attribute: Declaration) -> str:
-    is_boolean = sorted(map(fold, attribute.values)) == ["false", "true"]
-    return "boolean" if is_boolean else str(attribute.kind)
+    for at, attribute in enumerate(read.values()):
+        folded = sorted(map(fold, attribute.values))
+        table.kinds[at] = "boolean" if folded == ["false", "true"] else str(attribute.kind)
+        table.keep_case |= {at} if len(set(folded)) < len(set(attribute.values)) else set()
+    return table

@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from rulelearn.base import InputError, warn
-from rulelearn.io.cells.arrays import as_text, is_text
+from rulelearn.io.cells.arrays import as_strings, is_text
 from rulelearn.io.cells.labels import match_names, tidy
 from rulelearn.io.cells.numbers import plain_decimals, shows_mark
 from rulelearn.io.decoding import MAX_LINE, Decoder, count
@@ -120,7 +120,7 @@ class _BlockParser:
         return {
             at
             for at, cells in enumerate(columns or ())
-            if plain_decimals(cells) is not None and shows_mark(as_text(cells), ".")
+            if plain_decimals(cells) is not None and shows_mark(as_strings(cells), ".")
         }
 
     def cells(self, block: Block, floats: Collection[int] = ()) -> Cells:
@@ -130,10 +130,8 @@ class _BlockParser:
         else:
             cells = self._uneven(line, data)
         for at in floats:
-            if (
-                is_text(column := cells.columns[at])
-                and (found := plain_decimals(column)) is not None
-            ):
+            column = cells.columns[at]
+            if is_text(column) and (found := plain_decimals(column)) is not None:
                 cells.columns[at] = found
         return cells
 

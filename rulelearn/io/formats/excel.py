@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Collection
+from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -41,19 +42,11 @@ def read_excel(source: Source, options: Options, known: Collection[str]) -> RawT
     if at is not None:
         start = _join_header(rows, merged[title], at)
     _fill_down(rows, merged[title], start)
-    return RawTable(
-        name,
-        [""] * width if at is None else rows[at],
-        [Cells.of_rows(lines[start:], rows[start:], width)],
-        notes=[f"read from sheet {title!r}", *title_note("row", lines, sample, at)],
-        decimal_point={
-            column
-            for column in range(width)
-            if any(type(v := row[column]) is float and v % 1 for row in values[start:])
-        },
-        row_word="row",
-        laid_out=True,
-    )
+    part = Cells.of_rows(lines[start:], rows[start:], width)
+    notes = [f"read from sheet {title!r}", *title_note("row", lines, sample, at)]
+    pointed = {n for row in values[start:] for n, v in enumerate(row) if type(v) is float and v % 1}
+    names = [""] * width if at is None else rows[at]
+    return RawTable(name, names, [part], notes, {}, pointed, row_word="row", laid_out=True)
 
 
 def _join_header(rows: list[list[str]], merged: Merged, at: int) -> int:
@@ -84,19 +77,17 @@ def _load(source: Source, wanted: str | int | None) -> tuple[dict[str, Sheet], d
     """The wanted sheet, or else all the visible ones; only those that have something in them."""
     data = b"".join(iter(lambda: source.read(2**20), b""))
     try:
-        _check_cells(source.name, data)
+        if data.startswith(b"PK"):
+            _check_cells(source.name, data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if wanted is None:
             titles = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         else:
             titles = [_named(source.name, [sheet.name for sheet in sheets], wanted)]
-        loaded: dict[str, Sheet] = {}
-        merged: dict[str, Merged] = {}
-        for title in titles:
-            sheet = book.get_sheet_by_name(title)
-            loaded[title] = sheet.to_python(skip_empty_area=False)  # type: ignore[assignment]
-            merged[title] = sheet.merged_cell_ranges or []
+        found = {title: book.get_sheet_by_name(title) for title in titles}
+        loaded: Any = {title: s.to_python(skip_empty_area=False) for title, s in found.items()}
+        merged = {title: sheet.merged_cell_ranges or [] for title, sheet in found.items()}
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:  # a panic in the reader is no Exception
@@ -104,12 +95,8 @@ def _load(source: Source, wanted: str | int | None) -> tuple[dict[str, Sheet], d
             f"cannot read {source.name} as a workbook ({error}); if it is damaged or has a "
             f"password, save it again without one"
         ) from error
-    filled = {
-        title: rows
-        for title, rows in loaded.items()
-        if any(tidy(str(value)) for row in rows for value in row)
-    }
-    return filled, merged
+    filled = (t for t, rows in loaded.items() if any(tidy(str(v)) for row in rows for v in row))
+    return {title: loaded[title] for title in filled}, merged
 
 
 def _check_cells(name: str, data: bytes) -> None:
@@ -117,12 +104,8 @@ def _check_cells(name: str, data: bytes) -> None:
 
     Warn of formulas that were never calculated, which the reader takes for empty cells.
     """
-    if not data.startswith(b"PK"):
-        return
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        for member in archive.namelist():
-            if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
-                continue
+        for member in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
             columns, rows, unsaved = {b"A"}, {b"1"}, None
             with archive.open(member) as xml:
                 while piece := xml.read(2**24):

@@ -51,14 +51,10 @@ def read_parquet(source: Source, options: Options, known: Collection[str]) -> Ra
         except damage as error:
             raise InputError(f"cannot read {name} past row {done} ({error}); {remedy}") from error
 
-    return RawTable(
-        name,
-        [field.name for field in fields],
-        parts(),
-        kinds={at: _kind(field.type) for at, field in enumerate(fields)},
-        decimal_point={at for at, field in enumerate(fields) if _kind(field.type) == "numeric"},
-        row_word="row",
-    )
+    kinds = {at: _kind(field.type) for at, field in enumerate(fields)}
+    numeric = {at for at, kind in kinds.items() if kind == "numeric"}
+    names = [field.name for field in fields]
+    return RawTable(name, names, parts(), kinds=kinds, decimal_point=numeric, row_word="row")
 
 
 def _kind(dtype: Any) -> str:

@@ -30,8 +30,9 @@ class UnclosedQuoteError(Exception):
     """The argument is the line on which the row starts."""
 
 
-def _parse(data: bytes, **options: Any) -> Any:
-    return pd.read_csv(io.BytesIO(data), header=None, keep_default_na=False, **options)
+def _parse(data: bytes, separator: str, **options: Any) -> Any:
+    usual = {"header": None, "keep_default_na": False, "skip_blank_lines": False}
+    return pd.read_csv(io.BytesIO(data), sep=separator, **usual | options)
 
 
 def is_padded(data: bytes, separator: str) -> bool:
@@ -55,23 +56,15 @@ def split_columns(
     ending = (separator * (not trailing) + _END).encode()
     marked = data.replace(b"\n", ending + b"\n")
     gaps = {at: ["", "?"] for at, dtype in enumerate(dtypes) if dtype == "f8"}
+    wanted = dict(enumerate(map(np.dtype, [*dtypes, "S8"])))
+    how = {"skipinitialspace": is_padded(data, separator), "low_memory": False, **EXACT_FLOATS}
     try:
-        frame = _parse(
-            marked,
-            sep=separator,
-            dtype=dict(enumerate(map(np.dtype, [*dtypes, "S8"]))),
-            na_values=gaps,
-            na_filter=bool(gaps),
-            skip_blank_lines=False,
-            skipinitialspace=is_padded(data, separator),
-            low_memory=False,
-            **EXACT_FLOATS,
-        )
+        frame = _parse(marked, separator, dtype=wanted, na_values=gaps, na_filter=bool(gaps), **how)
     except ValueError:
         return None
     if frame.shape != ((len(marked) - len(data)) // len(ending), len(dtypes) + 1):
         return None
-    *columns, ends = (np.asarray(frame[at], dtype) for at, dtype in enumerate([*dtypes, "S8"]))
+    *columns, ends = (np.asarray(frame[at], dtype) for at, dtype in wanted.items())
     is_even = (ends.view("u8") == np.array([_END.encode()], "S8").view("u8")).all()
     return columns if is_even and not any(np.isinf(columns[at]).any() for at in gaps) else None
 
@@ -81,7 +74,7 @@ def split_rows(data: bytes, separator: str, first: int, *, padded: bool) -> Iter
     ending = f"{separator}{_END}{separator}"
     cells = _parse(
         f"{_LAST}{separator}".encode() + data.replace(b"\n", ending.encode()) + _LAST.encode(),
-        sep="\0",
+        separator="\0",
         lineterminator=separator,
         names=["cell"],
         dtype=object,
@@ -90,9 +83,7 @@ def split_rows(data: bytes, separator: str, first: int, *, padded: bool) -> Iter
         skipinitialspace=padded,
         chunksize=2**12,
     )
-    line = first
-    row: list[str] = []
-    lines: list[str] = []
+    line, row, lines = first, list[str](), list[str]()
     for cell in islice(chain.from_iterable(chunk["cell"].tolist() for chunk in cells), 1, None):
         if cell != _END:
             row.append(cell)

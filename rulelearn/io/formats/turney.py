@@ -47,10 +47,8 @@ def read_turney(source: Source, options: Options, known: Collection[str]) -> Raw
         for test, (_, _, values) in prices.items()
     ]
     cells = Cells.of_rows([line for _, line, _ in prices.values()], rows, len(_HEADER))
-    name = next(iter(prices.values()))[0]
-    return RawTable(
-        name, list(_HEADER), [cells], kinds=dict(enumerate(_KINDS)), decimal_point={1, 2}
-    )
+    name, kinds = next(iter(prices.values()))[0], dict(enumerate(_KINDS))
+    return RawTable(name, list(_HEADER), [cells], kinds=kinds, decimal_point={1, 2})
 
 
 def _entries(source: Source, suffix: str, options: Options) -> Entries:

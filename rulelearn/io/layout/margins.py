@@ -6,14 +6,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from rulelearn.base import warn
-from rulelearn.io.cells.arrays import as_text
+from rulelearn.io.cells.arrays import as_strings
 from rulelearn.io.cells.numbers import UNIT, is_number, parse_number
 from rulelearn.io.layout.raw import Cells, RawTable
 
 _TAIL = 20  # rows held back, in case they turn out to be the last
-_TOTAL = re.compile(
-    r"(?i)(grand |sub)?(totals?|totale|totaal|sum|summe|gesamt|suma|итого|合计|合計):?"
-)
+_TOTAL = re.compile(r"(?i)(grand |sub)?(total[se]?|totaal|sum|summe|gesamt|suma|итого|合[计計]):?")
 _FOOTNOTE = re.compile(r"\(\d+ rows?\b|```|[#*] |[^\W\d][\w ]*: ")
 _RULE = re.compile(r":?[-=]{3,}:?")
 
@@ -100,7 +98,7 @@ def _is_total(table: RawTable, cells: Cells) -> bool:
     words = [at for at, cell in enumerate(last) if cell and not is_number(cell)]
     if len(words) != 1 or len(last) < 2 or not _TOTAL.fullmatch(last[at := words[0]]):
         return False
-    if (as_text(cells.columns[at][:-1]) == last[at]).any():
+    if (as_strings(cells.columns[at][:-1]) == last[at]).any():
         return False
     lacks_text = any(not c and a and not is_number(a) for c, a in zip(last, above, strict=True))
     if lacks_text or is_number(above[at]) or any(map(_adds_up, cells.columns)):
@@ -113,7 +111,7 @@ def _is_total(table: RawTable, cells: Cells) -> bool:
 
 
 def _adds_up(column: np.ndarray) -> bool:
-    if not is_number(as_text(column[-1:])[0].strip()):
+    if not is_number(as_strings(column[-1:])[0].strip()):
         return False
-    values = np.array([parse_number(text.strip())[:2] for text in as_text(column)])
+    values = np.array([parse_number(text.strip())[:2] for text in as_strings(column)])
     return len(values) > 2 and bool(np.isclose(np.nansum(values[:-1], 0), values[-1], 1e-3).any())

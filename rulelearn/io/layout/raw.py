@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rulelearn.base import InputError, limits
-from rulelearn.io.cells.arrays import as_text, concatenate, is_text
+from rulelearn.io.cells.arrays import as_strings, concatenate, is_text
 
 
 @attrs.frozen(eq=False)
@@ -36,7 +36,7 @@ class Cells:
         return Cells(self.lines[rows], [column[rows] for column in self.columns])
 
     def row(self, index: int) -> list[str]:
-        return [as_text(column[[index]])[0].strip() for column in self.columns]
+        return [as_strings(column[[index]])[0].strip() for column in self.columns]
 
     def without(self, row: Sequence[str]) -> "Cells":
         """Drop the rows that equal `row`, spaces aside. A quick test clears most rows first."""
@@ -57,7 +57,7 @@ def _may_equal(column: np.ndarray, cell: str) -> np.ndarray:
 
 
 def _equals(column: np.ndarray, cell: str) -> np.ndarray:
-    return np.array([text.strip() == cell for text in as_text(column)], dtype=bool)
+    return np.array([text.strip() == cell for text in as_strings(column)], dtype=bool)
 
 
 @attrs.define(eq=False)

@@ -3,7 +3,6 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 
 from sqlglot import exp
 
@@ -11,7 +10,7 @@ from rulelearn.base import InputError, Label, as_text, listing, printable, quote
 from rulelearn.data import Schema
 from rulelearn.io import Reading
 from rulelearn.notation.exports import Exportable, sql_conditions
-from rulelearn.notation.exports.sql_conditions import ROW, column, name, string
+from rulelearn.notation.exports.sql_conditions import ROW, Sql, column, name, string
 from rulelearn.notation.printer import EVIDENCE_IN_WORDS, print_rules
 from rulelearn.rules import RuleSet
 
@@ -22,7 +21,7 @@ _STORED = {
     "date": "dates, timestamps or text such as 2024-01-31 09:30:00, in UTC",
 }
 
-Branch = tuple[exp.Expression, exp.Expression]
+Branch = tuple[Sql, Sql]
 
 
 def export(model: Exportable, **options: str) -> str:
@@ -42,17 +41,18 @@ def to_sql(
     Comments above it give the rules in words, and the cleaning that `reading` did and that the
     table must already have had. `table` may be qualified, as in "sales.orders".
     """
-    dialect = _dialect(dialect)
+    given, dialect = dialect, str(dialect).lower().replace("postgresql", "postgres")
+    if dialect not in DIALECTS:
+        raise InputError(f"there is no SQL dialect {given!r}; {suggest(given, DIALECTS)}")
     used = list(dict.fromkeys(c.attribute for rule in rules.rules for c in rule.conditions))
     _check_distinct(used, schema, dialect)
     premises = [
         _all([sql_conditions.test(c, schema[c.attribute], dialect) for c in rule.conditions])
         for rule in rules.rules
     ]
-    source: exp.Expression = _table(table)
-    numbers = [_whole(number) for number in range(1, len(rules.verdicts) + 1)]
+    source: Sql = _table(table)
+    numbers: list[Sql] = [exp.convert(number) for number in range(1, len(rules.verdicts) + 1)]
     labels = [_label(rules.actions[code], rules.actions) for code in rules.verdicts]
-    tallies: list[exp.Expression] = []
     if rules.evidence == "vote" and rules.rules:
         tallies, wins = _election(rules, premises)
         # The offset stops the database from copying each tally into every test of it.
@@ -67,13 +67,6 @@ def to_sql(
     notes = [*_in_words(rules), "", *_assumptions(used, schema, reading, dialect)]
     comments = "".join(f"-- {printable(note)}".rstrip() + "\n" for note in notes)
     return comments + query.sql(dialect, pretty=True, max_text_width=100) + "\n"
-
-
-def _dialect(given: str) -> str:
-    dialect = str(given).lower().replace("postgresql", "postgres")
-    if dialect not in DIALECTS:
-        raise InputError(f"there is no SQL dialect {given!r}; {suggest(given, DIALECTS)}")
-    return dialect
 
 
 def _check_distinct(used: Sequence[str], schema: Schema, dialect: str) -> None:
@@ -98,41 +91,29 @@ def _table(text: str) -> exp.Table:
     return exp.Table(**names, alias=exp.TableAlias(this=exp.to_identifier(ROW)))
 
 
-def _star() -> exp.Expression:
+def _star() -> Sql:
     return exp.Column(this=exp.Star(), table=exp.to_identifier(ROW))
 
 
-def _kept(schema: Schema) -> list[exp.Expression]:
+def _kept(schema: Schema) -> list[Sql]:
     """All the table's columns; by name if one must make way for an added column."""
     names = (*schema.ignored, *schema.names)
-    if not any(text.lower() in _ADDED for text in names):
+    renamed = {text: name(f"{text} (input)") for text in names if text.lower() in _ADDED}
+    if not renamed:
         return [_star()]
-    return [
-        exp.Alias(this=column(text), alias=name(f"{text} (input)"))
-        if text.lower() in _ADDED
-        else column(text)
-        for text in names
-    ]
+    return [column(text).as_(renamed[text]) if text in renamed else column(text) for text in names]
 
 
-def _whole(number: int) -> exp.Expression:
-    return exp.Literal.number(number)
+def _all(tests: Sequence[Sql]) -> Sql:
+    return exp.and_(*tests, wrap=False) if tests else exp.true()
 
 
-def _all(tests: Sequence[exp.Expression]) -> exp.Expression:
-    return reduce(_and, tests) if tests else exp.true()
-
-
-def _and(left: exp.Expression, right: exp.Expression) -> exp.Expression:
-    return exp.And(this=left, expression=right)
-
-
-def _case(branches: Iterable[Branch], otherwise: exp.Expression) -> exp.Expression:
+def _case(branches: Iterable[Branch], otherwise: Sql) -> Sql:
     ifs = [exp.If(this=test.copy(), true=result) for test, result in branches]
     return exp.Case(ifs=ifs, default=otherwise) if ifs else otherwise
 
 
-def _label(label: Label, actions: Sequence[Label]) -> exp.Expression:
+def _label(label: Label, actions: Sequence[Label]) -> Sql:
     """In the labels' own type if they share one, and else as text."""
     if all(isinstance(action, bool) for action in actions):
         return exp.Boolean(this=label)
@@ -141,21 +122,16 @@ def _label(label: Label, actions: Sequence[Label]) -> exp.Expression:
     return string(as_text(label))
 
 
-def _election(
-    rules: RuleSet, premises: Sequence[exp.Expression]
-) -> tuple[list[exp.Expression], dict[Label, list[exp.Expression]]]:
+def _election(rules: RuleSet, premises: list[Sql]) -> tuple[list[Sql], dict[Label, list[Sql]]]:
     """A column of votes for each action, and the tests under which each action wins."""
-    ballots: dict[Label, list[exp.Expression]] = {action: [] for action in rules.caution}
+    ballots: dict[Label, list[Sql]] = {action: [] for action in rules.caution}
     for rule, fires in zip(rules.rules, premises, strict=True):
-        votes, none = _whole(rule.votes), _whole(0)
-        ballots[rule.action].append(_case([(fires, votes)], none))
+        ballots[rule.action].append(_case([(fires, exp.convert(rule.votes))], exp.convert(0)))
     names = {action: f"_votes_{n}" for n, action in enumerate(ballots, 1) if ballots[action]}
-    tallies: list[exp.Expression] = [
-        exp.Alias(this=_sum(ballots[action]), alias=name(text)) for action, text in names.items()
-    ]
-    wins: dict[Label, list[exp.Expression]] = {
+    tallies = [_sum(ballots[action]).as_(name(text)) for action, text in names.items()]
+    wins = {
         action: [
-            (exp.GT if rival < place else exp.GTE)(this=column(own), expression=column(other))
+            column(own) > column(other) if rival < place else column(own) >= column(other)
             for rival, other in enumerate(names.values())
             if rival != place
         ]
@@ -164,7 +140,7 @@ def _election(
     return tallies, wins
 
 
-def _sum(terms: Sequence[exp.Expression]) -> exp.Expression:
+def _sum(terms: Sequence[Sql]) -> Sql:
     """Halved rather than chained, since databases limit the depth of an expression."""
     if len(terms) == 1:
         return terms[0]
@@ -201,6 +177,4 @@ def _assumptions(
 
 def _note(names: Sequence[str], remark: str) -> list[str]:
     line = f"{', '.join(map(quoted, names))}: {printable(remark)}"
-    return textwrap.wrap(
-        line, 97, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
-    )
+    return textwrap.wrap(f"  {line}", 97, subsequent_indent="    ", break_on_hyphens=False)

@@ -6,6 +6,7 @@ Nothing here knows a column's SQL type, so each test works on text and on typed 
 import re
 from datetime import datetime
 from decimal import Decimal
+from typing import Any
 
 from sqlglot import exp
 from sqlglot.generator import Generator
@@ -16,14 +17,9 @@ from rulelearn.rules import Condition
 
 ROW = "t"  # the table's alias. SQLite reads an unknown name as text, unless it is qualified
 
-_COMPARE: dict[str, type[exp.Expression]] = {
-    "=": exp.EQ,
-    "!=": exp.NEQ,
-    ">": exp.GT,
-    ">=": exp.GTE,
-    "<": exp.LT,
-    "<=": exp.LTE,
-}
+Sql = Any  # a node of sqlglot, whose base class differs between its releases
+
+_COMPARE = {"=": exp.EQ, "!=": exp.NEQ, ">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE}
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
@@ -47,25 +43,26 @@ def string(text: str) -> exp.Literal:
     return exp.Literal.string(_checked(text))
 
 
-def _call(function: str, *arguments: exp.Expression) -> exp.Expression:
+def _call(function: str, *arguments: Sql) -> Sql:
     """A call that is written as it stands, in every dialect."""
     return exp.Anonymous(this=function, expressions=list(arguments))
 
 
-def test(condition: Condition, attribute: Attribute, dialect: str) -> exp.Expression:
+def test(condition: Condition, attribute: Attribute, dialect: str) -> Sql:
     if not attribute.ordered:
         return _text_test(condition, attribute, dialect)
     value = _ordered(attribute, dialect)
     if condition.op == "is missing":
         return exp.Is(this=value, expression=exp.null())
     if isinstance(condition.value, datetime):
-        bound = _moment(condition.value, dialect)
+        moment = string(as_text(condition.value))
+        bound = _iso(moment) if dialect == "sqlite" else exp.cast(moment, "TIMESTAMP")
     else:
         bound = _double(condition.threshold(attribute), dialect)
     return _COMPARE[condition.op](this=value, expression=bound)
 
 
-def _ordered(attribute: Attribute, dialect: str) -> exp.Expression:
+def _ordered(attribute: Attribute, dialect: str) -> Sql:
     """The column as a double or a timestamp, with NULL for empty text and for NaN.
 
     DuckDB and PostgreSQL hold NaN to be greater than every number.
@@ -75,22 +72,17 @@ def _ordered(attribute: Attribute, dialect: str) -> exp.Expression:
     if dialect == "sqlite":
         return exp.cast(_call("NULLIF", cell, string("")), kind) if numeric else _iso(cell)
     if dialect == "duckdb":
-        value: exp.Expression = exp.TryCast(this=cell, to=kind)
+        value: Sql = exp.TryCast(this=cell, to=kind)
     else:
         value = exp.cast(_call("NULLIF", exp.cast(cell, "TEXT"), string("")), kind)
     return _call("NULLIF", value, string("NaN")) if numeric else value
 
 
-def _iso(moment: exp.Expression) -> exp.Expression:
+def _iso(moment: Sql) -> Sql:
     return _call("STRFTIME", string("%Y-%m-%d %H:%M:%f"), moment)
 
 
-def _moment(moment: datetime, dialect: str) -> exp.Expression:
-    literal = string(as_text(moment))
-    return _iso(literal) if dialect == "sqlite" else exp.cast(literal, "TIMESTAMP")
-
-
-def _double(value: float, dialect: str) -> exp.Expression:
+def _double(value: float, dialect: str) -> Sql:
     """A constant that the database reads as exactly this double.
 
     A long decimal is rounded twice by DuckDB, unless it has an exponent, and by SQLite in any
@@ -116,8 +108,8 @@ def _digits(text: str) -> exp.Literal:
     return exp.Literal(this=text, is_string=False)
 
 
-def _text_test(condition: Condition, attribute: Attribute, dialect: str) -> exp.Expression:
-    text: exp.Expression = exp.cast(column(attribute.name), "TEXT")
+def _text_test(condition: Condition, attribute: Attribute, dialect: str) -> Sql:
+    text: Sql = exp.cast(column(attribute.name), "TEXT")
     if attribute.kind == "boolean":
         text = _call("LOWER", _call("TRIM", text))
     gaps = [""]
@@ -133,10 +125,8 @@ def _text_test(condition: Condition, attribute: Attribute, dialect: str) -> exp.
     return _among(text, texts) if texts else exp.false()
 
 
-def _among(value: exp.Expression, texts: list[str]) -> exp.Expression:
-    if len(texts) == 1:
-        return exp.EQ(this=value, expression=string(texts[0]))
-    return exp.In(this=value, expressions=list(map(string, texts)))
+def _among(value: Sql, texts: list[str]) -> Sql:
+    return value.eq(string(texts[0])) if len(texts) == 1 else value.isin(*map(string, texts))
 
 
 def _spellings(value: str, attribute: Attribute, dialect: str) -> list[str]:

@@ -8,11 +8,13 @@ import pytest
 from domains import load
 from domains.studies import Claim, Study, means, run_study, yang
 from domains.studies.provost import dispatch, loop_or_once, mushroom
-from domains.studies.yang import batch as yang_batch
-from domains.studies.yang import insurance
-from domains.studies.yang import missing as yang_missing
-from domains.studies.yang import prices as yang_test_cost
-from domains.studies.yang import rivals as yang_rivals
+from domains.studies.yang import (
+    batch as yang_batch,
+    insurance,
+    missing as yang_missing,
+    prices as yang_test_cost,
+    rivals as yang_rivals,
+)
 from evaluators import Costs, Problem, compare
 from policies import Icet, PolicyClassifier
 from policies.registry import POLICIES

@@ -3,8 +3,7 @@ import threading
 import attrs
 import numpy as np
 import pytest
-from hypothesis import Phase, find, given, settings
-from hypothesis import strategies as st
+from hypothesis import Phase, find, given, settings, strategies as st
 
 from evaluators import Learned, Problem, RiskPenalty, Tradeoff
 from evaluators.outcome import cheapest

@@ -31,8 +31,7 @@ from evaluators.comparison.statistics import corrected
 from policies import Auto, HillClimb, Limits, Loop, PolicyClassifier, WidenBeam
 from policies.loop.revisions import defaults
 from policies.loop.rounds import more_evidence
-from policies.loop.steering import once
-from policies.loop.steering import operators as ops
+from policies.loop.steering import once, operators as ops
 from policies.registry import POLICIES
 from rulelearn import Bias, InputError, InputWarning, Vocabulary, read_table
 from rulelearn.data.inspection import inspect_table

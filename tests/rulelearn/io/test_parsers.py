@@ -5,8 +5,7 @@ import io
 import warnings
 from contextlib import contextmanager, suppress
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from evaluators import Costs
 from rulelearn import InputError, InputWarning, read_table

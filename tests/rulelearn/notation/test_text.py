@@ -1,8 +1,7 @@
 from datetime import datetime
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from rulelearn import Condition, InputError, InputWarning, Rule, RuleSet
 from rulelearn.data import BOOLEANS, Attribute, Schema

@@ -4,8 +4,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from evaluators import Problem
 from rulelearn import Bias, Condition, InputError, Rule, Vocabulary, learn_rules

@@ -47,7 +47,7 @@ def _sequel(
     states: States, nodes: _Nodes, appraisal: Appraisal, offer: Offer, tests: Codes, depth: int
 ) -> Floats:
     """For each node: the expected net saving from up to `depth` tests that may follow its own."""
-    offer = _after(offer, tests)
+    offer = _holding(offer, np.arange(offer.wanting.shape[1]) == tests[:, None])
     parents, children = _outcomes(states, nodes, appraisal, tests, least_price(offer))
     if not len(parents):
         return np.zeros(len(tests))
@@ -55,9 +55,8 @@ def _sequel(
     worth = _utilities(appraisal.gains, offer)
     if depth > 1:
         picks = _leader(_value_for_money(appraisal.promise, appraisal.risk, offer))
-        worth[np.arange(len(picks)), picks] += _sequel(
-            states, children, appraisal, offer, picks, depth - 1
-        )
+        later = _sequel(states, children, appraisal, offer, picks, depth - 1)
+        worth[np.arange(len(picks)), picks] += later
     savings = children.chances * worth.max(axis=1, initial=0)
     return _TRUST * np.bincount(parents, savings, len(tests)) / nodes.chances
 
@@ -82,11 +81,8 @@ def _grow(
     A plan grows while it could still do better, and for `depth` tests at most since it last did.
     """
     size, plans, appraisal = len(tests), np.arange(len(tests)), states.appraise(beliefs)
-    nodes, gains, noise = (
-        _Nodes(beliefs, plans, np.ones(size)),
-        appraisal.gains,
-        NOISE * appraisal.risk,
-    )
+    nodes = _Nodes(beliefs, plans, np.ones(size))
+    gains, noise = appraisal.gains, NOISE * appraisal.risk
     net, best, patience = np.zeros(size), np.zeros(size), np.full(size, depth)
     offer, order, kept = first, np.zeros_like(first.wanting), np.zeros_like(first.wanting)
     while patience.any():
@@ -124,10 +120,6 @@ def _holding(offer: Offer, order: Mask) -> Offer:
     """The offer that is left once `order` is paid for."""
     purse = offer.purse - offer.tariff.bill(order, offer.bought)
     return Offer(offer.tariff, offer.wanting & ~order, offer.bought | order, purse, offer.batch)
-
-
-def _after(offer: Offer, tests: Codes) -> Offer:
-    return _holding(offer, np.arange(offer.wanting.shape[1]) == tests[:, None])
 
 
 def _rows(appraisal: Appraisal, rows: Codes) -> Appraisal:

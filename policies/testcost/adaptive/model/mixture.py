@@ -114,10 +114,8 @@ class Mixture:
         lines.append("weight  states  model")
         for weight, member in zip(self.weights, self.members, strict=True):
             lines.append(f"{weight:6.1%}  {len(member.labels):6}  {printable(member.name)}")
-        lines += [
-            "",
-            "How far each attribute moves the class probabilities of a partly known case:",
-        ]
+        heading = "How far each attribute moves the class probabilities of a partly known case:"
+        lines += ["", heading]
         ranked = sorted(zip(self.influence, self.tests, strict=True), key=lambda pair: -pair[0])
         return lines + [f"{shift:6.1%}  {quoted(schema.names[place])}" for shift, place in ranked]
 

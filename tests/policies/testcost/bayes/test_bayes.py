@@ -3,8 +3,7 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from evaluators import Costs, Offer, Per, Price
 from policies import Bayes, PolicyClassifier, bayes_from_tables

@@ -1,8 +1,7 @@
 import itertools
 
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from evaluators import Offer, Price
 from evaluators.costs import Tariff

@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from rulelearn import InputError
 from rulelearn.io.cells.numbers import parse_number, parse_numbers, plain_numbers, typed_number

@@ -4,8 +4,7 @@ import csv
 import io
 
 import numpy as np
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from rulelearn.io.formats.splitting import split_columns, split_rows
 
