@@ -44,7 +44,7 @@ def _categorical(rng: np.random.Generator) -> dict[str, object]:
 
 def _mixed(rng: np.random.Generator) -> dict[str, object]:
     return {
-        "id": [f"C{7 * n:08d}" for n in rng.permutation(ROWS)],
+        "id": rng.permutation(ROWS),
         "age": _with_gaps(rng, rng.integers(18, 90, size=ROWS)).astype("Int64"),
         "amount": _with_gaps(rng, rng.gamma(2, 500, ROWS).round(2)),
         "score": rng.random(ROWS).round(4),
@@ -57,7 +57,11 @@ def _mixed(rng: np.random.Generator) -> dict[str, object]:
     }
 
 
-SETS = {"numeric": _numeric, "categorical": _categorical, "mixed": _mixed}
+def _identified(rng: np.random.Generator) -> dict[str, object]:
+    return _mixed(rng) | {"id": [f"C{7 * n:08d}" for n in rng.permutation(ROWS)]}
+
+
+SETS = {"numeric": _numeric, "categorical": _categorical, "mixed": _mixed, "text-ids": _identified}
 
 
 def _check(reader: str, found: pd.DataFrame, written: pd.DataFrame) -> None:

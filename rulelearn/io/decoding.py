@@ -1,9 +1,9 @@
 """Text from bytes, in pieces that end at the end of a line."""
 
 import codecs
-import io
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from rulelearn.base import InputError, warn
 from rulelearn.io.options import OptionNeededError, Options, known_encoding, option
 from rulelearn.io.sources import Source
 
-PIECE_BYTES = 4 * 2**20
+PIECE_BYTES = 2 * 2**20  # of the sizes tried, the quickest to parse
 MAX_LINE = 16 * 2**20  # bytes of UTF-8
 NEWLINE = ord("\n")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
@@ -43,28 +43,19 @@ class Decoder:
         return None if (self.encoding or "utf").startswith("utf") else self.encoding
 
     def __iter__(self) -> Iterator[tuple[int, bytes]]:
-        newlines, decoder = io.IncrementalNewlineDecoder(None, translate=True), None
-        name, line, rest, ended = self.source.name, 1, b"", False
+        name, line, rest, ended, decoder = self.source.name, 1, b"", False, None
         while not ended:
             ended = not (data := self.source.read(PIECE_BYTES))
             if self.encoding is None and (not data.isascii() or (line == 1 and b"\0" in data)):
                 data += self.source.read(2**12)  # completes a character that was cut
                 self.encoding = self._detect(data)
-            decoder = decoder or (self.encoding and codecs.getincrementaldecoder(self.encoding)())
-            try:
-                text = newlines.decode(
-                    decoder.decode(data, ended) if decoder else data.decode(), ended
-                )
-            except UnicodeError as error:
-                before = (
-                    error.object[: error.start] if isinstance(error, UnicodeDecodeError) else b""
-                )
-                raise OptionNeededError(
-                    f"{name}, line {line + count(before, NEWLINE)}: the text is not valid "
-                    f"{self.encoding}; save the file as UTF-8",
-                    f", or pass {option('encoding', 'NAME')}",
-                ) from error
-            data = rest + text.replace("\ufeff", "").replace("\0", "").encode(errors="replace")
+            if self.encoding:
+                decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
+                data = self._as_utf8(decoder, data, ended, line)
+            data = rest + (data.replace(b"\0", b"") if b"\0" in data else data)
+            if b"\r" in data:  # a last one may be half of a pair, so it waits for the next piece
+                held = b"\r" * (not ended and data.endswith(b"\r"))
+                data = data.removesuffix(held).replace(b"\r\n", b"\n").replace(b"\r", b"\n") + held
             head = data[:4096] if line == 1 else b""
             if len(re.findall(rb"[\1-\x08\x0e-\x19]", head)) > max(2, len(head) / 50):
                 raise InputError(f"{name} is not text; save the table as CSV, Excel or Parquet")
@@ -97,6 +88,17 @@ class Decoder:
             f"{word[0] if word else ''!r}; if that is wrong, pass {option('encoding', 'NAME')}"
         )
         return name
+
+    def _as_utf8(self, decoder: Any, data: bytes, ended: bool, line: int) -> bytes:
+        try:
+            return decoder.decode(data, ended).replace("\ufeff", "").encode(errors="replace")
+        except UnicodeError as error:
+            line += getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
+            raise OptionNeededError(
+                f"{self.source.name}, line {line}: the text is not valid {self.encoding}; "
+                "save the file as UTF-8",
+                f", or pass {option('encoding', 'NAME')}",
+            ) from error
 
 
 def count(data: bytes, byte: int) -> int:

@@ -6,9 +6,12 @@ cost of a Python object for each cell.
 """
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 import pandas as pd
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)  # multiplying by it mixes the bits, and loses none
 
 
 def is_text(column: np.ndarray) -> bool:
@@ -55,14 +58,14 @@ def _words(column: np.ndarray, dtype: str) -> np.ndarray:
 
 def _group_by_hashing(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A code for each cell, equal for equal cells, and a row that has each code."""
-    first, *others = _words(column, "u8")
-    codes, values = pd.factorize(first, size_hint=1024)
-    for word in others:
-        more, seen = pd.factorize(word, size_hint=1024)
-        codes, values = pd.factorize(codes * len(seen) + more, size_hint=1024)
+    words = _words(column, "u8")
+    digests = reduce(lambda digest, word: digest * _ODD + word, words)
+    codes, values = pd.factorize(digests, size_hint=1024)
     rows = np.empty(len(values), dtype=np.intp)
     rows[codes] = np.arange(len(codes))
-    return codes, rows
+    # Equal digests and equal later words leave no room for the first words to differ.
+    is_exact = all(np.array_equal(word[rows][codes], word) for word in words[1:])
+    return (codes, rows) if is_exact else _group_by_sorting(column)
 
 
 def _group_by_sorting(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -158,16 +158,6 @@ def typed_number(
     return values.get(decimal or ".", next(iter(values.values()), math.nan)), number.unit
 
 
-def plain_decimals(cells: np.ndarray) -> np.ndarray | None:
-    """The values of cells that are all plain numbers, empty or `?`, with NaN for the last two."""
-    filled = ~np.isin(cells, np.array(["", "?"], dtype=cells.dtype))
-    if (values := plain_numbers(cells[filled])) is None:
-        return None
-    column = np.full(len(cells), np.nan)
-    column[filled] = values
-    return column
-
-
 def is_number(text: str) -> bool:
     number = parse_number(text)
     return not (math.isnan(number.point) and math.isnan(number.comma))

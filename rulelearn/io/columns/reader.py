@@ -7,7 +7,6 @@ import numpy as np
 
 from rulelearn.base import InputError, listing, warn
 from rulelearn.io.cells import labels, numbers
-from rulelearn.io.cells.arrays import as_strings, is_text
 from rulelearn.io.columns import distinct, typed
 from rulelearn.io.columns.conventions import Evidence, ParsedColumn, settle
 from rulelearn.io.columns.distinct import DistinctTexts, Interpretations
@@ -90,8 +89,6 @@ class ColumnReader:
 
     def _ready(self, cells: np.ndarray, kind: str | None) -> object | None:
         """The array of a column that came as numbers or dates, if that is what is wanted."""
-        if is_text(cells) and kind == "numeric":
-            cells = self._decimals(cells)
         if cells.dtype.kind == "M" and kind in (None, "date"):
             self.reading = ColumnReading(self.name, "date")
             return cells
@@ -101,16 +98,6 @@ class ColumnReader:
             self.shown = Evidence("numeric", ".", self.reading.decimal if self.reading else None)
         self._record("numeric", (), decimal=None if self._has_point else ".")
         return typed.numeric_array(self._without_marked(cells, "."))
-
-    def _decimals(self, cells: np.ndarray) -> np.ndarray:
-        """Plain decimals as floats, since nearly all are distinct; any other cells unchanged."""
-        if "," in (self.options.decimal, self.locked) or (self.reading and self.reading.unit):
-            return cells
-        shows_point = numbers.shows_mark(as_strings(cells[:99]), ".")
-        if not shows_point or (values := numbers.plain_decimals(cells)) is None:
-            return cells
-        self.locked = "."
-        return values
 
     def _without_marked(self, values: np.ndarray, mark: str | None) -> np.ndarray:
         """With NaN for the numbers that mark a gap, however they are spelled: -999 or -999.0."""

@@ -2,15 +2,14 @@
 
 import io
 from collections.abc import Collection, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 import attrs
 import numpy as np
 
 from rulelearn.base import InputError, warn
-from rulelearn.io.cells.arrays import as_strings, is_text
 from rulelearn.io.cells.labels import match_names, tidy
-from rulelearn.io.cells.numbers import plain_decimals, shows_mark
+from rulelearn.io.cells.numbers import plain_numbers, shows_mark
 from rulelearn.io.decoding import MAX_LINE, Decoder, count
 from rulelearn.io.formats import splitting
 from rulelearn.io.formats.separators import declared_separator, find_separator
@@ -20,7 +19,7 @@ from rulelearn.io.layout.raw import Cells, RawTable, check_width
 from rulelearn.io.options import OptionNeededError, Options, option
 from rulelearn.io.sources import Source
 
-_FLOAT_SAMPLE = 2**16  # bytes
+_LARGE = 2**18  # bytes, from which plain decimals are parsed straight to floats
 _WIDER = {"S8": "S16", "S16": "S24", "S24": "S40", "S40": "O"}
 
 Block = tuple[int, bytes]  # whole lines, after the number of the first
@@ -47,11 +46,13 @@ def read_delimited(source: Source, options: Options, known: Collection[str]) -> 
     at = find_header(f"{source.name}, line", starts, rows, options.header_row, known)
     header = [""] * max(map(len, rows)) if at is None else rows[at]
     used = 0 if at is None else sample[at].last_line
-    parser.dtypes, parser.trailing = ["S8"] * len(header), len(rows[-1]) == len(header) + 1
+    below = [row for row in rows[0 if at is None else at + 1 :] if len(row) >= len(header)]
+    firsts = [[row[n] for row in below] for n in range(len(header))]
+    parser.dtypes, parser.trailing = list(map(_dtype, firsts)), len(rows[-1]) == len(header) + 1
     body = chain([(used + 1, b"".join(lines[used:]))], blocks)
 
     def parts() -> Iterator[Cells]:
-        floats = _may_be_floats(header, options)
+        floats = _decimal_columns(header, firsts, options)
         for part in parser.whole(list(body), floats) if source.whole else map(parser.cells, body):
             table.encoding = decoder.legacy
             yield part
@@ -83,15 +84,24 @@ def _check_is_table(name: str, lines: list[bytes]) -> None:
             raise InputError(f"{name} holds {kind}; save the table as CSV, Excel or Parquet")
 
 
-def _may_be_floats(header: list[str], options: Options) -> set[int]:
-    """The columns whose spelling is not needed, should they prove to be plain decimals."""
-    if options.decimal == ",":
-        return set()
+def _dtype(cells: list[str]) -> str:
+    """The narrowest dtype with room to spare for these cells."""
+    longest = max((len(cell.encode()) for cell in cells), default=0)
+    return next((dtype for dtype in _WIDER if int(dtype[1:]) > longest), "O")
+
+
+def _decimal_columns(header: list[str], firsts: list[list[str]], options: Options) -> set[int]:
+    """The columns that start with plain decimals, and whose spelling is not needed."""
     earlier = options.reading.columns if options.reading else ()
     spelled = [column.name for column in earlier if column.kind != "numeric" or column.unit]
     spelled += [name for name, kind in options.types.items() if kind != "numeric"]
     found = set(match_names(spelled, header).values())
-    return {at for at, name in enumerate(header) if name not in found}
+    return {
+        at
+        for at, cells in enumerate(firsts)
+        if header[at] not in found and options.decimal != "," and shows_mark(cells, ".")
+        if plain_numbers([cell for cell in cells if cell not in ("", "?")]) is not None
+    }
 
 
 @attrs.define
@@ -104,52 +114,34 @@ class _BlockParser:
     trailing: bool = False  # rows end in a separator that the header lacks
     warned: bool = False
 
-    def whole(self, blocks: list[Block], allowed: set[int]) -> list[Cells]:
-        """Every block, with the `allowed` columns as floats if they are plain decimals."""
-        floats = self._float_columns(blocks) & allowed
-        parts = [self.cells(block, floats) for block in blocks]
-        sound = {at for at in floats if all(part.columns[at].dtype == float for part in parts)}
-        return parts if sound == floats else [self.cells(block, sound) for block in blocks]
+    def whole(self, blocks: list[Block], floats: Collection[int]) -> list[Cells]:
+        """Every block. The `floats` columns are floats, if all the blocks are even and allow it."""
+        if floats and sum(len(data) for _, data in blocks) >= _LARGE:
+            parts = (self._even(block, floats) for block in blocks)
+            if len(even := list(takewhile(lambda part: part is not None, parts))) == len(blocks):
+                return list(filter(None, even))
+        return list(map(self.cells, blocks))
 
-    def _float_columns(self, blocks: list[Block]) -> set[int]:
-        """The columns of a large file that start with plain decimals."""
-        if sum(len(data) for _, data in blocks) < 4 * _FLOAT_SAMPLE:
-            return set()
-        data = blocks[0][1]
-        columns = self._columns(data[: data.rfind(b"\n", 0, _FLOAT_SAMPLE) + 1] or data, ())
-        return {
-            at
-            for at, cells in enumerate(columns or ())
-            if plain_decimals(cells) is not None and shows_mark(as_strings(cells), ".")
-        }
+    def cells(self, block: Block) -> Cells:
+        return self._even(block, ()) or self._uneven(*block)
 
-    def cells(self, block: Block, floats: Collection[int] = ()) -> Cells:
-        line, data = block
-        if columns := self._columns(data, floats) or (floats and self._columns(data, ())):
-            cells = Cells(line + np.arange(len(columns[0])), columns)
-        else:
-            cells = self._uneven(line, data)
-        for at in floats:
-            column = cells.columns[at]
-            if is_text(column) and (found := plain_decimals(column)) is not None:
-                cells.columns[at] = found
-        return cells
+    def _even(self, block: Block, floats: Collection[int]) -> Cells | None:
+        """The block, if each line is one full row.
 
-    def _columns(self, data: bytes, floats: Collection[int]) -> list[np.ndarray] | None:
-        """The block by column, if it is even. A cell that fills its dtype may have been cut short,
-        so the block is then read again with a wider one.
+        A cell that fills its dtype may have been cut short, so it is read again with a wider one.
         """
         dtypes = ["f8" if at in floats else dtype for at, dtype in enumerate(self.dtypes)]
-        lines = data.rstrip(b"\n") + b"\n" if data.endswith(b"\n\n") else data
-        columns = splitting.split_columns(lines, self.separator, dtypes, trailing=self.trailing)
-        full = [
-            at
-            for at, column in enumerate(columns or ())
-            if dtypes[at] in _WIDER and column[:, None].view(np.uint8)[:, -1].any()
-        ]
-        for at in full:
-            self.dtypes[at] = _WIDER[dtypes[at]]
-        return self._columns(data, floats) if full else columns
+        line, data = block
+        data = data.rstrip(b"\n") + b"\n" if data.endswith(b"\n\n") else data
+        columns = splitting.split_columns(data, self.separator, dtypes, trailing=self.trailing)
+        if columns is None:
+            return None
+        for at, column in enumerate(columns):
+            if dtypes[at] in _WIDER and column[:, None].view(np.uint8)[:, -1].any():
+                self.dtypes[at] = _WIDER[dtypes[at]]
+        if any(self.dtypes[at] != dtype != "f8" for at, dtype in enumerate(dtypes)):
+            return self._even(block, floats)
+        return Cells(line + np.arange(len(columns[0])), columns)
 
     def _uneven(self, first: int, data: bytes) -> Cells:
         """A block with empty lines, cells of several lines, or rows of the wrong length."""

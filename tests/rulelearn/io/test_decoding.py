@@ -6,6 +6,7 @@ import pytest
 
 from rulelearn import InputError, InputWarning
 from rulelearn.io import decoding, read_chunks, sources
+from rulelearn.io.options import Options
 
 
 @pytest.mark.parametrize(
@@ -48,3 +49,11 @@ def test_a_late_byte_that_the_encoding_lacks_is_named(monkeypatch):
     data = ("a\n" + "né\n" * 40_000).encode() + b"n\xe9\n"
     with pytest.raises(InputError, match="line 40002: the text is not valid utf-8.*--encoding"):
         list(read_chunks(io.BytesIO(data), rows=1000))
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+@pytest.mark.parametrize("size", range(1, 8))
+def test_a_line_end_cut_between_pieces_is_one(end, size, monkeypatch):
+    monkeypatch.setattr(decoding, "PIECE_BYTES", size)
+    with sources.opened(io.BytesIO(f"ab{end}c{end}{end}d{end}".encode())) as source:
+        assert decoding.read_text(source, Options()) == "ab\nc\n\nd\n"

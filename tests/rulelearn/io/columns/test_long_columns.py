@@ -5,6 +5,7 @@ import pytest
 
 from rulelearn import InputError
 from rulelearn.io import reading_of
+from rulelearn.io.cells import arrays
 
 NUMBERS = np.random.default_rng(0).permutation(5000).tolist()
 
@@ -42,3 +43,10 @@ def test_identifiers_become_sorted_categories(stem, column):
     found = column([*names, names[0], names[0].upper() + "."])["x"]
     assert list(found) == [*names, names[0], names[0]]
     assert list(found.cat.categories) == sorted(names)
+
+
+def test_cells_with_equal_digests_stay_apart(monkeypatch):
+    monkeypatch.setattr(arrays, "_ODD", np.uint64(1))  # the digest is now the sum of the halves
+    cells = np.array([b"aaaaaaaabbbbbbbb", b"bbbbbbbbaaaaaaaa"] * 2, dtype="S16")
+    codes, texts = arrays.factorize(cells)
+    assert [texts[code].encode() for code in codes] == cells.tolist()
