@@ -40,17 +40,13 @@ _ALIASES = {
 }
 NAMES = (*CREDITS, *_TWO_CLASS, *_SIMULATORS)
 
+_CLEAR, _RECURS = "no-recurrence-events", "recurrence-events"
 _COSTS = {
     "simulated-dispatch": dispatch.COSTS,
     "simulated-insurance": insurance.COSTS,
     # Provost says which error is the worse but gives no figures, so these are our own.
     "mushroom": Costs({("poisonous", "edible"): 100, ("edible", "poisonous"): 1}),
-    "breast-cancer-ljubljana": Costs(
-        {
-            ("recurrence-events", "no-recurrence-events"): 5,
-            ("no-recurrence-events", "recurrence-events"): 1,
-        }
-    ),
+    "breast-cancer-ljubljana": Costs({(_RECURS, _CLEAR): 5, (_CLEAR, _RECURS): 1}),
 }
 
 

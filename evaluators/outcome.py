@@ -6,8 +6,7 @@ import attrs
 import numpy as np
 
 from evaluators.costs import CostMatrix, Costs
-from rulelearn import InputError
-from rulelearn.base import Codes, Floats, Label, locate
+from rulelearn.base import Codes, Floats, InputError, Label, locate
 from rulelearn.data import check_weights, factorize_labels
 
 ACTION = "class or action"  # what messages call a prediction

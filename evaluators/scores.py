@@ -7,8 +7,7 @@ import attrs
 
 from evaluators.costs import Costs
 from evaluators.outcome import Outcome, measure
-from rulelearn import InputError
-from rulelearn.base import Label, checks
+from rulelearn.base import InputError, Label, checks
 
 Score = Callable[[Outcome], float]
 

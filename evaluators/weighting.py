@@ -9,8 +9,7 @@ import numpy as np
 from evaluators.problem import Problem
 from evaluators.protocols import Learned, Policy
 from evaluators.scores import Tradeoff
-from rulelearn import InputError
-from rulelearn.base import Floats
+from rulelearn.base import Floats, InputError
 
 _OVERWHELMING = 1e6  # times the largest sum at stake: the weight that stands for accuracy alone
 

@@ -9,8 +9,7 @@ from policies.testcost.adaptive.policy import Adaptive
 from policies.testcost.bayes.policy import Bayes
 from policies.testcost.trees.greedy import CostTree, CsId3, Eg2, Idx
 from policies.testcost.trees.icet import Icet
-from rulelearn import InputError
-from rulelearn.base import suggest
+from rulelearn.base import InputError, suggest
 
 POLICIES: dict[str, Policy] = {
     "auto": Auto(),

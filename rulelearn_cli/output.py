@@ -4,8 +4,9 @@ import json
 import math
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import attrs
@@ -14,6 +15,7 @@ from rich.console import Console
 from rich.text import Text
 
 from rulelearn.base import plain, printable, progress
+from rulelearn_cli.flags import Flags
 
 _QUIET_SECONDS = 3  # between progress lines when stderr is no terminal
 
@@ -27,8 +29,19 @@ def note(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
 
 
-def say_json(value: Any) -> None:
-    print(json.dumps(_jsonable(value), indent=2, default=str))
+def answer(flags: Flags, data: Any, lines: Sequence[str]) -> None:
+    """A command's result: `data` under --json, or else the `lines`."""
+    if flags.as_json:
+        print(json.dumps(_jsonable(data), indent=2, default=str))
+    elif lines:
+        say(*lines)
+
+
+def save(path: Path | None, write: Callable[[Path], object]) -> None:
+    """Write to `path` if the user gave one, and say so."""
+    if path:
+        write(path)
+        note(f"saved {path}")
 
 
 def _jsonable(value: Any) -> Any:

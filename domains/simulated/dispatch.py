@@ -116,10 +116,6 @@ def _special_cases() -> pd.DataFrame:
     codes = [f"rare-{number + 1:02}" for number in range(_SPECIAL_CASES * 3 // 4)]
     pairs = rng.choice(len(codes) * len(switches), _SPECIAL_CASES, replace=False)
     turns = ("home", "cable", "human", "central-office", "home", "human", "cable", "retest")
-    return pd.DataFrame(
-        {
-            "result_code": [codes[pair // len(switches)] for pair in pairs],
-            "switch": [switches[pair % len(switches)] for pair in pairs],
-            "class": [turns[rank % len(turns)] for rank in range(_SPECIAL_CASES)],
-        }
-    )
+    rows = [(codes[pair // len(switches)], switches[pair % len(switches)]) for pair in pairs]
+    table = pd.DataFrame(rows, columns=["result_code", "switch"])
+    return table.assign(**{"class": np.resize(turns, _SPECIAL_CASES)})

@@ -36,9 +36,10 @@ def summary(name: str) -> str:
     return (script(name).__doc__ or "").partition("\n")[0]
 
 
-def takes_table(name: str) -> bool:
-    """Whether a study can run on the user's own table."""
-    return "table" in inspect.signature(script(name).run).parameters
+def check_takes_table(name: str) -> None:
+    """Refuse a study that cannot run on the user's own table."""
+    if "table" not in inspect.signature(script(name).run).parameters:
+        raise InputError(f"{name} runs on its paper's data; only dispatch and insurance take yours")
 
 
 def run_study(name: str, **options: Any) -> Study:
@@ -77,6 +78,6 @@ def run_study(name: str, **options: Any) -> Study:
     >>> study.claims[0].text
     'a penalty on risky errors trades accuracy for safety'
     """
-    if "table" in options and not takes_table(name):
-        raise InputError(f"{name} runs on its paper's data; only dispatch and insurance take yours")
+    if "table" in options:
+        check_takes_table(name)
     return script(name).run(**options)

@@ -144,12 +144,9 @@ class Study:
             `title`, `method`, `rows` (a dict for each row, with None for a missing value) and
             `claims` (a dict for each claim). The figures are left out.
         """
-        return {
-            "title": self.title,
-            "method": self.method,
-            "rows": self.rows.astype(object).where(self.rows.notna(), None).to_dict("records"),
-            "claims": [attrs.asdict(claim) for claim in self.claims],
-        }
+        rows = self.rows.astype(object).where(self.rows.notna(), None).to_dict("records")
+        claims = [attrs.asdict(claim) for claim in self.claims]
+        return {"title": self.title, "method": self.method, "rows": rows, "claims": claims}
 
 
 def _texts(name: str, column: pd.Series) -> pd.Series:

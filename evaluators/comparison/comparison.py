@@ -17,8 +17,7 @@ from evaluators.comparison.trial import Run, Trial
 from evaluators.costs import Costs
 from evaluators.outcome import Outcome, cheapest
 from evaluators.splits import Split
-from rulelearn import InputError
-from rulelearn.base import Label, StrPath, checks, suggest
+from rulelearn.base import InputError, Label, StrPath, checks, suggest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -18,8 +18,7 @@ from evaluators.comparison.running import run_all
 from evaluators.comparison.trial import Trial
 from evaluators.costs import Costs
 from evaluators.weighting import ladder
-from rulelearn import InputError
-from rulelearn.base import StrPath, checks, warn
+from rulelearn.base import InputError, StrPath, checks, warn
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

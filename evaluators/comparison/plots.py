@@ -10,8 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from rulelearn import InputError
-from rulelearn.base import Label, StrPath, as_text, printable, replacing
+from rulelearn.base import InputError, Label, StrPath, as_text, printable, replacing
 
 _BLUE, _GREY, _ORANGE = "#1f5fa8", "#8a8f98", "#c8551b"
 _AXES = {

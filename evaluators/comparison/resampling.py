@@ -9,8 +9,7 @@ import numpy as np
 
 from evaluators import splits
 from evaluators.splits import Split
-from rulelearn import InputError
-from rulelearn.base import Codes, checks
+from rulelearn.base import Codes, InputError, checks
 
 _size = checks.such_that(
     lambda size: size > 0 and (size < 1 or size % 1 == 0),

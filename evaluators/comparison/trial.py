@@ -20,8 +20,7 @@ from evaluators.runs.fingerprint import is_users
 from evaluators.runs.notices import collecting
 from evaluators.splits import Split
 from evaluators.weighting import stakes
-from rulelearn import InputError
-from rulelearn.base import Codes, Floats, Mask, progress, warn
+from rulelearn.base import Codes, Floats, InputError, Mask, progress, warn
 from rulelearn.base.errors import AbsentClassWarning, UnseenValueWarning
 from rulelearn.data import as_frame
 

@@ -6,8 +6,7 @@ import attrs
 
 from evaluators.costs.errors import Entry, error_list
 from evaluators.costs.prices import Price, price_list
-from rulelearn import InputError
-from rulelearn.base import checks
+from rulelearn.base import InputError, checks
 
 
 @attrs.frozen

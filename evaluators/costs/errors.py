@@ -6,8 +6,7 @@ from typing import Any
 import attrs
 
 from evaluators.costs.prices import money
-from rulelearn import InputError
-from rulelearn.base import Label, as_text, checks, plain
+from rulelearn.base import InputError, Label, as_text, checks, plain
 
 ANY = "*"
 

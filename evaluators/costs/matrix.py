@@ -9,8 +9,7 @@ import numpy as np
 
 from evaluators.costs.costs import Costs
 from evaluators.costs.errors import ANY, Per, repeated
-from rulelearn import InputError
-from rulelearn.base import Codes, Floats, Label, as_text, find_label, suggest, warn
+from rulelearn.base import Codes, Floats, InputError, Label, as_text, find_label, suggest, warn
 from rulelearn.base.errors import AbsentClassWarning
 from rulelearn.data import as_frame, as_numbers
 

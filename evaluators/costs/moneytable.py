@@ -9,8 +9,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from rulelearn import InputError
-from rulelearn.base import listing, warn
+from rulelearn.base import InputError, listing, warn
 from rulelearn.io.cells.arrays import as_strings
 from rulelearn.io.cells.labels import name_key, tidy
 from rulelearn.io.cells.numbers import UNIT, is_number, parse_number

@@ -10,8 +10,17 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from rulelearn import InputError
-from rulelearn.base import Codes, Floats, Mask, as_text, checks, find_label, plain, suggest
+from rulelearn.base import (
+    Codes,
+    Floats,
+    InputError,
+    Mask,
+    as_text,
+    checks,
+    find_label,
+    plain,
+    suggest,
+)
 from rulelearn.data import Schema
 
 UNLIMITED = 2**62

@@ -6,8 +6,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from rulelearn import InputError
-from rulelearn.base import StrPath, warn, write_text
+from rulelearn.base import InputError, StrPath, warn, write_text
 
 FORMAT = "rulelearn-checkpoint"
 VERSION = 1

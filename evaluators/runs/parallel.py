@@ -13,8 +13,7 @@ import cloudpickle
 import joblib
 import numpy as np
 
-from rulelearn import InputError
-from rulelearn.base import checks, progress
+from rulelearn.base import InputError, checks, progress
 
 Work = Callable[[Any, Any], Any]
 _MOST_LOSSES = 3

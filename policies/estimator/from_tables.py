@@ -12,8 +12,7 @@ from policies.model.fitted import Fitted
 from policies.registry import POLICIES
 from policies.testcost.bayes.naive import NaiveBayes
 from policies.testcost.bayes.policy import Bayes
-from rulelearn import InputError
-from rulelearn.base import Floats, Label, as_text, checks, listing, plain, suggest
+from rulelearn.base import Floats, InputError, Label, as_text, checks, listing, plain, suggest
 from rulelearn.data import BOOLEANS, Attribute, Schema, factorize_labels
 
 _ROUNDING = 0.02  # how far from 1 the chances in a printed table may add up

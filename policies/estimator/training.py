@@ -9,8 +9,7 @@ import pandas as pd
 from evaluators import Costs, Learned, Policy, Problem, Tradeoff
 from policies.model.fitted import Fitted, summarise
 from policies.model.inputs import has_names
-from rulelearn import InputError
-from rulelearn.base import checks, warn
+from rulelearn.base import InputError, checks, warn
 from rulelearn.data import as_frame
 from rulelearn.io import reading_of
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from rulelearn import InputError
 from rulelearn_cli.flags import Flags, ResamplingFlags
-from rulelearn_cli.output import note
+from rulelearn_cli.output import save
 
 _INPUTS = ("model", "data", "costs", "test_costs", "start", "hierarchies", "rules")
 # Under such a name, text would be a file that its own program refuses to open.
@@ -59,8 +59,6 @@ def _check(output: Path, flags: Flags, *scripts: str) -> None:
 
 
 def save_plot(figure: Any, path: Path) -> None:
-    """Save a matplotlib figure. That library is slow to import, so it loads only here."""
-    from evaluators.comparison.plots import save
+    from evaluators.comparison import plots  # matplotlib is slow to import
 
-    save(figure, path)
-    note(f"saved {path}")
+    save(path, lambda file: plots.save(figure, file))

@@ -18,25 +18,28 @@ from evaluators.comparison.contenders.adapters import unused
 from policies import Loop
 from policies.parameters import configure, settings
 from policies.registry import resolve
-from rulelearn import InputError
-from rulelearn.base import suggest
+from rulelearn.base import InputError, suggest
 
 _WORDS = {"true": True, "false": False, "null": None}
 
 
 def load_policy(spec: str, changes: Sequence[str] | None = None) -> str | Policy:
     """A built-in name, or FILE.py:NAME for a policy, its class or a steering function."""
-    policy: Any = spec
-    if ".py:" in spec:
-        policy = _as_policy(_instance(spec))
-    elif spec.endswith(".py"):
-        raise InputError(f"say what to use from {spec}: --policy {spec}:NAME")
-    resolved = resolve(policy)
+    resolved = resolve(policy := _named(spec))
     return configure(resolved, dict(map(_setting, changes))) if changes else policy
 
 
-def _as_policy(named: Any) -> Any:
-    return Loop(steer=named) if callable(named) and not isinstance(named, Policy) else named
+def _named(spec: str) -> Any:
+    """What `--policy` names. A class gives an instance, and a steering function a loop."""
+    if spec.endswith(".py") and ".py:" not in spec:
+        raise InputError(f"say what to use from {spec}: --policy {spec}:NAME")
+    named: Any = _from_file(spec) if ".py:" in spec else spec
+    try:
+        named = named() if isinstance(named, type) else named
+    except TypeError as error:
+        raise InputError(f"{spec} needs arguments; name an instance of it ({error})") from error
+    steers = callable(named) and not (isinstance(named, Policy) or _is_classifier(named))
+    return Loop(steer=named) if steers else named
 
 
 def load_contenders(specs: Sequence[str], changes: Sequence[str]) -> dict[str, Any]:
@@ -45,7 +48,9 @@ def load_contenders(specs: Sequence[str], changes: Sequence[str]) -> dict[str, A
         raise InputError("say what to compare: --policy A --policy B")
     found: dict[str, Any] = {}
     for spec in specs:
-        found[unused(_label(spec, specs), found)] = _load_contender(spec)
+        found[unused(_label(spec, specs), found)] = (_named if ".py:" in spec else load_policy)(
+            spec
+        )
     for key, value in map(_setting, changes):
         path = "." + key.replace("__", ".").replace("-", "_")
         paths = {label: _paths(contender) for label, contender in found.items()}
@@ -64,13 +69,6 @@ def _label(spec: str, specs: Sequence[str]) -> str:
     return spec if shared or name == "policy" else name
 
 
-def _load_contender(spec: str) -> Any:
-    if ".py:" not in spec:
-        return load_policy(spec)
-    named = _instance(spec)
-    return named if _is_classifier(named) else _as_policy(named)
-
-
 def _is_classifier(contender: Any) -> bool:
     return hasattr(contender, "fit") or isinstance(contender, LeastRisk)
 
@@ -81,15 +79,6 @@ def has_setting(policy: str | Policy, name: str) -> bool:
 
 def _paths(contender: Any) -> list[str]:
     return [] if _is_classifier(contender) else [path for path, _ in settings(resolve(contender))]
-
-
-def _instance(spec: str) -> Any:
-    """What FILE.py:NAME names; for a class, an instance of it."""
-    named = _from_file(spec)
-    try:
-        return named() if isinstance(named, type) else named
-    except TypeError as error:
-        raise InputError(f"{spec} needs arguments; name an instance of it ({error})") from error
 
 
 def _setting(text: str) -> tuple[str, Any]:

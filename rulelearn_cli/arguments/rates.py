@@ -4,8 +4,7 @@ import math
 from typing import Any
 
 from domains import Domain
-from rulelearn import InputError
-from rulelearn.base import find_label
+from rulelearn.base import InputError, find_label
 from rulelearn.io.cells.numbers import typed_number
 from rulelearn_cli.flags import FitFlags
 

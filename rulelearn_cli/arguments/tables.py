@@ -12,7 +12,7 @@ from domains import Domain, load
 from evaluators import Costs, Per
 from policies.model.fitted import Fitted
 from rulelearn import InputError, read_table
-from rulelearn.base import find_label, listing, suggest, warn
+from rulelearn.base import find_label, listing, locate, suggest, warn
 from rulelearn.data.inspection import numbers_rows
 from rulelearn.io.cells.labels import match_names, name_key
 from rulelearn_cli.flags import READING, Flags
@@ -57,10 +57,7 @@ def report_name(source: str, flags: Flags) -> str:
 
 def column(frame: pd.DataFrame, name: str, source: str) -> str:
     """The column that a user means, whatever its case."""
-    place = find_label(name, list(frame.columns))
-    if place is None:
-        raise InputError(f"{source} has no column {name!r}; {suggest(name, frame.columns)}")
-    return frame.columns[place]
+    return frame.columns[locate(name, list(frame.columns), f"{source} has no column {name!r}")]
 
 
 def split_target(

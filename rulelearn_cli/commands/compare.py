@@ -14,7 +14,7 @@ from rulelearn_cli.arguments.outputs import check_resampling_outputs, save_plot
 from rulelearn_cli.arguments.policies import load_contenders
 from rulelearn_cli.arguments.rates import share_if_given
 from rulelearn_cli.flags import CompareFlags, ResamplingFlags
-from rulelearn_cli.output import note, say, say_json, showing_progress
+from rulelearn_cli.output import answer, note, showing_progress
 from rulelearn_cli.report.comparisons import comparison_page
 from rulelearn_cli.views.comparisons import comparison_data, comparison_lines
 
@@ -26,10 +26,7 @@ def run(flags: CompareFlags) -> None:
     check_resampling_outputs(flags, flags.policy or ())
     contenders = load_contenders(flags.policy or (), flags.settings or ())
     result, source = resample(partial(compare, contenders), flags, "comparing")
-    if flags.as_json:
-        say_json(comparison_data(result))
-    else:
-        say(*comparison_lines(result))
+    answer(flags, comparison_data(result), comparison_lines(result))
     if flags.output:
         with replacing(flags.output) as file:
             write_csv(result.runs, file)

@@ -8,7 +8,7 @@ from policies.model import storage
 from policies.model.consultation import Consultation
 from rulelearn_cli.arguments.tables import merged_costs, respelled
 from rulelearn_cli.flags import ConsultFlags
-from rulelearn_cli.output import say, say_json
+from rulelearn_cli.output import answer
 from rulelearn_cli.views.advice import advice_lines
 from rulelearn_cli.views.dialogue import converse, split_pair
 
@@ -24,9 +24,6 @@ def run(flags: ConsultFlags) -> None:
         .without(*flags.unavailable or ())
         .with_results([*results, *((test, None) for test in flags.inconclusive or ())])
     )
-    if flags.as_json:
-        say_json(attrs.asdict(state.advice))
-    elif sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
-        converse(fitted, state)
-    else:
-        say(*advice_lines(state.advice))
+    if not flags.as_json and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        return converse(fitted, state)
+    answer(flags, attrs.asdict(state.advice), advice_lines(state.advice))

@@ -11,7 +11,7 @@ from rulelearn_cli.arguments import tables
 from rulelearn_cli.arguments.outputs import check_outputs
 from rulelearn_cli.arguments.rates import share
 from rulelearn_cli.flags import EvaluateFlags
-from rulelearn_cli.output import note, say, say_json
+from rulelearn_cli.output import answer, save
 from rulelearn_cli.report.model import evaluation_page
 from rulelearn_cli.report.money import Measured
 from rulelearn_cli.views.advice import buying_lines
@@ -53,14 +53,8 @@ def run(flags: EvaluateFlags) -> None:
     if flags.rules:
         edit = RuleEdit.of(fitted, model.fitted_, problem(), measure(original)[0], outcome)
         figures, lines = figures | edit.as_dict(), edit.around(lines)
-    if flags.output:
-        model.save(flags.output)
-    if flags.as_json:
-        say_json(figures)
-    else:
-        say(*lines)
-    if flags.output:
-        note(f"saved {flags.output}")
+    save(flags.output, model.save)
+    answer(flags, figures, lines)
     if flags.report:
         measured = Measured.on(model.fitted_, problem(), outcome if bought else None)
         source = tables.report_name(data, flags)

@@ -7,7 +7,7 @@ from rulelearn.base import write_text
 from rulelearn.notation.exports import exporter
 from rulelearn_cli.arguments.outputs import check_outputs
 from rulelearn_cli.flags import ExportFlags
-from rulelearn_cli.output import note
+from rulelearn_cli.output import save
 
 
 def run(flags: ExportFlags) -> None:
@@ -15,8 +15,6 @@ def run(flags: ExportFlags) -> None:
     export = exporter(flags.to, **{name: v for name, v in options.items() if v is not None})
     check_outputs(flags)
     text = export(storage.load(flags.model))
-    if flags.output:
-        write_text(flags.output, text)
-        note(f"saved {flags.output}")
-    else:
+    save(flags.output, lambda path: write_text(path, text))
+    if not flags.output:
         sys.stdout.buffer.write(text.encode())

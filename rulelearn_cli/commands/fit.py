@@ -27,7 +27,7 @@ from rulelearn_cli.arguments.outputs import check_outputs
 from rulelearn_cli.arguments.policies import has_setting, load_policy
 from rulelearn_cli.arguments.rates import cap_parameters, share_if_given
 from rulelearn_cli.flags import FitFlags
-from rulelearn_cli.output import note, say, say_json, showing_progress
+from rulelearn_cli.output import answer, save, showing_progress
 from rulelearn_cli.report.model import fit_page
 from rulelearn_cli.report.money import Measured
 from rulelearn_cli.views.models import model_data, model_lines
@@ -50,14 +50,8 @@ def run(flags: FitFlags) -> None:
     with running_on(flags.jobs, flags.scheduler), showing_progress("fitting"):
         fitted = _fit(model, table, flags.start, flags.hierarchies)
     tables.warn_of_row_numbers(fitted, table.X)
-    if flags.output:
-        storage.save(fitted, flags.output)
-    if flags.as_json:
-        say_json(model_data(fitted))
-    else:
-        say(*model_lines(fitted))
-    if flags.output:
-        note(f"saved {flags.output}")
+    save(flags.output, lambda path: storage.save(fitted, path))
+    answer(flags, model_data(fitted), model_lines(fitted))
     if flags.report:
         measured = Measured.on(fitted, labelled(fitted, table.X, table.y))
         fit_page(fitted, measured, tables.report_name(table.name, flags)).write(flags.report)

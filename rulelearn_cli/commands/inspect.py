@@ -11,7 +11,7 @@ from rulelearn.base import as_text
 from rulelearn.data.inspection import ColumnSummary, Inspection, inspect_table
 from rulelearn_cli.arguments.tables import reading_options
 from rulelearn_cli.flags import InspectFlags
-from rulelearn_cli.output import TextTable, say, say_json
+from rulelearn_cli.output import TextTable, answer
 
 _MOST_CLASSES = 20
 
@@ -19,20 +19,14 @@ _MOST_CLASSES = 20
 def run(flags: InspectFlags) -> None:
     frame = read_table(flags.data, ignore=flags.ignore or (), **reading_options(flags))
     found = inspect_table(frame, target=flags.target)
-    if flags.as_json:
-        say_json(_data(found))
-    else:
-        say(*_columns(found), *_classes(found), *_cautions(found))
+    cautions = list(_cautions(found))
+    lines = [*_columns(found), *_classes(found), *[""] * bool(cautions), *cautions]
+    answer(flags, _data(found), lines)
 
 
 def _data(found: Inspection) -> dict[str, Any]:
-    return attrs.asdict(found) | {
-        "classes": [
-            {"label": label, "rows": count, "share": count / _labelled(found)}
-            for label, count in found.classes
-        ],
-        "identifiers": found.identifiers,
-    }
+    classes = [{"label": c, "rows": n, "share": n / _labelled(found)} for c, n in found.classes]
+    return attrs.asdict(found) | {"classes": classes, "identifiers": found.identifiers}
 
 
 def _labelled(found: Inspection) -> int:
@@ -72,24 +66,16 @@ def _classes(found: Inspection) -> Iterator[str]:
 
 
 def _cautions(found: Inspection) -> Iterator[str]:
-    lines = [
-        f"Identifier: {column.name}. "
-        + (
-            "Fitting leaves it out."
-            if column.left_out
-            else f"Fitting would use it as a number; pass --ignore {quote(column.name)}."
+    for one in found.columns:
+        if one.identifier and one.name != found.target:
+            use = f"would use it as a number; pass --ignore {quote(one.name)}"
+            yield f"Identifier: {one.name}. Fitting {'leaves it out' if one.left_out else use}."
+    for leak in found.leaks:
+        yield (
+            f"Likely leak: {leak.column} alone gives the class of {leak.accuracy:.1%} of the rows. "
+            f"If it is not known before the decision, pass --ignore {quote(leak.column)}."
         )
-        for column in found.columns
-        if column.identifier and column.name != found.target
-    ]
-    lines += [
-        f"Likely leak: {leak.column} alone gives the class of {leak.accuracy:.1%} of the rows. "
-        f"If it is not known before the decision, pass --ignore {quote(leak.column)}."
-        for leak in found.leaks
-    ]
     if found.target and not found.leaks:
-        lines.append("No single column gives the class away.")
+        yield "No single column gives the class away."
     if found.repeated_rows:
-        lines.append(f"Rows that repeat an earlier one: {found.repeated_rows:,}")
-    if lines:
-        yield from ("", *lines)
+        yield f"Rows that repeat an earlier one: {found.repeated_rows:,}"

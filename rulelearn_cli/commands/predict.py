@@ -53,7 +53,7 @@ def _answers(fitted: Fitted, chunk: pd.DataFrame, proba: bool) -> dict[str, Any]
 def _warn_once(caught: list[warnings.WarningMessage], warned: set[str]) -> None:
     """Each chunk may have new values in the same column. Those of the first stand for all."""
     for warning in caught:
-        topic = str(warning.message).partition(": '")[0]
+        topic = getattr(warning.message, "column", str(warning.message))
         if topic not in warned:
             warned.add(topic)
             warnings.warn(warning.message, stacklevel=1)

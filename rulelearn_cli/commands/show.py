@@ -5,7 +5,7 @@ import pandas as pd
 from policies.model import storage
 from rulelearn_cli.arguments.outputs import check_outputs
 from rulelearn_cli.flags import ShowFlags
-from rulelearn_cli.output import say, say_json
+from rulelearn_cli.output import answer
 from rulelearn_cli.report.model import fit_page
 from rulelearn_cli.report.money import Measured
 from rulelearn_cli.views.models import model_data, model_lines
@@ -16,9 +16,7 @@ def run(flags: ShowFlags) -> None:
     fitted = storage.load(flags.model)
     if flags.report:
         fit_page(fitted, Measured.stored(fitted)).write(flags.report)
-    if flags.as_json:
-        say_json(model_data(fitted))
-    else:
-        say(*model_lines(fitted))
-        if flags.history and fitted.history:
-            say("", *pd.DataFrame(list(fitted.history)).to_string(index=False).split("\n"))
+    lines = model_lines(fitted)
+    if flags.history and fitted.history:
+        lines += ["", *pd.DataFrame(list(fitted.history)).to_string(index=False).split("\n")]
+    answer(flags, model_data(fitted), lines)

@@ -15,7 +15,7 @@ from rulelearn import InputError
 from rulelearn_cli.arguments import tables
 from rulelearn_cli.arguments.outputs import check_outputs, save_plot
 from rulelearn_cli.flags import READING, Flags, StudyFlags
-from rulelearn_cli.output import TextTable, say, say_json, showing_progress
+from rulelearn_cli.output import TextTable, answer, showing_progress
 from rulelearn_cli.report.study import study_page, study_table
 
 
@@ -27,12 +27,13 @@ def run(flags: StudyFlags) -> None:
         running = [flags.repeats, flags.seed, flags.data_dir, flags.jobs, flags.scheduler]
         if any([own, *running, flags.plots, flags.report, flags.script and flags.as_json]):
             raise InputError("those options are for a run: give a study's NAME, without --script")
-        return _show_source(name) if flags.script else _list(flags.as_json)
+        return _show_source(name) if flags.script else _list(flags)
     given: dict[str, Any] = {"seed": flags.seed, "data_dir": flags.data_dir}
     if flags.repeats:
         given["repeats"] = flags.repeats
-    if not catalogue.takes_table(name) and own:
-        raise InputError(f"{name} runs on its paper's data; only dispatch and insurance take yours")
+    catalogue.script(name)  # refuses an unknown name
+    if own:
+        catalogue.check_takes_table(name)
     if own and flags.data_dir:
         raise InputError("give --data-dir, or your own table and costs, not both")
     if flags.test_costs and name == "dispatch":
@@ -46,10 +47,7 @@ def run(flags: StudyFlags) -> None:
     check_outputs(flags)
     with running_on(flags.jobs, flags.scheduler), showing_progress(name):
         result = run_study(name, **given)
-    if flags.as_json:
-        say_json({"study": name, "seed": flags.seed, **result.as_dict()})
-    else:
-        say(*_lines(result))
+    answer(flags, {"study": name, "seed": flags.seed, **result.as_dict()}, _lines(result))
     if flags.plots:
         for key, figure in result.figures.items():
             save_plot(figure, flags.plots / f"{name}-{key}.png")
@@ -57,12 +55,10 @@ def run(flags: StudyFlags) -> None:
         study_page(result).write(flags.report)
 
 
-def _list(as_json: bool) -> None:
+def _list(flags: StudyFlags) -> None:
     studies = {name: catalogue.summary(name) for name in catalogue.NAMES}
-    if as_json:
-        say_json({"studies": studies})
-    else:
-        say(*TextTable(["study", "what it reruns"], list(studies.items()), "<<").lines())
+    table = TextTable(["study", "what it reruns"], list(studies.items()), "<<")
+    answer(flags, {"studies": studies}, table.lines())
 
 
 def _show_source(name: str | None) -> None:

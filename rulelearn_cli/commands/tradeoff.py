@@ -14,7 +14,7 @@ from rulelearn_cli.arguments.policies import load_policy
 from rulelearn_cli.arguments.rates import share_if_given
 from rulelearn_cli.commands.compare import resample
 from rulelearn_cli.flags import TradeoffFlags
-from rulelearn_cli.output import note, say, say_json, showing_progress
+from rulelearn_cli.output import answer, save, say, showing_progress
 from rulelearn_cli.report.comparisons import frontier_page
 from rulelearn_cli.views.comparisons import frontier_data, frontier_lines
 from rulelearn_cli.views.models import model_lines
@@ -40,13 +40,10 @@ def run(flags: TradeoffFlags) -> None:
     if point is not None:
         with showing_progress("fitting"):
             fitted = result.model(point).fitted_
-    if flags.as_json:
-        say_json(frontier_data(result, point, fitted))
-    elif fitted:
-        say("", f"Point {point}, fitted on all the rows:", *model_lines(fitted))
-    if flags.output and fitted:
-        storage.save(fitted, flags.output)
-        note(f"saved {flags.output}")
+    lines = ["", f"Point {point}, fitted on all the rows:", *model_lines(fitted)] if fitted else []
+    answer(flags, frontier_data(result, point, fitted), lines)
+    if fitted:
+        save(flags.output, partial(storage.save, fitted))
     if flags.report:
         frontier_page(result, source, point, fitted).write(flags.report)
     if unmet or not result.comparison.outcomes:

@@ -10,7 +10,7 @@ from policies.model.fitted import Fitted
 from rulelearn.base import as_text
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.report.model import model_section
-from rulelearn_cli.report.page import Bar, Card, Content, Page, Picture, Section, saving
+from rulelearn_cli.report.page import Bar, Card, Content, Page, Picture, Section, cards
 from rulelearn_cli.views.comparisons import failures, paired_table, point_table, policy_table
 
 
@@ -67,12 +67,8 @@ def frontier_page(result: Frontier, source: str, point: int | None, fitted: Fitt
 
 def _cards(result: Comparison, row: pd.Series, name: str) -> list[Card]:
     action = as_text(result.baseline_action)
-    return [
-        saving(row["cost"], result.baseline_cost, action),
-        Card(figure(row["cost"]), f"cost per case with {name}"),
-        Card(figure(result.baseline_cost), f"cost per case, always choosing {action}"),
-        Card(f"{row['accuracy']:.2%}", "of cases given their true class"),
-    ]
+    labels = f"cost per case with {name}", f"cost per case, always choosing {action}"
+    return cards(row["cost"], result.baseline_cost, row["accuracy"], action, *labels)
 
 
 def _titled(table: TextTable) -> TextTable:

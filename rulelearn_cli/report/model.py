@@ -13,7 +13,7 @@ from rulelearn.notation.printer import EVIDENCE_IN_WORDS
 from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.report import money
 from rulelearn_cli.report.money import Measured
-from rulelearn_cli.report.page import Bar, Card, Clauses, Content, Listing, Page, Section, saving
+from rulelearn_cli.report.page import Bar, Clauses, Content, Listing, Page, Section, cards
 from rulelearn_cli.views.edits import RuleEdit
 from rulelearn_cli.views.models import measured_rows
 
@@ -45,18 +45,10 @@ def evaluation_page(
         extra.append(Section("What the edit changed", blocks))
     # The model file keeps no rows, so equal figures are the only sign that these are the same.
     seen = measured.summary == fitted.training and not fitted.was_edited
-    return _page(fitted, measured, rows, _SEEN if seen else "", extra, bought=bool(buying))
+    return _page(fitted, measured, rows, _SEEN if seen else "", *extra)
 
 
-def _page(
-    fitted: Fitted,
-    measured: Measured,
-    rows: str,
-    caveat: str,
-    extra: Sequence[Section] = (),
-    *,
-    bought: bool = False,
-) -> Page:
+def _page(fitted: Fitted, measured: Measured, rows: str, caveat: str, *extra: Section) -> Page:
     sections = [
         model_section(attrs.evolve(fitted, training=measured.summary)),
         Section("The cap on errors", _certificate(fitted)),
@@ -64,7 +56,7 @@ def _page(
         Section("Where the money goes", list(money.spending(measured))),
         Section("Against deciding every case alike", list(money.baselines(measured))),
         Section("The costs assumed", list(money.assumed(measured.prices))),
-        Section("How this was measured", list(_method(fitted, rows, bought))),
+        Section("How this was measured", list(_method(fitted, rows, measured.bought))),
     ]
     if fitted.certificate and not fitted.certificate.met:
         caveat = f"The cap on errors is not certified: {fitted.certificate.status}. {caveat}"
@@ -78,13 +70,9 @@ def _page(
         f"The best that can be done without one, always choosing {action}, costs "
         f"{total(result.baseline_cost, result.cases)}."
     )
-    cards = [
-        saving(result.cost, result.baseline_cost, action),
-        Card(figure(result.cost), "cost per case with the model"),
-        Card(figure(result.baseline_cost), "cost per case without it"),
-        Card(f"{result.accuracy:.2%}", "of cases given their true class"),
-    ]
-    return Page(title, lead, cards, sections, caveat)
+    labels = "cost per case with the model", "cost per case without it"
+    figures = cards(result.cost, result.baseline_cost, result.accuracy, action, *labels)
+    return Page(title, lead, figures, sections, caveat)
 
 
 def model_section(fitted: Fitted, heading: str = "") -> Section:

@@ -19,7 +19,7 @@ _MOST_ROWS = 20  # of a table that grows with the square of the number of classe
 class Measured:
     """A model's figures on one set of rows, from the rows themselves or from its file.
 
-    `summary` has each rule's figures, with every value known. `outcome` may include buying.
+    `summary` has each rule's figures, with every value known. `outcome` includes what was `bought`.
     `money` is classes by actions: what the cases of each kind cost in all. Either of the last two
     is None where it cannot be worked out exactly.
     """
@@ -28,13 +28,14 @@ class Measured:
     summary: Summary | None
     outcome: Outcome | None = None
     money: Floats | None = None
+    bought: bool = False
 
     @classmethod
     def on(cls, fitted: Fitted, problem: Problem, buying: Outcome | None = None) -> "Measured":
         prices, summary = problem.costs, summarise(fitted.model, problem)[1]
         if buying is not None:
             money = None if prices.columns else buying.confusion * prices.fixed
-            return cls(prices, summary, buying, money)
+            return cls(prices, summary, buying, money, bought=True)
         predictions = fitted.model.predict(problem.cases)
         losses = prices.losses(problem.labels, problem.amounts)
         paid = losses[np.arange(len(problem)), predictions]
@@ -50,9 +51,8 @@ class Measured:
             return cls(prices, summary)
         confusion = np.array(rules.counts).T @ np.eye(len(rules.actions))[rules.verdicts]
         money, constants = confusion * prices.fixed, confusion.sum(axis=1) @ prices.fixed
-        outcome = Outcome(
-            prices.classes, prices.actions, confusion, prices.fixed, constants, money.sum()
-        )
+        labels = prices.classes, prices.actions
+        outcome = Outcome(*labels, confusion, prices.fixed, constants, money.sum())
         # A tree's counts may be of the rows that it was grown on, rather than of all.
         agrees = np.allclose([outcome.cases, outcome.cost], [summary.cases, summary.cost])
         return cls(prices, summary, outcome, money) if agrees else cls(prices, summary)
@@ -68,19 +68,13 @@ def spending(measured: Measured) -> Iterator[Content]:
         return
     amounts = np.full(outcome.confusion.shape, np.nan) if money is None else money
     sizes = np.abs(np.nan_to_num(amounts))
-    kinds: list[tuple[int, int]] = [
-        (t, a) for t, a in np.argwhere(outcome.confusion).tolist() if t != a or sizes[t, a]
-    ]
+    kinds = [(t, a) for t, a in np.argwhere(outcome.confusion).tolist() if t != a or sizes[t, a]]
     kinds.sort(key=lambda kind: -sizes[kind])
-    rows: list[list[str | Bar]] = [
-        [
-            f"Truly {as_text(outcome.classes[t])}, decided {as_text(outcome.actions[a])}",
-            figure(outcome.confusion[t, a]),
-            f"{outcome.confusion[t, a] / outcome.confusion[t].sum():.1%}",
-            Bar.of(amounts[t, a]),
-        ]
-        for t, a in kinds[:_MOST_ROWS]
-    ]
+    rows: list[list[object]] = []
+    for t, a in kinds[:_MOST_ROWS]:
+        kind = f"Truly {as_text(outcome.classes[t])}, decided {as_text(outcome.actions[a])}"
+        share = outcome.confusion[t, a] / outcome.confusion[t].sum()
+        rows.append([kind, figure(outcome.confusion[t, a]), f"{share:.1%}", Bar.of(amounts[t, a])])
     if rest := kinds[_MOST_ROWS:]:
         cases, cost = (sum(cells[at] for at in rest) for cells in (outcome.confusion, amounts))
         rows.append([f"{len(rest)} other kinds", figure(cases), "", Bar.of(cost)])
@@ -98,15 +92,10 @@ def baselines(measured: Measured) -> Iterator[Content]:
     if outcome is not None:
         every = zip(outcome.constants / outcome.cases, outcome.actions, strict=True)
         constants = sorted(every, key=lambda pair: pair[0])[:4]
-    rows = [("The model", result.cost), *((f"Always {as_text(a)}", cost) for cost, a in constants)]
-    yield TextTable(
-        ["Way of deciding", "Cost in all", "Cost per case"],
-        [
-            [name, total(cost, result.cases), Bar.of(cost, muted=place > 0)]
-            for place, (name, cost) in enumerate(rows)
-        ],
-        "<><",
-    )
+    rows = [["The model", total(result.cost, result.cases), Bar.of(result.cost)]]
+    for cost, act in constants:
+        rows.append([f"Always {as_text(act)}", total(cost, result.cases), Bar.of(cost, muted=True)])
+    yield TextTable(["Way of deciding", "Cost in all", "Cost per case"], rows, "<><")
 
 
 def assumed(prices: CostMatrix) -> Iterator[Content]:

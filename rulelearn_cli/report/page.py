@@ -5,15 +5,12 @@ import io
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import attrs
 
 from rulelearn.base import printable, write_text
-from rulelearn_cli.output import TextTable, figure, note
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from rulelearn_cli.output import TextTable, figure, save
 
 
 @attrs.frozen
@@ -55,7 +52,7 @@ class Picture:
     png: str
 
     @classmethod
-    def of(cls, caption: str, plot: "Figure") -> "Picture":
+    def of(cls, caption: str, plot: Any) -> "Picture":
         image = io.BytesIO()
         plot.savefig(image, format="png", dpi=150, metadata={"Software": None})
         return cls(caption, base64.b64encode(image.getvalue()).decode())
@@ -96,8 +93,7 @@ class Page:
         return template.render(page=self, version=version("rulelearn-policies"))
 
     def write(self, path: Path) -> None:
-        write_text(path, self.html())
-        note(f"saved {path}")
+        save(path, lambda file: write_text(file, self.html()))
 
 
 def _bar_scale(table: TextTable) -> float:
@@ -105,7 +101,14 @@ def _bar_scale(table: TextTable) -> float:
     return max([size for size in sizes if size > 0], default=1)
 
 
-def saving(cost: float, baseline: float, action: str) -> Card:
+def cards(cost: float, baseline: float, accuracy: float, action: str, *labels: str) -> list[Card]:
+    """A report's headline figures. The `labels` are those of the cost and of the baseline."""
+    costs = map(Card, map(figure, (cost, baseline)), labels)
+    right = Card(f"{accuracy:.2%}", "of cases given their true class")
+    return [_saving(cost, baseline, action), *costs, right]
+
+
+def _saving(cost: float, baseline: float, action: str) -> Card:
     """The saving over the best constant action: a share, or an amount if either cost is a gain."""
     gap = round(baseline - cost, 9)
     if not gap:
@@ -113,8 +116,7 @@ def saving(cost: float, baseline: float, action: str) -> Card:
     word = "less" if gap >= 0 else "more"
     if baseline > 0 and cost >= 0:
         share = abs(gap) / baseline
-        shown = (
-            f"{share * 1000 // 1 / 10:g}%" if 0.99 < share < 1 or share < 0.01 else f"{share:.0%}"
-        )
+        extreme = 0.99 < share < 1 or share < 0.01
+        shown = f"{share * 1000 // 1 / 10:g}%" if extreme else f"{share:.0%}"
         return Card(f"{shown} {word}", f"cost than always choosing {action}")
     return Card(f"{figure(abs(gap))} {word}", f"per case than always choosing {action}")

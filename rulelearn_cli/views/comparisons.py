@@ -20,13 +20,9 @@ def comparison_data(result: Comparison) -> dict[str, Any]:
 
 def frontier_data(result: Frontier, point: int | None, fitted: Fitted | None) -> dict[str, Any]:
     """A frontier for JSON. That has no infinity, so the weight of accuracy alone is null."""
-    return {
-        **_common(result.comparison),
-        "method": result.method,
-        "summary": result.summary.to_dict("records"),
-        "point": point,
-        "model": fitted and model_data(fitted),
-    }
+    points = {"method": result.method, "summary": result.summary.to_dict("records")}
+    chosen = {"point": point, "model": fitted and model_data(fitted)}
+    return _common(result.comparison) | points | chosen
 
 
 def _common(result: Comparison) -> dict[str, Any]:

@@ -30,9 +30,8 @@ def model_lines(fitted: Fitted) -> list[str]:
     if (rules := fitted.rule_set) is None:
         others = map(quoted, fitted.actions[len(fitted.classes) :])
         return [*lines, *(f"Choosing {action} {_NEITHER}" for action in others)]
-    decided = np.bincount(
-        rules.verdicts, [row.decides for row in summary.rules], len(rules.actions)
-    )
+    cases = [row.decides for row in summary.rules]
+    decided = np.bincount(rules.verdicts, cases, len(rules.actions))
     return [*lines, *_set_aside(fitted, decided.astype(float))]
 
 
@@ -88,15 +87,9 @@ def rule_lines(fitted: Fitted) -> list[str]:
 
 def outcome_lines(outcome: Outcome, source: str) -> list[str]:
     errors = [
-        [
-            quoted(error["true"]),
-            quoted(error["predicted"]),
-            figure(error["cases"]),
-            f"{error['rate']:.2%}",
-            f"{error['class_rate']:.2%}",
-        ]
-        for error in outcome.errors()
-        if error["cases"] or len(outcome.actions) <= 3
+        [quoted(true), quoted(predicted), figure(cases), f"{rate:.2%}", f"{of_class:.2%}"]
+        for true, predicted, cases, rate, of_class in map(dict.values, outcome.errors())
+        if cases or len(outcome.actions) <= 3
     ]
     header = ["true", "predicted", "cases", "of all", "of the class"]
     lines = _headline(f"the {figure(outcome.cases)} cases of {source}", outcome)

@@ -279,15 +279,9 @@ def against_rivals(rows: pd.DataFrame) -> list[Claim]:
     [True, False]
     """
     cost = side_by_side(rows, "data", "missing")
-    cost["best rival"] = cost[RIVALS].min(axis=1)
-    return [
-        mostly(
-            f"{policy} is cheaper than all four earlier trees",
-            cost[policy] < cost["best rival"],
-            cost[[policy, "best rival"]],
-        )
-        for policy in PROPOSED
-    ]
+    best = cost["best rival"] = cost[RIVALS].min(axis=1)
+    text = "is cheaper than all four earlier trees"
+    return [mostly(f"{p} {text}", cost[p] < best, cost[[p, "best rival"]]) for p in PROPOSED]
 
 
 def method(repeats: int, seed: int, costs: str = "Both errors cost 400") -> str:

@@ -28,9 +28,8 @@ def run(*, repeats: int = 12, seed: int = 0, data_dir: StrPath | None = None) ->
         "costs": plots.cost_bars(f"{title}: 20% hidden", at_20),
         "rates": plots.curves(title, swept, "missing", "cost"),
     }
-    return Study(
-        title=title, method=yang.method(repeats, seed), rows=rows, claims=claims, figures=figures
-    )
+    method = yang.method(repeats, seed)
+    return Study(title=title, method=method, rows=rows, claims=claims, figures=figures)
 
 
 if __name__ == "__main__":

@@ -15,24 +15,16 @@ def run(*, repeats: int = 15, seed: int = 0, data_dir: StrPath | None = None) ->
     cost = yang.side_by_side(rows, "data")
     errors = yang.side_by_side(rows, "data", figure="error_cost")
     title = "Four methods with 40% of values hidden"
+    least_errors, two = errors.idxmin(axis=1) == "exacting-bayes", cost[["lazy-bayes", "cs-tree"]]
     claims = [
         yang.mostly("cs-bayes is the cheapest", cost.idxmin(axis=1) == "cs-bayes", cost),
         yang.mostly("exacting-bayes is the dearest", cost.idxmax(axis=1) == "exacting-bayes", cost),
-        yang.mostly(
-            "exacting-bayes has the lowest cost of errors",
-            errors.idxmin(axis=1) == "exacting-bayes",
-            errors,
-        ),
-        yang.mostly(
-            "lazy-bayes is cheaper than cs-tree",
-            cost["lazy-bayes"] < cost["cs-tree"],
-            cost[["lazy-bayes", "cs-tree"]],
-        ),
+        yang.mostly("exacting-bayes has the lowest cost of errors", least_errors, errors),
+        yang.mostly("lazy-bayes is cheaper than cs-tree", two["lazy-bayes"] < two["cs-tree"], two),
     ]
     figures = {"costs": plots.cost_bars(title, rows)}
-    return Study(
-        title=title, method=yang.method(repeats, seed), rows=rows, claims=claims, figures=figures
-    )
+    method = yang.method(repeats, seed)
+    return Study(title=title, method=method, rows=rows, claims=claims, figures=figures)
 
 
 if __name__ == "__main__":

@@ -17,19 +17,15 @@ def run(*, repeats: int = 10, seed: int = 0, data_dir: StrPath | None = None) ->
     cost = yang.side_by_side(rows, "missing")
     beyond = cost.loc[cost.index > 0.4, ["lazy-bayes", "cs-tree"]]
     cheapest = cost.idxmin(axis=1) == "cs-bayes"
+    dearer = beyond["lazy-bayes"] > beyond["cs-tree"]
     title = "Cost as more values are hidden"
     claims = [
         yang.mostly("cs-bayes is the cheapest at every rate", cheapest, cost, share=1),
-        yang.mostly(
-            "above 40% hidden, lazy-bayes is dearer than cs-tree",
-            beyond["lazy-bayes"] > beyond["cs-tree"],
-            beyond,
-        ),
+        yang.mostly("above 40% hidden, lazy-bayes is dearer than cs-tree", dearer, beyond),
     ]
     figures = {"costs": plots.curves(title, rows, "missing", "cost")}
-    return Study(
-        title=title, method=yang.method(repeats, seed), rows=rows, claims=claims, figures=figures
-    )
+    method = yang.method(repeats, seed)
+    return Study(title=title, method=method, rows=rows, claims=claims, figures=figures)
 
 
 if __name__ == "__main__":

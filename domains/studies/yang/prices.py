@@ -28,9 +28,8 @@ def run(*, repeats: int = 8, seed: int = 0, data_dir: StrPath | None = None) -> 
     ]
     panels = rows.assign(data=rows["data"] + rows["missing"].map(", {:.0%} hidden".format))
     figures = {"costs": plots.curves(title, panels, "highest_price", "cost")}
-    return Study(
-        title=title, method=yang.method(repeats, seed), rows=rows, claims=claims, figures=figures
-    )
+    method = yang.method(repeats, seed)
+    return Study(title=title, method=method, rows=rows, claims=claims, figures=figures)
 
 
 if __name__ == "__main__":

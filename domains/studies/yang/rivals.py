@@ -1,5 +1,7 @@
 """Yang, Figure 6: his two methods against EG2, CS-ID3, IDX and ICET, on eight sets."""
 
+from functools import partial
+
 from domains.studies import Study, plots, yang
 from rulelearn.base import StrPath
 
@@ -7,15 +9,9 @@ RATES = (0.2, 0.5, 0.8)
 
 
 def run(*, repeats: int = 1, seed: int = 0, data_dir: StrPath | None = None) -> Study:
+    policies, costs = yang.PROPOSED + yang.RIVALS, partial(yang.random_costs, false_negative=200)
     rows = yang.averaged(
-        yang.trial(
-            yang.PROPOSED + yang.RIVALS,
-            name,
-            domain,
-            yang.random_costs(domain, draw, false_negative=200),
-            draw,
-            missing,
-        )
+        yang.trial(policies, name, domain, costs(domain, draw), draw, missing)
         for name, domain in yang.data_sets(data_dir=data_dir).items()
         for missing in RATES
         for draw in yang.seeds(seed, repeats)

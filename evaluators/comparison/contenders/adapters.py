@@ -11,8 +11,7 @@ from typing import Any
 
 from evaluators.comparison.contenders.classifiers import ClassifierContender, LeastRisk
 from evaluators.comparison.contenders.protocols import Contender
-from rulelearn import InputError
-from rulelearn.base import listing
+from rulelearn.base import InputError, listing
 
 _ADAPTERS = "evaluators.adapters"
 

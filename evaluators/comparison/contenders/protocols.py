@@ -7,8 +7,7 @@ import attrs
 import pandas as pd
 
 from evaluators.costs import Costs
-from rulelearn import InputError
-from rulelearn.base import Floats, checks
+from rulelearn.base import Floats, InputError, checks
 
 
 @attrs.frozen(kw_only=True, eq=False)

@@ -7,8 +7,7 @@ import numpy as np
 from evaluators import Problem, splits
 from evaluators.scores import Score
 from policies.loop.critics.workbench import Workbench
-from rulelearn import InputError
-from rulelearn.base import checks
+from rulelearn.base import InputError, checks
 from rulelearn.search import Coverage
 
 Holdout = float | tuple[int, ...] | None  # a share of the rows, or their positions
