@@ -47,10 +47,28 @@ def rules_digest(rules: RuleSet) -> str:
 
 @attrs.frozen
 class Bound:
-    """The evidence on one cap: `errors` among held-out `cases`, and the limit that they give.
+    """The held-out evidence on one error cap.
 
-    If nothing was tested, `errors` and `bound` are None and `cases` counts the whole table.
-    `needed` is the fewest held-out cases that would certify `max_rate` with as many errors.
+    Parameters
+    ----------
+    true, predicted
+        The error that is capped.
+    max_rate
+        The cap.
+    cases
+        The held-out cases that the rate is a share of. If nothing was tested, those of the whole
+        table.
+    errors
+        How many of them had the error. None if nothing was tested.
+    bound
+        The upper confidence limit of the rate. None if nothing was tested.
+    needed
+        The fewest held-out cases that would certify the cap with as many errors.
+
+    Examples
+    --------
+    >>> Bound("fraud", "pay", 0.01, cases=299, errors=0, bound=0.00997, needed=299).holds
+    True
     """
 
     true: Label
@@ -63,22 +81,42 @@ class Bound:
 
     @property
     def holds(self) -> bool:
+        """Whether the limit is within the cap."""
         return self.bound is not None and self.bound <= self.max_rate
 
     @property
     def needed_in_table(self) -> int:
-        """`needed`, and the least that is left to learn from."""
+        """`needed`, plus the fewest cases that must be left to learn from."""
         return math.ceil(self.needed / MOST_HELD_OUT)
 
 
 @attrs.frozen
 class Certificate:
-    """Whether caps on errors were certified for the rules with this `digest`.
+    """Whether caps on errors were certified. It is a classifier's `certificate_`.
 
-    Only the status "met" claims anything: at `confidence`, all the caps hold together. Rates are
-    shares of the true "class" or of "all" cases, as `rate_of` says. With "not met", `bounds` are
-    those of the candidate that failed. `fallback` is the action that the model then always takes,
-    if there is one that can make no capped error.
+    Parameters
+    ----------
+    status
+        `"met"`, `"not met"` or `"too few cases"`. Only `"met"` claims anything.
+    confidence
+        The confidence at which all the caps hold together.
+    rate_of
+        Whether rates are shares of the true `"class"` or of `"all"` cases.
+    bounds
+        The evidence on each cap. With `"not met"`, it is that of the candidate that failed.
+    fallback
+        The action that an uncertified model always takes, if one can make no capped error.
+    digest
+        A fingerprint of the rules that were tested.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 200}), ["edible", "poisonous"] * 200
+    >>> model = PolicyClassifier("cs-tree", max_rate={("poisonous", "edible"): 0.05}).fit(X, y)
+    >>> model.certificate_.status, model.certificate_.bounds[0].errors
+    ('met', 0)
     """
 
     status: str = attrs.field(validator=checks.one_of(MET, NOT_MET, TOO_FEW))
@@ -94,16 +132,26 @@ class Certificate:
 
     @property
     def met(self) -> bool:
+        """Whether the caps were certified."""
         return self.status == MET
 
     @property
     def max_rate(self) -> dict[tuple[Label, Label], float]:
+        """The caps, as `{(true, predicted): rate}`."""
         return {(bound.true, bound.predicted): bound.max_rate for bound in self.bounds}
 
     def covers(self, model: object) -> bool:
+        """Whether a model has the very rules that were tested.
+
+        Parameters
+        ----------
+        model
+            Any model.
+        """
         return isinstance(model, RuleSet) and rules_digest(model) == self.digest
 
     def as_dict(self) -> dict[str, Any]:
+        """The certificate as plain data, ready for `json.dumps`."""
         bounds = [{**attrs.asdict(b), "needed_in_table": b.needed_in_table} for b in self.bounds]
         return {**attrs.asdict(self), "met": self.met, "bounds": bounds}
 

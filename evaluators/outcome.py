@@ -14,10 +14,34 @@ ACTION = "class or action"  # what messages call a prediction
 
 @attrs.frozen(eq=False)
 class Outcome:
-    """Counts and money. Names ending in `_total` are sums; the other costs are per case.
+    """How a model's decisions on some labelled rows turned out. `measure` and `evaluate` give one.
 
-    `confusion` is classes by actions, in cases (or their weights), and `matrix` prices it for a
-    typical row. `constants` is what each action would have cost in all, taken for every case.
+    Names that end in `total` are sums. The other costs are per case.
+
+    Parameters
+    ----------
+    classes
+        The classes.
+    actions
+        The right action for each class, and then any other actions.
+    confusion
+        Classes by actions: the cases, or their weight.
+    matrix
+        Classes by actions: the cost for a typical row.
+    constants
+        What each action would have cost in all, if taken for every case.
+    error_total
+        The cost of the decisions.
+    test_total
+        The amount spent on tests.
+
+    Examples
+    --------
+    >>> from evaluators import Costs, measure
+    >>> costs = Costs({("bad", "ok"): 10, ("ok", "bad"): 1})
+    >>> outcome = measure(["ok", "ok", "bad", "bad"], ["ok", "ok", "ok", "bad"], costs)
+    >>> outcome.cost, outcome.rate("bad", "ok"), outcome.rate("bad", "ok", of="class")
+    (2.5, 0.25, 0.5)
     """
 
     classes: tuple[Label, ...]
@@ -38,6 +62,23 @@ class Outcome:
         amounts: Floats,
         spent: Floats | None = None,
     ) -> "Outcome":
+        """The outcome of encoded predictions. `Problem.outcome` fills these arguments in.
+
+        Parameters
+        ----------
+        costs
+            A problem's `costs`.
+        labels
+            Each case's position in the classes.
+        predictions
+            Each case's position in the actions.
+        weights
+            Each case's weight, or None.
+        amounts
+            The values that per-row costs multiply.
+        spent
+            Each case's bill for tests.
+        """
         shape = costs.fixed.shape
         cells = labels.astype(np.intp) * shape[1] + predictions
 
@@ -55,6 +96,7 @@ class Outcome:
 
     @property
     def cases(self) -> float:
+        """The number of cases, or their weight."""
         return float(self.confusion.sum())
 
     @property
@@ -64,6 +106,7 @@ class Outcome:
 
     @property
     def total(self) -> float:
+        """Errors and tests together, for all the cases."""
         return float(self.error_total + self.test_total)
 
     @property
@@ -73,10 +116,12 @@ class Outcome:
 
     @property
     def error_cost(self) -> float:
+        """The cost of the decisions, per case."""
         return float(self.error_total) / self.cases
 
     @property
     def test_cost(self) -> float:
+        """The amount spent on tests, per case."""
         return self.test_total / self.cases
 
     @property
@@ -86,6 +131,7 @@ class Outcome:
 
     @property
     def baseline_cost(self) -> float:
+        """The cost per case of the best constant action."""
         return float(self.constants.min()) / self.cases
 
     @property
@@ -101,7 +147,17 @@ class Outcome:
         return None if self.riskiest is None else self.rate(*self.riskiest)
 
     def rate(self, true: Label, predicted: Label, *, of: str = "all") -> float:
-        """One kind of error as a share `of` "all" cases, or of the true "class"."""
+        """How often one kind of error was made.
+
+        Parameters
+        ----------
+        true
+            The true class.
+        predicted
+            The class or action that was chosen.
+        of
+            `"all"` for a share of all cases, or `"class"` for a share of the true class.
+        """
         if of not in ("all", "class"):
             raise InputError(f"a rate is of 'all' cases or of the true 'class', not {of!r}")
         row = self.confusion[place_of(true, self.classes, "class")]
@@ -123,6 +179,7 @@ class Outcome:
         ]
 
     def as_dict(self) -> dict[str, Any]:
+        """The figures as plain data, ready for `json.dumps`."""
         costs = "cost", "error_cost", "test_cost", "total"
         names = "cases", "accuracy", *costs, "risky_rate", "baseline_action", "baseline_cost"
         return {name: getattr(self, name) for name in names} | {"errors": self.errors()}
@@ -157,10 +214,25 @@ def measure(
     spent: Any = None,
     sample_weight: Any = None,
 ) -> Outcome:
-    """The outcome of any model's predictions, in the user's own labels.
+    """The `Outcome` of any model's predictions.
 
-    `X` is needed for per-row costs, and `spent` is each case's bill for tests.
+    Parameters
+    ----------
+    y
+        The true class of each case.
+    predicted
+        The class or action chosen for each case.
+    costs
+        The error costs. Without them, every error costs 1.
+    X
+        The table, if some cost is `Per` a column.
+    spent
+        Each case's bill for tests.
+    sample_weight
+        A weight for each case.
 
+    Examples
+    --------
     >>> outcome = measure(["ok", "bad"], ["ok", "ok"], Costs({("bad", "ok"): 10, ("ok", "bad"): 1}))
     >>> outcome.accuracy, outcome.cost, outcome.baseline_action, outcome.baseline_cost
     (0.5, 5.0, 'bad', 0.5)

@@ -17,12 +17,36 @@ from rulelearn.search import Coverage
 
 @attrs.frozen(eq=False)
 class Problem:
-    """Labelled cases, encoded once.
+    """All that a policy is given: encoded cases, their labels and the costs. `of` makes one.
 
-    `labels` are positions in `classes`, which run from the most frequent; break ties towards the
-    lower code, and renaming a class changes nothing. `weights` count as repeated cases, and None
-    means all 1. `amounts` holds what per-row costs multiply, and `positions` each case's row in
-    the user's table.
+    Classes run from the most frequent. Break ties towards the lower position, and renaming a class
+    will change nothing.
+
+    Parameters
+    ----------
+    cases
+        The encoded cases.
+    labels
+        Each case's position in `classes`.
+    weights
+        Each case's weight, as a number of repeats. None means that all are 1.
+    costs
+        The error costs. `costs.losses(labels, amounts)` gives each row's cost of each action.
+    tariff
+        The test prices. `tariff.prices` and `tariff.for_sale` have an entry for each attribute.
+    amounts
+        Rows by columns: the values that per-row costs multiply.
+    positions
+        Each case's row in the user's table.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs, Problem
+    >>> costs = Costs({("bad", "ok"): 10, ("ok", "bad"): 1})
+    >>> problem = Problem.of(pd.DataFrame({"age": [30, 45, 60]}), ["ok", "ok", "bad"], costs)
+    >>> problem.classes, problem.labels.tolist(), problem.matrix.tolist()
+    (('ok', 'bad'), [0, 0, 1], [[0.0, 1.0], [10.0, 0.0]])
     """
 
     cases: Cases
@@ -44,6 +68,25 @@ class Problem:
         types: Mapping[str, str] | None = None,
         ignore: Collection[str] = (),
     ) -> "Problem":
+        """Check and encode a labelled table.
+
+        Parameters
+        ----------
+        X
+            A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers,
+            booleans, dates and gaps.
+        y
+            The class of each row: text, whole numbers or booleans.
+        costs
+            The error costs and test prices. Without them, every error costs 1.
+        sample_weight
+            A weight for each row. Whole weights count as repeated cases; others are relative.
+        types
+            Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
+            kind is wrong.
+        ignore
+            Columns that no model may test.
+        """
         costs = Costs() if costs is None else costs
         data = encode_labelled(X, y, sample_weight, types=types, ignore=ignore)
         matrix = CostMatrix.of(costs, data.classes)
@@ -56,14 +99,17 @@ class Problem:
 
     @property
     def schema(self) -> Schema:
+        """The attributes."""
         return self.cases.schema
 
     @property
     def classes(self) -> tuple[Label, ...]:
+        """The classes, the most frequent first."""
         return self.costs.classes
 
     @property
     def actions(self) -> tuple[Label, ...]:
+        """The right action for each class, and then any others, such as "review"."""
         return self.costs.actions
 
     @cached_property
@@ -88,32 +134,77 @@ class Problem:
         return tuple(self.actions[code] for code in np.argsort(regret, kind="stable"))
 
     def take(self, rows: Codes | Mask) -> "Problem":
-        """Some of the rows, with the same schema, classes and costs."""
+        """Some of the rows, with the same schema, classes and costs.
+
+        Parameters
+        ----------
+        rows
+            An array of positions, or a boolean mask.
+        """
         weights = None if self.weights is None else self.weights[rows]
         arrays = {name: getattr(self, name)[rows] for name in ("labels", "amounts", "positions")}
         return attrs.evolve(self, cases=self.cases.take(rows), weights=weights, **arrays)
 
     def coverage(self, rows: Codes | None = None) -> Coverage:
-        """Bitsets to search or prune on. Rules found there name each class's right action."""
+        """The rows as bitsets to search or prune on, as a `Workbench` takes them.
+
+        Rules found there name each class's right action.
+
+        Parameters
+        ----------
+        rows
+            The positions of the rows to use. It defaults to all.
+        """
         right = self.actions[: len(self.classes)]
         return Coverage(self.cases, self.labels, right, self.weights, rows)
 
     def outcome(self, predictions: Codes, spent: Floats | None = None) -> Outcome:
-        """How action codes for these cases fare, with what each case spent on tests."""
+        """How some decisions for these cases turn out.
+
+        Parameters
+        ----------
+        predictions
+            Each case's position in `actions`.
+        spent
+            Each case's bill for tests.
+        """
         return Outcome.of(self.costs, self.labels, predictions, self.weights, self.amounts, spent)
 
     def tally(self, groups: Codes, size: int, values: Floats | None = None) -> Floats:
-        """Groups by classes: the weight of the cases in each, or their weighted `values`."""
+        """Groups by classes: the weight of the cases in each.
+
+        Parameters
+        ----------
+        groups
+            Each case's group, from 0.
+        size
+            The number of groups.
+        values
+            A number for each case, to multiply its weight by.
+        """
         weights = self.weights if values is None else values * self.mass
         cells = groups.astype(np.intp) * len(self.classes) + self.labels
         counts = np.bincount(cells, weights, size * len(self.classes))
         return counts.reshape(size, len(self.classes)).astype(float)
 
     def weigh(self, rows: Mask) -> float:
+        """The total weight of some cases.
+
+        Parameters
+        ----------
+        rows
+            A boolean mask.
+        """
         return float(np.count_nonzero(rows) if self.weights is None else self.weights @ rows)
 
     def refuse_row_costs(self, policy: str) -> None:
-        """For a policy that works from `matrix` alone."""
+        """Raise an `InputError` if a cost differs by row. Call it if you work from `matrix` alone.
+
+        Parameters
+        ----------
+        policy
+            The policy's name, for the message.
+        """
         if self.costs.columns:
             raise InputError(
                 f"{policy} cannot honour costs per {self.costs.columns[0]!r}; "

@@ -15,13 +15,43 @@ from rulelearn.data import Schema
 
 
 class Model(Protocol):
-    """A decision procedure. Both methods are pure, and treat each case on its own."""
+    """A decision procedure: any object with these two methods.
+
+    Both are pure, and treat each case on its own. A model may also have `proba(cases)` for
+    probabilities, `as_rules()` to be printed and exported, and `savings(cases, offer)`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from rulelearn import encode
+    >>> class AlwaysFirst:
+    ...     def predict(self, cases):
+    ...         return np.zeros(len(cases), dtype=int)
+    ...     def request(self, cases, offer):
+    ...         return np.zeros_like(offer.wanting)
+    >>> AlwaysFirst().predict(encode([[1], [2]])).tolist()
+    [0, 0]
+    """
 
     def predict(self, cases: Cases) -> Codes:
-        """Positions in the problem's `actions`, from what is known. Never buys."""
+        """Positions in the problem's `actions`, from what is known. Never buys.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        """
 
     def request(self, cases: Cases, offer: Offer) -> Mask:
-        """Cases by attributes: the values to buy next. A case that asks for none is done."""
+        """Cases by attributes: the values to buy next. A case that asks for none is done.
+
+        Parameters
+        ----------
+        cases
+            The cases, with gaps for what has not been bought.
+        offer
+            The tests on sale to them.
+        """
 
 
 @runtime_checkable
@@ -58,7 +88,27 @@ class Editable(Protocol):
 
 @attrs.frozen(eq=False)
 class Learned:
-    """A model, a record of plain values for each thing tried, and why learning stopped."""
+    """What a policy's `learn` returns.
+
+    Parameters
+    ----------
+    model
+        The decision procedure.
+    history
+        A dict of plain values for each thing tried. It becomes the classifier's `history_`.
+    reason
+        Why learning stopped.
+    certificate
+        The outcome of an error cap, from a policy that tests one.
+
+    Examples
+    --------
+    >>> from evaluators import Learned
+    >>> from rulelearn import RuleSet
+    >>> learned = Learned(RuleSet([], "ok", ["ok", "bad"]), [{"cost": 0.3}], "no rule paid")
+    >>> print(learned.model)
+    ELSE ok
+    """
 
     model: Model
     history: Sequence[Mapping[str, Any]] = ()
@@ -68,8 +118,31 @@ class Learned:
 
 @runtime_checkable
 class Policy(Protocol):
+    """A way to learn: any object with a `learn` method.
+
+    Examples
+    --------
+    >>> from evaluators import Learned
+    >>> from policies import PolicyClassifier
+    >>> from rulelearn import RuleSet
+    >>> class Cheapest:
+    ...     def learn(self, problem, rng):
+    ...         action = problem.actions[(problem.totals @ problem.matrix).argmin()]
+    ...         return Learned(RuleSet([], action, problem.actions))
+    >>> PolicyClassifier(Cheapest()).fit([[1], [2], [3]], ["ok", "ok", "bad"]).predict([[3]])
+    array(['ok'], dtype=object)
+    """
+
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
-        """Learn from the training rows, drawing any randomness from `rng` alone."""
+        """Learn a model from the training rows.
+
+        Parameters
+        ----------
+        problem
+            The training rows and their costs. It must be left unchanged.
+        rng
+            The only source of randomness to use.
+        """
 
 
 def rules_of(model: Model) -> RuleSet | None:

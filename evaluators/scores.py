@@ -19,9 +19,24 @@ def beats(score: float, other: float) -> bool:
 
 @attrs.frozen(kw_only=True)
 class Tradeoff:
-    """A x accuracy - B x cost, with accuracy a fraction and cost per case.
+    """Provost's score: A x accuracy - B x cost, with accuracy a fraction and cost per case.
 
-    `linear` tells pruning that a rule's worth does not depend on errors elsewhere.
+    Its `linear` flag tells pruning that a rule's worth does not depend on errors elsewhere.
+
+    Parameters
+    ----------
+    accuracy
+        A, the weight on accuracy.
+    cost
+        B, the weight on cost.
+
+    Examples
+    --------
+    >>> from evaluators import Costs, Tradeoff, measure
+    >>> costs = Costs({("bad", "ok"): 10, ("ok", "bad"): 1})
+    >>> outcome = measure(["ok", "bad"], ["ok", "ok"], costs)  # accuracy 0.5, cost 5
+    >>> Tradeoff()(outcome), Tradeoff(accuracy=20)(outcome)
+    (-5.0, 5.0)
     """
 
     accuracy: float = attrs.field(default=0.0, validator=checks.number(0))
@@ -38,9 +53,22 @@ class Tradeoff:
 
 @attrs.frozen
 class RiskPenalty:
-    """Accuracy less `penalty` times a risky error's share of all cases.
+    """A score for caution: accuracy, less a penalty times one error's share of all cases.
 
-    `error` is a (true, predicted) pair, and defaults to the costliest one.
+    Parameters
+    ----------
+    penalty
+        How many right answers one risky error outweighs.
+    error
+        The risky `(true, predicted)` pair. It defaults to the costliest error.
+
+    Examples
+    --------
+    >>> from evaluators import Costs, RiskPenalty, measure
+    >>> costs = Costs({("bad", "ok"): 10, ("ok", "bad"): 1})
+    >>> outcome = measure(["ok", "bad"], ["ok", "ok"], costs)  # accuracy 0.5, cost 5
+    >>> RiskPenalty(3)(outcome)
+    -1.0
     """
 
     penalty: float = attrs.field(default=10.0, validator=checks.number(0))
@@ -65,5 +93,20 @@ class _CostScorer:
 
 
 def cost_scorer(costs: Costs | None = None) -> Callable[..., float]:
-    """A scikit-learn `scoring` function: minus the error cost per case."""
+    """A scikit-learn `scoring` function: minus the error cost per case.
+
+    Parameters
+    ----------
+    costs
+        The error costs. Without them, every error costs 1.
+
+    Examples
+    --------
+    >>> from sklearn.dummy import DummyClassifier
+    >>> from evaluators import Costs, cost_scorer
+    >>> X, y = [[0], [1]], ["ok", "bad"]
+    >>> trusting = DummyClassifier(strategy="constant", constant="ok").fit(X, y)
+    >>> cost_scorer(Costs({("bad", "ok"): 10, ("ok", "bad"): 1}))(trusting, X, y)
+    -5.0
+    """
     return _CostScorer(costs)

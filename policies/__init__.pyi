@@ -6,6 +6,7 @@ from .estimator.from_tables import bayes_from_tables as bayes_from_tables
 from .loop.critics.workbench import Workbench as Workbench
 from .loop.loop import Loop as Loop
 from .loop.rounds import Round as Round
+from .loop.steering import operators as operators
 from .loop.steering.stopping import Limits as Limits
 from .loop.steering.strategies import HillClimb as HillClimb, WidenBeam as WidenBeam
 from .model.editing import read_rules as read_rules

@@ -9,6 +9,8 @@
 `make docs` checks the links and anchors within the site. The README's are checked here.
 """
 
+import inspect
+import pkgutil
 import re
 import shlex
 import sys
@@ -146,3 +148,35 @@ def test_the_reference_has_every_public_name(package):
     page = DOCS / "reference" / "api" / f"{package.replace('.', '-')}.md"
     listed = re.findall(rf"^::: {package}\.(\S+)", prose(page), re.MULTILINE)
     assert set(import_module(package).__all__) <= set(listed)
+
+
+def in_reference():
+    """Every class and function of the API reference, those in listed modules included."""
+    for page in sorted((DOCS / "reference" / "api").glob("*.md")):
+        for name in re.findall(r"^::: (\S+)", prose(page), re.MULTILINE):
+            found = pkgutil.resolve_name(name)
+            members = own_members(found, found.__name__) if inspect.ismodule(found) else [found]
+            yield from (one for one in members if inspect.isfunction(one) or inspect.isclass(one))
+
+
+def own_members(owner, module):
+    """The public functions and classes that a module or a class defines."""
+    members = (getattr(owner, name) for name in vars(owner) if not name.startswith("_"))
+    return [one for one in members if callable(one) and getattr(one, "__module__", "") == module]
+
+
+def undescribed(function):
+    text = inspect.getdoc(function) or ""
+    headings = re.findall(r"^([\w*, ]+)(?: : .*)?\n    \S", text, re.MULTILINE)
+    described = re.findall(r"\w+", " ".join(headings))
+    return set(inspect.signature(function).parameters) - {"self", "args", "kwargs", *described}
+
+
+@pytest.mark.parametrize("public", list(in_reference()), ids=lambda public: public.__name__)
+def test_a_public_name_has_its_parameters_and_an_example(public):
+    assert ">>> " in public.__doc__
+    if not (inspect.isclass(public) and issubclass(public, (ValueError, Warning))):
+        assert not undescribed(public)
+    for method in own_members(public, public.__module__) if inspect.isclass(public) else ():
+        assert method.__doc__, method
+        assert "Policy.learn" in method.__doc__ or not undescribed(method), method

@@ -22,6 +22,7 @@ PRICES = {
     "payment": 9,
     "claim_refused": 14,
 }
+"""The ten test prices of Yang's Table 4, by simulated attribute."""
 COSTS = Costs({("leave", "stay"): 400, ("stay", "leave"): 200}, tests=PRICES)
 
 

@@ -37,10 +37,38 @@ def consult(
     budget: float | None = None,
     rounds: int | None = None,
 ) -> Consulted:
-    """Let a model buy the gaps in `known` from `lab`, then decide.
+    """Let a model buy the values that it lacks, and then decide.
 
-    The model sees a value only after paying for it. A gap in `lab` is paid for once and stays
-    unknown. `budget` is per case. The last of a limited number of `rounds` is a batch.
+    The model sees a value only after paying for it. The result has, for each case, the action code
+    in `predictions`, the bill in `spent`, and in `rounds` the round that bought each value, or 0.
+
+    Parameters
+    ----------
+    model
+        The model that asks and decides.
+    known
+        The cases, with gaps for what is not yet known.
+    lab
+        The same cases with their test results. A gap here is paid for once and stays unknown.
+    tariff
+        The prices, as in a problem's `tariff`.
+    budget
+        The most to spend on one case.
+    rounds
+        The most rounds of orders. The last is a batch, so 1 orders everything at once.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import numpy as np
+    >>> from evaluators import Costs, Problem
+    >>> from policies import Bayes
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> problem = Problem.of(X, y, Costs(tests={"odor": 0.1}))
+    >>> model = Bayes().learn(problem, np.random.default_rng(0)).model
+    >>> blank = problem.cases.hide(problem.cases.known)
+    >>> consult(model, blank, problem.cases, problem.tariff).spent[:2].tolist()
+    [0.1, 0.1]
     """
     if len(lab) != len(known):
         raise InputError(

@@ -43,10 +43,33 @@ def buy_back(
 
 @attrs.frozen(eq=False)
 class Buying:
-    """One model on the same rows and hidden values, buying as it chooses and in two fixed ways.
+    """What a model's buying is worth, beside buying nothing and buying everything.
 
-    `everything` pays for every gap that has a price, whatever the budget. `ordered` is the share
-    of cases for which the model bought each test, and `most_spent` the largest bill.
+    `PolicyClassifier.evaluate_buying` gives one. All three have the same rows and hidden values.
+
+    Parameters
+    ----------
+    model
+        The outcome when the model chooses its tests.
+    nothing
+        The outcome when nothing is bought.
+    everything
+        The outcome when every gap that has a price is bought, whatever the budget.
+    ordered
+        For each test that the model bought, the share of cases that had it.
+    most_spent
+        The largest bill for one case.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier("cs-bayes", Costs(tests={"odor": 0.1})).fit(X, y)
+    >>> buying = model.evaluate_buying(X, y)
+    >>> round(buying.model.cost, 2), buying.nothing.cost, buying.ordered
+    (0.1, 0.5, {'odor': 1.0})
     """
 
     model: Outcome
@@ -56,6 +79,7 @@ class Buying:
     most_spent: float
 
     def as_dict(self) -> dict[str, Any]:
+        """The figures as plain data, ready for `json.dumps`."""
         figures = {**self.model.as_dict(), "most_spent": self.most_spent, "ordered": self.ordered}
         rivals = {"buy_nothing": self.nothing, "buy_everything": self.everything}
         return figures | {name: outcome.as_dict() for name, outcome in rivals.items()}

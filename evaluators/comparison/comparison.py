@@ -29,7 +29,25 @@ _PAIRED = ("policy", "against", "difference", "low", "high", "relative", "wins",
 
 @attrs.frozen(eq=False, repr=False)
 class Comparison:
-    """What `compare` found. Costs are per case, and rates are fractions of all test cases."""
+    """What `compare` found. Costs are per case, and rates are fractions of all test cases.
+
+    Parameters
+    ----------
+    trial, runs
+        The table with its splits, and the finished runs. `compare` supplies them.
+    confidence
+        The level of the intervals.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import compare
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> result = compare(["cs-bayes", "lazy-bayes"], X, y, folds=2, repeats=1)
+    >>> result.paired("accuracy")[["policy", "against", "difference", "ties"]]
+         policy     against  difference  ties
+    0  cs-bayes  lazy-bayes         0.0     2
+    """
 
     _trial: Trial
     _runs: Mapping[Task, Run]
@@ -71,10 +89,12 @@ class Comparison:
 
     @property
     def baseline_cost(self) -> float:
+        """The mean cost per case of `baseline_action`."""
         return float(np.mean([self._baseline_cost(n) for n in range(len(self.splits))]))
 
     @property
     def baseline_accuracy(self) -> float:
+        """The mean accuracy of `baseline_action`."""
         labels = self._trial.labels
         return float(np.mean([np.mean(labels[test] == self._baseline) for _, test in self.splits]))
 
@@ -119,7 +139,7 @@ class Comparison:
 
     @property
     def timings(self) -> pd.DataFrame:
-        """The seconds of each run: apart from `runs`, which is the same on any machine."""
+        """The seconds of each run, kept out of `runs` so that it is the same on any machine."""
         rows = [(*task, run.seconds) for task, run in self._runs.items()]
         return pd.DataFrame(rows, columns=["policy", "split", "seconds"])
 
@@ -152,7 +172,7 @@ class Comparison:
 
     @cached_property
     def tests(self) -> pd.DataFrame:
-        """`paired("cost")`"""
+        """The paired tests of cost: `paired("cost")`."""
         return self.paired()
 
     def paired(self, metric: str = "cost") -> pd.DataFrame:
@@ -160,6 +180,12 @@ class Comparison:
 
         `difference` is `policy` less `against`, with its interval, and `relative` is its share of
         the latter's mean. `wins` counts the splits where `policy` did better.
+
+        Parameters
+        ----------
+        metric
+            `"cost"`, `"accuracy"`, `"error_cost"`, `"test_cost"`, `"risky_rate"`, `"rules"` or
+            `"conditions"`.
         """
         values = self.runs.pivot(index="split", columns="policy", values=check_metric(metric))
         rows = []
@@ -176,7 +202,14 @@ class Comparison:
         return table.assign(p_holm=holm(table["p_value"].to_numpy(dtype=float)))
 
     def plot(self, metric: str = "cost") -> "Figure":
-        """Each policy's runs, mean and interval."""
+        """Each policy's runs, mean and interval.
+
+        Parameters
+        ----------
+        metric
+            `"cost"`, `"accuracy"`, `"error_cost"`, `"test_cost"`, `"risky_rate"`, `"rules"` or
+            `"conditions"`.
+        """
         from evaluators.comparison.plots import comparison_plot
 
         runs = self.runs.set_index("policy")[check_metric(metric)]
@@ -223,19 +256,64 @@ def compare(
     scheduler: Any = None,
     verbose: bool = False,
 ) -> Comparison:
-    """Measure policy names, policies and scikit-learn classifiers: a list, or a dict by label.
+    """Measure policies and classifiers on the same splits and the same hidden values.
 
-    The splits are 5 stratified `folds` with 2 `repeats`; or, given a `train_size` or `test_size`
-    in rows or as a share, 10 stratified samples; or those of `cv`, a scikit-learn splitter.
-    `hide` turns that share of the test rows' priced values into gaps, which policies may buy back
-    within a `budget` per case, one by one or in a `batch`. Runs found in the `checkpoint` file
-    are not repeated. The result does not depend on `n_jobs` or on a Dask `scheduler`.
-    `verbose` counts the runs on stderr.
+    The splits are stratified folds; or stratified samples, if a size is given; or those of `cv`.
 
-    >>> X, y = pd.DataFrame({"x": list("ab") * 10}), ["ok", "bad"] * 10
-    >>> compare(["prune-once"], X, y).summary[["policy", "cost", "baseline_cost"]]
-           policy  cost  baseline_cost
-    0  prune-once   0.0            0.5
+    Parameters
+    ----------
+    policies
+        Policy names, policies and scikit-learn classifiers: a list, or a dict by label.
+    X
+        A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers, booleans,
+        dates and gaps.
+    y
+        The class of each row: text, whole numbers or booleans.
+    costs
+        The error costs and test prices. Without them, every error costs 1.
+    folds
+        The number of folds; 5 unless given.
+    repeats
+        How many times to split; 2 for folds and 10 for samples, unless given.
+    train_size, test_size
+        The size of each side of a sample, in rows or as a share.
+    cv
+        A scikit-learn splitter, or `(train, test)` pairs of row positions.
+    groups
+        Each row's group, for a splitter such as `GroupKFold`.
+    hide
+        The share of the test rows' priced values to hide. Policies may buy them back. If nothing
+        has a price, that share of all values is hidden.
+    budget
+        The most to spend on tests for one case.
+    batch
+        Whether a case's tests are ordered at once, rather than one by one.
+    types
+        Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
+        kind is wrong.
+    ignore
+        Columns that no model may test.
+    confidence
+        The level of the intervals.
+    random_state
+        The seed of the splits, the hidden values and the policies.
+    checkpoint
+        A file that keeps finished runs. Runs found in it are not repeated.
+    n_jobs
+        The number of local processes; -1 is one per core. The result does not depend on it.
+    scheduler
+        The address of a Dask scheduler, or a client, in place of `n_jobs`.
+    verbose
+        Whether to count the runs on stderr.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import compare
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> compare(["cs-bayes"], X, y).summary[["policy", "cost", "baseline_cost"]]
+         policy  cost  baseline_cost
+    0  cs-bayes   0.0            0.5
     """
     entrants = contenders(policies)
     check_confidence(confidence)

@@ -67,7 +67,29 @@ def _short(value: float, level: float) -> float:
 
 @attrs.frozen(eq=False, repr=False)
 class Frontier:
-    """What `tradeoff` found. `comparison` has the runs and paired tests of its points."""
+    """What `tradeoff` found: a point for each weight on accuracy.
+
+    Parameters
+    ----------
+    comparison
+        The runs and paired tests of the points.
+    trial, policy
+        The table with its splits, and the policy. `tradeoff` supplies them.
+    weights
+        The weight of each point, in rising order.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs, tradeoff
+    >>> X, y = pd.DataFrame({"x": ["same"] * 20}), ["ok"] * 16 + ["bad"] * 4
+    >>> costs = Costs({("bad", "ok"): 10, ("ok", "bad"): 1})
+    >>> frontier = tradeoff("cs-bayes", X, y, costs, weights=[0, 100], folds=2, repeats=1)
+    >>> frontier.choose(min_accuracy=0.75)
+    2
+    >>> frontier.model(2).predict(X[:1]).tolist()
+    ['ok']
+    """
 
     comparison: Comparison
     _trial: Trial
@@ -80,6 +102,7 @@ class Frontier:
 
     @property
     def method(self) -> str:
+        """How the figures were measured, in words."""
         return (
             f"{self.comparison.method} A point that is chosen by these same figures may do a "
             "little worse on new rows."
@@ -87,7 +110,7 @@ class Frontier:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        """A row per `point`, by rising `weight`. None beats a `frontier` one on both figures."""
+        """A row per point, by rising weight. `frontier` marks those that no other beats on both."""
         table = self.comparison.summary.set_index("policy").loc[list(map(_label, self.weights))]
         table = table.set_axis(pd.Index(self.weights, name="weight")).reset_index()
         table.insert(0, "point", range(1, len(table) + 1))
@@ -100,7 +123,15 @@ class Frontier:
         return table
 
     def choose(self, *, min_accuracy: float | None = None, max_cost: float | None = None) -> int:
-        """The cheapest point of at least an accuracy, or else the most accurate within a cost."""
+        """The number of the best point that reaches the stated levels.
+
+        Parameters
+        ----------
+        min_accuracy
+            Take the cheapest point with at least this accuracy.
+        max_cost
+            Take a point within this cost per case: the most accurate, without `min_accuracy`.
+        """
         levels = Levels(min_accuracy=min_accuracy, max_cost=max_cost)
         points = list(self.summary[self.summary["failed"] == 0].itertuples())
         if not points:
@@ -114,7 +145,15 @@ class Frontier:
         return int(best.point)
 
     def model(self, point: int | None = None, **levels: float | None) -> Any:
-        """The classifier at a point, or at the one that `choose` gives, fitted on all the rows."""
+        """The classifier at one point, fitted on all the rows.
+
+        Parameters
+        ----------
+        point
+            The point's number, from 1.
+        **levels
+            `min_accuracy` or `max_cost` as for `choose`, in place of `point`.
+        """
         if (point is None) == all(level is None for level in levels.values()):
             raise InputError("give either a point's number, or min_accuracy or max_cost")
         point = self.choose(**levels) if point is None else point
@@ -166,11 +205,59 @@ def tradeoff(
     verbose: bool = False,
     **splitting: Any,
 ) -> Frontier:
-    """Measure a policy that maximises weight x accuracy - cost, for each of the `weights`.
+    """Show what accuracy costs: measure a policy as it maximises weight x accuracy - cost.
 
-    A weight is Provost's A over B: what turning one wrong decision right is worth, beyond its
-    cost. By default seven run from 0, cost alone, to inf, accuracy alone. The other options are
-    those of `compare`.
+    Parameters
+    ----------
+    policy
+        A policy, or its name.
+    X
+        A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers, booleans,
+        dates and gaps.
+    y
+        The class of each row: text, whole numbers or booleans.
+    costs
+        The error costs and test prices. Without them, every error costs 1.
+    weights
+        Provost's A over B: what turning one wrong decision right is worth, beyond its cost. By
+        default seven weights run from 0, cost alone, to infinity, accuracy alone.
+    hide
+        The share of the test rows' priced values to hide. Policies may buy them back. If nothing
+        has a price, that share of all values is hidden.
+    budget
+        The most to spend on tests for one case.
+    batch
+        Whether a case's tests are ordered at once, rather than one by one.
+    types
+        Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
+        kind is wrong.
+    ignore
+        Columns that no model may test.
+    confidence
+        The level of the intervals.
+    checkpoint
+        A file that keeps finished runs. Runs found in it are not repeated.
+    n_jobs
+        The number of local processes; -1 is one per core. The result does not depend on it.
+    scheduler
+        The address of a Dask scheduler, or a client, in place of `n_jobs`.
+    verbose
+        Whether to count the runs on stderr.
+    **splitting
+        `folds`, `repeats`, `train_size`, `test_size`, `cv`, `groups` and `random_state`, as for
+        `compare`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs, tradeoff
+    >>> X, y = pd.DataFrame({"x": ["same"] * 20}), ["ok"] * 16 + ["bad"] * 4
+    >>> costs = Costs({("bad", "ok"): 10, ("ok", "bad"): 1})
+    >>> frontier = tradeoff("cs-bayes", X, y, costs, weights=[0, 100], folds=2, repeats=1)
+    >>> frontier.summary[["weight", "accuracy", "cost"]]
+       weight  accuracy  cost
+    0     0.0       0.2   0.8
+    1   100.0       0.8   2.0
     """
     entrant = contender(policy)
     if not isinstance(entrant, Weighable):

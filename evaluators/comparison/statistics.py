@@ -20,11 +20,22 @@ class Estimate:
 
 
 def corrected(values: Floats, overlap: float, confidence: float = 0.95) -> Estimate:
-    """Nadeau and Bengio's corrected resampled t. `overlap` is test rows over training rows.
+    """Nadeau and Bengio's corrected resampled t: a `mean`, its `low` and `high`, and a `p_value`.
 
     Splits share rows, so the variance of their mean is (1/n + overlap) times theirs, and more
-    repeats never shrink the interval to nothing.
+    repeats never shrink the interval to nothing. The p-value is two-sided, for a mean of 0.
 
+    Parameters
+    ----------
+    values
+        A figure, or a paired difference, for each split.
+    overlap
+        The number of test rows over the number of training rows.
+    confidence
+        The level of the interval.
+
+    Examples
+    --------
     >>> round(corrected(np.array([1.0, 2.0, 3.0]), 0.5).p_value, 4)
     0.1598
     """

@@ -11,15 +11,26 @@ from rulelearn.base import InputError, checks
 
 @attrs.frozen
 class Costs:
-    """Error costs by (true, predicted) label, and test prices by attribute.
+    """What each mistake and each test costs.
 
-    "*" stands for any label, and a row that names the label wins. A right prediction costs 0
-    unless a row names that pair. A prediction may be an action that is no class, and a negative
-    cost is a benefit. Without `errors`, every error costs 1. `delays` turns on delay accounting.
+    Parameters
+    ----------
+    errors
+        `{(true, predicted): cost}`, where a cost is a number or a `Per`. `"*"` stands for any
+        label, and an entry that names the label wins. A right prediction costs 0 unless its pair is
+        named. A prediction may be an action that is no class, and a negative cost is a benefit.
+        Without `errors`, every error costs 1.
+    tests
+        `{attribute: price}`, or a list of `Price`. An attribute with no price cannot be bought.
+    delays
+        Whether ordering a delayed test commits to all the tests that may follow it.
 
-    >>> costs = Costs({("bad", "ok"): 10, ("ok", "bad"): 1, ("*", "refer"): 0.5}, tests={"x": 2})
-    >>> costs.tests[0].cost
-    2.0
+    Examples
+    --------
+    >>> from evaluators import Costs
+    >>> errors = {("bad", "ok"): 10, ("ok", "bad"): 1, ("*", "refer"): 0.5}
+    >>> Costs(errors, tests={"x-ray": 40}).tests[0].cost
+    40.0
     """
 
     errors: tuple[Entry, ...] = attrs.field(default=None, converter=error_list)
@@ -34,9 +45,26 @@ class Costs:
     def read(
         cls, errors: Any = None, *, tests: Any = None, delays: bool = False, **options: Any
     ) -> "Costs":
-        """From a cost file, a price file, or both.
+        """Read a cost file, a price file, or both.
 
-        `options` are `truth` for a cost grid, and those of `read_table`, which apply to both.
+        Parameters
+        ----------
+        errors
+            A path or an open file with the columns `true`, `predicted` and `cost`, or a grid.
+        tests
+            A path or an open file with the columns `attribute` and `cost`.
+        delays
+            As for `Costs`.
+        **options
+            `truth="rows"` or `"columns"` for a grid whose corner cell does not say; and `format`,
+            `separator`, `encoding`, `header_row`, `sheet` and `decimal` as for `read_table`, which
+            apply to both files.
+
+        Examples
+        --------
+        >>> import io
+        >>> Costs.read(io.StringIO("true,predicted,cost\\nbad,ok,$10\\n")).errors
+        (('bad', 'ok', 10.0),)
         """
         from evaluators.costs.files import read_errors, read_prices
 

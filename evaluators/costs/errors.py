@@ -16,7 +16,26 @@ _finite = checks.require(checks.is_number, "a number")
 
 @attrs.frozen
 class Per:
-    """A cost that differs by row: `rate` times the row's value in `column`, `plus` a fixed part."""
+    """A cost that differs by row, such as the amount of a claim.
+
+    Parameters
+    ----------
+    column
+        The numeric column that the cost depends on.
+    rate
+        What each unit of that column costs.
+    plus
+        A fixed amount to add.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs, Per, measure
+    >>> costs = Costs({("fraud", "ok"): Per("amount", 0.5, plus=20), ("ok", "fraud"): 30})
+    >>> claims = pd.DataFrame({"amount": [1000, 50]})
+    >>> measure(["fraud", "ok"], ["ok", "ok"], costs, X=claims).total
+    520.0
+    """
 
     column: str
     rate: float = attrs.field(default=1.0, converter=money, validator=_finite)

@@ -12,11 +12,33 @@ from rulelearn.base import Codes, Floats, Mask
 
 @attrs.frozen(eq=False)
 class Offer:
-    """The tests on sale to each case in this round. Masks are cases by attributes.
+    """The tests on sale to each case in one round, as a model's `request` receives them.
 
-    `wanting` marks the gaps that have a price and have not been tried; `bought`, what each case
-    has paid for; `purse`, what it has left in the tariff's units. In a `batch` there is no later
-    round. A request must lie within `available`, and `fits` must hold for it.
+    Masks are cases by attributes. A request must lie within `available`, and `fits` must hold for
+    it. `take` makes such a request from a ranking.
+
+    Parameters
+    ----------
+    tariff
+        The prices by attribute position, as in a problem's `tariff`.
+    wanting
+        The gaps that have a price and have not been tried.
+    bought
+        What each case has paid for.
+    purse
+        What each case has left to spend, in the tariff's whole units.
+    batch
+        Whether this is the last round, so that all tests must be ordered at once.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs, Offer, Problem
+    >>> X = pd.DataFrame({"scan": [None, 1], "blood": [None, 2]})
+    >>> problem = Problem.of(X, ["ill", "well"], Costs(tests={"scan": 50, "blood": 5}))
+    >>> offer = Offer.opening(problem.tariff, problem.cases, budget=20)
+    >>> offer.available.tolist()
+    [[False, True], [False, False]]
     """
 
     tariff: Tariff
@@ -29,13 +51,26 @@ class Offer:
     def opening(
         cls, tariff: Tariff, cases: Cases, *, budget: float | None = None, batch: bool = False
     ) -> "Offer":
-        """The first offer to cases that have bought nothing."""
+        """The first offer to cases that have bought nothing.
+
+        Parameters
+        ----------
+        tariff
+            The prices, as in a problem's `tariff`.
+        cases
+            The encoded cases.
+        budget
+            The most to spend on one case, in money.
+        batch
+            Whether there is only this one round.
+        """
         wanting = ~cases.known & tariff.for_sale
         purse = np.full(len(cases), tariff.purse(budget))
         return cls(tariff, wanting, np.zeros_like(wanting), purse, batch)
 
     @cached_property
     def units(self) -> Codes:
+        """What each test would cost each case now, in the tariff's whole units."""
         return self.tariff.quote(self.bought)
 
     @cached_property
@@ -49,17 +84,34 @@ class Offer:
         return self.wanting & (self.units <= self.purse[:, None])
 
     def fits(self, order: Mask) -> Mask:
-        """Whether each case can afford its whole order."""
+        """Whether each case can afford its whole order.
+
+        Parameters
+        ----------
+        order
+            Cases by attributes: the tests to buy together.
+        """
         return self.tariff.bill(order, self.bought) <= self.purse
 
     def rows(self, rows: Codes | Mask) -> "Offer":
+        """The offer to some of the cases.
+
+        Parameters
+        ----------
+        rows
+            An array of positions, or a boolean mask.
+        """
         own = self.wanting[rows], self.bought[rows], self.purse[rows]
         return Offer(self.tariff, *own, self.batch)
 
     def take(self, rank: Floats) -> Mask:
-        """A valid request from a ranking: lowest first, then cheapest, and never an infinite rank.
+        """A valid request from a ranking: one test a case, or in a batch each that still fits.
 
-        It holds one test per case, or in a batch each in turn that still fits.
+        Parameters
+        ----------
+        rank
+            Cases by attributes. The lowest goes first, and of equals the cheapest. A test with an
+            infinite rank is never taken.
         """
         rank = np.where(self.available, rank, np.inf)
         order = np.zeros(rank.shape, dtype=bool)

@@ -10,17 +10,8 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from rulelearn.base import (
-    Codes,
-    Floats,
-    InputError,
-    Mask,
-    as_text,
-    checks,
-    find_label,
-    plain,
-    suggest,
-)
+from rulelearn.base import InputError, as_text, checks, find_label, plain, suggest
+from rulelearn.base.arrays import Codes, Floats, Mask
 from rulelearn.data import Schema
 
 UNLIMITED = 2**62
@@ -50,8 +41,26 @@ def _group(value: Any) -> str | None:
 class Price:
     """The price of one attribute's value.
 
-    `discounted_cost` applies once another test of the same `group` is bought. A `delayed` result
-    arrives too late to choose further tests by, if `Costs(delays=True)` counts that.
+    Parameters
+    ----------
+    attribute
+        The column's name.
+    cost
+        The full price.
+    discounted_cost
+        The price once another test of the same `group` has been bought.
+    group
+        A name shared by tests with a common cost, such as drawing blood.
+    delayed
+        Whether the result arrives too late to choose further tests by. It counts only under
+        `Costs(delays=True)`.
+
+    Examples
+    --------
+    >>> from evaluators import Costs, Price
+    >>> blood = [Price("glucose", 17, 15, "blood"), Price("insulin", 22, 20, "blood")]
+    >>> [price.least for price in Costs(tests=blood).tests]
+    [15.0, 20.0]
     """
 
     attribute: str = attrs.field(converter=str)
@@ -73,6 +82,7 @@ class Price:
 
     @property
     def least(self) -> float:
+        """The discounted price if there is one, or else the full price."""
         return self.cost if self.discounted_cost is None else self.discounted_cost
 
 

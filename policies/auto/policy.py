@@ -12,11 +12,32 @@ from rulelearn.rules import given_rules
 
 @attrs.frozen(kw_only=True)
 class Auto:
-    """A short first-match rule list of least expected cost, with nothing to tune.
+    """The default policy, `auto`: a short first-match rule list of least expected cost.
 
-    With test prices, the cost includes checking the rules for a case in which a `hidden` share of
-    the priced values has to be bought, and `is missing` is never used. Locked `start` rules lead
-    the list unchanged; the other `start` rules are a first guess.
+    With test prices, the cost includes the tests that checking the rules would buy, and `is
+    missing` is never used.
+
+    Parameters
+    ----------
+    max_rules
+        The most rules, not counting the default.
+    max_conditions
+        The most conditions in a rule.
+    hidden
+        The share of the priced values that a new case will have to buy.
+    vocabulary
+        The conditions to use, with at most 61 cuts.
+    start
+        Rules to begin from. Locked ones lead the list unchanged; the others are a first guess.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Auto, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier(Auto(max_rules=3)).fit(X, y)
+    >>> model.predict(X[:2]).tolist()
+    ['edible', 'poisonous']
     """
 
     max_rules: int = attrs.field(default=19, validator=checks.whole(0))
@@ -32,6 +53,7 @@ class Auto:
     start: tuple[Rule, ...] = attrs.field(default=(), converter=given_rules)
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """Learn a model, as `Policy.learn` describes."""
         from policies.auto.fitting import fit_list  # loads numba and scikit-learn's forests
 
         given = RuleSet(self.start, problem.actions[0], problem.actions)

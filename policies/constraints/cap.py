@@ -46,12 +46,35 @@ def _rates(given: Mapping[Any, Any] | Rates) -> Rates:
 
 @attrs.frozen
 class Capped:
-    """The cheapest of a `policy`'s rule lists that provably keeps each error under its rate.
+    """A policy's cheapest rule list that can be certified to keep some errors under a rate.
 
-    Candidates are learned and ordered on part of the rows, then tested in that order on the
-    `held_out` share until one fails. A list that breaks a cap is certified only if the first such
-    list in the order passes, so no allowance is needed for the number of lists or of caps.
-    The share grows if a cap needs it. `steps` is the most lists to learn beyond the policy's own.
+    Candidates are learned and ordered on part of the rows, and then tested in that order on the
+    rest until one fails. So the confidence needs no allowance for the number of lists or of caps.
+    `PolicyClassifier(max_rate=...)` uses this with its defaults.
+
+    Parameters
+    ----------
+    max_rate
+        The caps, as `{(true, predicted): rate}`.
+    policy
+        A policy that gives rules or a tree, or its name.
+    confidence
+        The confidence at which all the caps must hold together.
+    rate_of
+        Whether a rate is a share of the true `"class"` or of `"all"` cases.
+    held_out
+        The share of the rows to test on. It grows if a cap needs more.
+    steps
+        The most lists to learn beyond the policy's own.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Capped, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 200}), ["edible", "poisonous"] * 200
+    >>> policy = Capped({("poisonous", "edible"): 0.05}, policy="cs-tree", held_out=0.4)
+    >>> PolicyClassifier(policy).fit(X, y).certificate_.met
+    True
     """
 
     max_rate: Rates = attrs.field(converter=_rates)
@@ -62,6 +85,7 @@ class Capped:
     steps: int = attrs.field(default=4, validator=checks.whole(0), kw_only=True)
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """Learn a model, as `Policy.learn` describes."""
         _refuse_unsound(self.policy, problem)
         caps = self._caps(problem)
         untested = self._bounds(problem, caps, None)

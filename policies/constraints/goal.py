@@ -41,13 +41,32 @@ class _Constant:
 
 @attrs.frozen
 class Goal:
-    """Search for the weight on accuracy at which `policy` reaches the stated levels.
+    """A policy steered to a stated accuracy or cost, by a search for its weight on accuracy.
 
-    It returns the cheapest model of at least `min_accuracy`, or else the most accurate one within
-    `max_cost` per case. A constant action is a candidate too. Both figures are estimated on
-    `folds` of the training rows, so neither is guaranteed. If nothing reaches the levels, it warns
-    and returns the nearest. With test prices, cost includes buying the priced values: all of them
-    are hidden, or the policy's own `hidden` share.
+    A constant action is a candidate too. Both figures are cross-validated on the training rows, so
+    neither is guaranteed. If nothing reaches the levels, it warns and returns the nearest. With
+    test prices, the cost includes buying all the priced values, or the policy's own `hidden` share
+    of them.
+
+    Parameters
+    ----------
+    policy
+        The policy to steer, or its name.
+    min_accuracy
+        Return the cheapest model with at least this accuracy.
+    max_cost
+        Return a model within this cost per case: the most accurate, without `min_accuracy`.
+    folds
+        The number of folds that estimate both figures.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Goal, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier(Goal("cs-bayes", min_accuracy=0.9)).fit(X, y)
+    >>> model.stop_reason_
+    'goal met: accuracy 100.00% at cost 0, cross-validated'
     """
 
     policy: Policy = attrs.field(default=resolve("auto"), converter=resolve)
@@ -63,6 +82,7 @@ class Goal:
         return Levels(min_accuracy=self.min_accuracy, max_cost=self.max_cost)
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """Learn a model, as `Policy.learn` describes."""
         levels, seed = self._levels(), int(rng.integers(2**32))
         tried = self._search(problem, seed)
         if not getattr(self.policy, "start", ()):  # a constant would drop the user's own rules

@@ -26,16 +26,44 @@ from rulelearn.notation.exports import exporter
 
 
 class PolicyClassifier(ClassifierMixin, BaseEstimator):
-    """Learn a decision procedure with a policy, given by name or as an object.
+    """A scikit-learn classifier that learns a decision procedure with any policy.
 
-    Without `costs`, every error costs 1. `types` sets a column's kind, and `ignore` leaves
-    columns out. A policy's own settings are nested parameters: `policy__bias__beam_width`.
-    `max_rate` caps errors, {(true, predicted): rate}, at a `confidence`; a rate is a share of the
-    true "class" or of "all" cases, as `rate_of` says. `certificate_` tells whether that was met.
+    A policy's own settings are nested parameters, such as `policy__bias__beam_width`. Once fitted,
+    `model_` is the policy's model and `classes_` has the sorted classes.
 
-    >>> X, y = pd.DataFrame({"x": list("ab") * 10}), ["ok", "bad"] * 10
-    >>> PolicyClassifier("hill-climb").fit(X, y).predict(X[:2]).tolist()
-    ['ok', 'bad']
+    Parameters
+    ----------
+    policy
+        A policy, or the name of a built-in one.
+    costs
+        The error costs and test prices. Without them, every error costs 1.
+    types
+        Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
+        kind is wrong.
+    ignore
+        Columns that no model may test.
+    max_rate
+        Caps on errors to certify, as `{(true, predicted): rate}`. `certificate_` tells whether they
+        were met.
+    confidence
+        The confidence at which all the caps must hold together.
+    rate_of
+        Whether a capped rate is a share of the true `"class"` or of `"all"` cases.
+    random_state
+        The seed of every random choice.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> costs = Costs({("poisonous", "edible"): 100, ("edible", "poisonous"): 1})
+    >>> model = PolicyClassifier("hill-climb", costs).fit(X, y)
+    >>> model.predict(X[:2]).tolist()
+    ['edible', 'poisonous']
+    >>> model.evaluate(X, y).cost
+    0.0
     """
 
     def __init__(
@@ -75,6 +103,13 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return {"text/plain": repr(self), "text/html": self._repr_html_inner()}
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters, as scikit-learn lists them.
+
+        Parameters
+        ----------
+        deep
+            Whether to include the policy's own settings, as `policy__NAME`.
+        """
         params = super().get_params(deep=False)
         if deep:
             policy = POLICIES.get(self.policy) if isinstance(self.policy, str) else self.policy
@@ -83,6 +118,13 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return params
 
     def set_params(self, **params: Any) -> Self:
+        """Change parameters, and return the classifier.
+
+        Parameters
+        ----------
+        **params
+            New values, by the names that `get_params` gives.
+        """
         own = self.get_params(deep=False)
         nested = {key: value for key, value in params.items() if key.startswith("policy__")}
         for key in params.keys() - nested.keys():
@@ -96,7 +138,18 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Whole `sample_weight`s count as repeated cases; others are relative importance."""
+        """Learn from a labelled table, and return the classifier.
+
+        Parameters
+        ----------
+        X
+            A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers,
+            booleans, dates and gaps.
+        y
+            The class of each row: text, whole numbers or booleans.
+        sample_weight
+            A weight for each row. Whole weights count as repeated cases; others are relative.
+        """
         policy = with_caps(resolve(self.policy), self.max_rate, self.confidence, self.rate_of)
         if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
             y = column_or_1d(y, warn=True)
@@ -138,6 +191,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def stop_reason_(self) -> str:
+        """Why the policy stopped."""
         return self.fitted_.reason
 
     @property
@@ -146,25 +200,53 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return self.fitted_.certificate
 
     def predict(self, X: Any) -> Array:
-        """The user's own labels, or actions, from what is known. Never buys a value."""
+        """Each case's class or action, from what is known. It never buys a value.
+
+        Parameters
+        ----------
+        X
+            The cases. Columns are matched by name, or by position if either table has no names.
+        """
         codes = self.fitted_.model.predict(as_cases(self.fitted_, X))
         return as_labels(self.fitted_.actions, used=codes)
 
     def predict_proba(self, X: Any) -> Floats:
-        """Probabilities in the order of `classes_`, untouched by costs."""
+        """Probabilities in the order of `classes_`, untouched by costs.
+
+        Parameters
+        ----------
+        X
+            The cases. Columns are matched by name, or by position if either table has no names.
+        """
         return self.fitted_.proba(as_cases(self.fitted_, X))
 
     def apply(self, X: Any) -> Array:
-        """The number of the rule that decides each case, as in `rules_`."""
+        """The number of the rule that decides each case, as in `rules_`.
+
+        Parameters
+        ----------
+        X
+            The cases. Columns are matched by name, or by position if either table has no names.
+        """
         return self.fitted_.rules().decide(as_cases(self.fitted_, X)) + 1
 
     def consult(
         self, known: Any, lab: Any, *, budget: float | None = None, rounds: int | None = None
     ) -> pd.DataFrame:
-        """Buy the gaps in `known` that are worth their price from `lab`, then decide.
+        """Buy the gaps that are worth their price, and then decide.
 
-        Gives each case's `prediction`, its `tests` in the order bought, and what it `spent`.
-        `budget` is per case, and `rounds=1` orders one batch.
+        It gives each case's `prediction`, its `tests` in the order bought, and what it `spent`.
+
+        Parameters
+        ----------
+        known
+            The cases, with gaps for what is not yet known.
+        lab
+            The same rows with their test results.
+        budget
+            The most to spend on tests for one case.
+        rounds
+            The most rounds of orders. 1 orders a single batch.
         """
         fitted, frame = self.fitted_, aligned(self.fitted_, known)
         answers = lab_cases(fitted, frame, lab)
@@ -180,7 +262,17 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
     def consultation(
         self, known: Any = (), *, budget: float | None = None, batch: bool = False
     ) -> Consultation:
-        """Start on one case, from the {attribute: value} in hand. Its `advice` says what next."""
+        """Start advising on one case. Its `advice` says what to do next.
+
+        Parameters
+        ----------
+        known
+            `{attribute: value}` for what is in hand, which is not charged.
+        budget
+            The most to spend on tests for one case.
+        batch
+            Whether a case's tests are ordered at once, rather than one by one.
+        """
         return Consultation(self.fitted_, budget, batch).with_known(known)
 
     def evaluate_buying(
@@ -194,19 +286,57 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         costs: Costs | None = None,
         random_state: Any = 0,
     ) -> Buying:
-        """Hide a share of the priced values, and measure the model as it buys them back."""
+        """Hide a share of the priced values, and measure the model as it buys them back.
+
+        Parameters
+        ----------
+        X
+            The cases. Columns are matched by name, or by position if either table has no names.
+        y
+            Their true classes.
+        hide
+            The share of the priced values to hide.
+        budget
+            The most to spend on tests for one case.
+        batch
+            Whether a case's tests are ordered at once, rather than one by one.
+        costs
+            Costs to use in place of the model's own.
+        random_state
+            The seed that picks the hidden values.
+        """
         problem, rng = labelled(self.fitted_, X, y, costs=costs), training.generator(random_state)
         return measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)
 
     def evaluate(
         self, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None
     ) -> Outcome:
-        """How `predict` fares on labelled rows, under the model's own costs or others."""
+        """How `predict` fares on labelled rows.
+
+        Parameters
+        ----------
+        X
+            The cases. Columns are matched by name, or by position if either table has no names.
+        y
+            Their true classes.
+        costs
+            Costs to use in place of the model's own.
+        sample_weight
+            A weight for each row.
+        """
         problem = labelled(self.fitted_, X, y, costs=costs, sample_weight=sample_weight)
         return problem.outcome(self.fitted_.model.predict(problem.cases))
 
     def with_default(self, default: Label, X: Any = None, y: Any = None) -> "PolicyClassifier":
-        """A copy whose rules fall back on another action. Labelled rows renew its figures."""
+        """A copy whose rules fall back on another action.
+
+        Parameters
+        ----------
+        default
+            A class or action.
+        X, y
+            Labelled rows to measure the copy on. Without them it has no figures.
+        """
         model = self.fitted_.model
         if not is_editable(model):
             raise InputError("only a rule set has a default to swap")
@@ -215,9 +345,14 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
     def with_rules(
         self, rules: RuleSet | StrPath, X: Any = None, y: Any = None
     ) -> "PolicyClassifier":
-        """A copy with other rules: text as `to_text` gives, a `Path` of it, or a RuleSet.
+        """A copy with other rules.
 
-        Labelled rows renew its figures and probabilities; without them it has none.
+        Parameters
+        ----------
+        rules
+            Text as `to_text` gives, a `Path` to a file of it, or a `RuleSet`.
+        X, y
+            Labelled rows to measure the copy on. Without them it has no figures or probabilities.
         """
         return self._with_model(editing.edited_rules(self.fitted_, rules), X, y)
 
@@ -226,7 +361,15 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return exporter("text")(self.fitted_)
 
     def to_sql(self, *, dialect: str = "sqlite", table: str = "cases") -> str:
-        """A SELECT that adds `prediction` and `rule`, for "sqlite", "duckdb" or "postgres"."""
+        """The rules as a SELECT that adds the columns `prediction` and `rule`.
+
+        Parameters
+        ----------
+        dialect
+            `"sqlite"`, `"duckdb"` or `"postgres"`.
+        table
+            The table to select from. It may be qualified, as `sales.orders`.
+        """
         return exporter("sql", dialect=dialect, table=table)(self.fitted_)
 
     def _with_model(self, model: Model, X: Any, y: Any) -> "PolicyClassifier":
@@ -235,12 +378,24 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return copy._adopt(self.fitted_.edited(model, problem))
 
     def save(self, path: StrPath) -> None:
-        """Write a JSON model file. If writing fails, an existing file is left whole."""
+        """Write a JSON model file. If writing fails, an existing file is left whole.
+
+        Parameters
+        ----------
+        path
+            Where to write it.
+        """
         storage.save(self.fitted_, path)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        """Read a model file. It can be fitted again only if its policy was given by name."""
+        """Read a model file. It can be fitted again only if its policy was given by name.
+
+        Parameters
+        ----------
+        path
+            A file that `save` or `rulelearn fit -o` wrote.
+        """
         fitted = storage.load(path)
         model = cls(fitted.policy, fitted.costs)
         if caps := fitted.certificate:

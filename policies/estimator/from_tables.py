@@ -28,10 +28,24 @@ def bayes_from_tables(
     cuts: Mapping[str, Sequence[float]] | None = None,
     policy: str = "cs-bayes",
 ) -> PolicyClassifier:
-    """A fitted classifier from {class: prior} and {attribute: {class: {value: chance}}}.
+    """A fitted naive Bayes classifier from stated probabilities, with no training rows.
 
-    For a numeric attribute, give its `cuts`, and for each class a list of the intervals' chances.
+    Parameters
+    ----------
+    priors
+        `{class: chance}`.
+    likelihoods
+        `{attribute: {class: {value: chance}}}`. For a numeric attribute, give each class a list of
+        its intervals' chances.
+    costs
+        The error costs and test prices. Without them, every error costs 1.
+    cuts
+        For each numeric attribute, the rising thresholds between its intervals.
+    policy
+        `"cs-bayes"`, `"lazy-bayes"` or `"exacting-bayes"`: which tests it buys.
 
+    Examples
+    --------
     >>> rash = {"ill": {"yes": 0.9, "no": 0.1}, "well": {"yes": 0.2, "no": 0.8}}
     >>> model = bayes_from_tables({"ill": 0.4, "well": 0.6}, {"rash": rash})
     >>> model.predict_proba([["yes"]]).round(2).tolist()

@@ -38,14 +38,55 @@ _function = attrs.validators.and_(checks.function(), _no_class)
 
 @attrs.frozen(kw_only=True)
 class Loop:
-    """Learn rules under a bias, merge them with those held, prune, and let `steer` go on.
+    """Provost's learn, criticize, modify loop.
 
-    The `default` is chosen before pruning. A bias's own `default`, `pruning` and `evidence`
-    override the loop's. `holdout` is the part of the training rows kept for criticism: a share,
-    row positions or a mask, or 0 to use all rows for both. None takes a third of 150 rows or more.
-    `start` gives rules to begin from. Without `merge`, each bias learns from `start` afresh. A tie
-    in score keeps the held rules, unless `prefer` ranks the new round higher. `n_jobs` processes
-    try the biases of a step side by side, with the same result.
+    Each round learns rules under a bias, merges them with the rules held so far, chooses a default,
+    prunes and scores. Steering then proposes the next biases. A bias's own `default`, `pruning` and
+    `evidence` override the loop's.
+
+    Parameters
+    ----------
+    steer
+        A function from the rounds so far to the biases to try next. Yielding none stops the loop.
+    bias
+        The first bias.
+    score
+        A function from an `Outcome` to a number; higher is better. The default is minus the cost.
+    pruning
+        `"redundant"`, `"non-redundant"`, `"cautious"`, `"none"`, or a function of `(rules,
+        workbench)` that returns a `RuleSet`.
+    default
+        `"best"`, `"cheapest"`, `"most-frequent"`, a class or action, or a function as for
+        `pruning`.
+    evidence
+        `"first-match"`, `"vote"` or `"veto"`, as for a `RuleSet`.
+    stop
+        A function from the rounds so far to a reason to stop, or None.
+    holdout
+        The training rows that are kept for pruning and scoring: a share, row positions or a mask.
+        With 0, all rows serve for both. None takes a third if there are 150 rows or more, and else
+        0.
+    start
+        Rules to begin from.
+    merge
+        Whether new rules join those held. Without it, each bias learns from `start` afresh.
+    prefer
+        A function of a `Round` that breaks ties in score; the greater wins. Without it, a tie keeps
+        the held rules.
+    n_jobs
+        The number of processes that try a step's biases. The result does not depend on it.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import attrs
+    >>> from policies import Limits, Loop, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> def widen(history):
+    ...     yield attrs.evolve(history[-1].bias, beam_width=2 * history[-1].bias.beam_width)
+    >>> loop = Loop(steer=widen, stop=Limits(rounds=3, perfect=False))
+    >>> PolicyClassifier(loop).fit(X, y).history_["beam_width"].tolist()
+    [50, 100, 200]
     """
 
     steer: Steering = attrs.field(factory=HillClimb, validator=_function)
@@ -66,6 +107,7 @@ class Loop:
     )
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """Learn a model, as `Policy.learn` describes."""
         began = time.monotonic()
         coverage, bench = split(problem, self.holdout, self.score, rng)
         attempt = partial(self._attempt, coverage=coverage, bench=bench)

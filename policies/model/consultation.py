@@ -20,7 +20,30 @@ from rulelearn.notation.printer import print_rules
 
 @attrs.frozen
 class Alternative:
-    """A test on sale now. `saving` is the fall in risk expected of it alone, if the model knows."""
+    """A test that is on sale now, as listed in `Advice.alternatives`.
+
+    Parameters
+    ----------
+    test
+        The attribute's name.
+    price
+        Its price now, after any discount earned.
+    saving
+        The fall in risk to expect of this test alone. None if the model cannot tell.
+    affordable
+        Whether the budget covers it.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier("cs-bayes", Costs(tests={"odor": 0.1})).fit(X, y)
+    >>> [option] = model.consultation().advice.alternatives
+    >>> option.test, option.price, round(option.saving, 2)
+    ('odor', 0.1, 0.42)
+    """
 
     test: str
     price: float
@@ -30,12 +53,47 @@ class Alternative:
 
 @attrs.frozen(kw_only=True)
 class Advice:
-    """Where a case stands.
+    """Where a case stands: the decision now, and the tests to order next.
 
-    `risk` is the expected cost of acting on `prediction` now. `order` holds the tests to run
-    next, for `price` in all; if it is `final`, none will follow. When it is empty, `stop_reason`
-    says why. `unpriced` names gaps that would help but are not for sale. `left` is None without
-    a budget.
+    Parameters
+    ----------
+    prediction
+        The action to take if nothing more is learned.
+    risk
+        The expected cost of taking it. None if the model cannot tell.
+    probabilities
+        Each class's chance, if the model has probabilities.
+    rule
+        The rule that decides the case, if the model has rules.
+    order
+        The tests to run next. It is empty when the model stops.
+    price
+        What that order costs.
+    final
+        Whether no order will follow this one.
+    stop_reason
+        Why the order is empty.
+    alternatives
+        The tests on sale, the most worthwhile first.
+    unpriced
+        Gaps that would help, but are not for sale.
+    tests
+        The tests paid for so far.
+    spent
+        What they cost.
+    left
+        The rest of the budget, or None without one.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier("cs-bayes", Costs(tests={"odor": 0.1})).fit(X, y)
+    >>> advice = model.consultation().advice
+    >>> advice.risk, advice.order, advice.price
+    (0.5, ('odor',), 0.1)
     """
 
     prediction: Label
@@ -55,7 +113,36 @@ class Advice:
 
 @attrs.frozen(eq=False)
 class Consultation:
-    """A case so far. Each `with...` method gives the next state, and leaves this one as it was."""
+    """One case, step by step. `PolicyClassifier.consultation` starts one.
+
+    Each `with...` method gives the next state, and leaves this one as it was.
+
+    Parameters
+    ----------
+    fitted
+        A classifier's `fitted_`.
+    budget
+        The most to spend on this case.
+    batch
+        Whether all its tests are ordered at once.
+    values
+        What is known so far, by attribute.
+    unavailable
+        The tests that cannot be had.
+    rounds, pending, closed
+        The orders so far. The methods keep them up to date.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier("cs-bayes", Costs(tests={"odor": 0.1})).fit(X, y)
+    >>> case = model.consultation(budget=1).with_results({"odor": "foul"})
+    >>> case.advice.prediction, case.advice.spent, case.advice.stop_reason
+    ('poisonous', 0.1, 'no test is left to buy')
+    """
 
     _fitted: Fitted = attrs.field(repr=False)
     budget: float | None = None
@@ -70,13 +157,24 @@ class Consultation:
         self._tariff.purse(self.budget)  # refuses a bad budget now
 
     def with_known(self, values: Any) -> "Consultation":
-        """With values that cost nothing, such as old records, or corrections of earlier ones."""
+        """With values that cost nothing, such as old records, or corrections of earlier ones.
+
+        Parameters
+        ----------
+        values
+            `{attribute: value}`, or one row of a table.
+        """
         return attrs.evolve(self, values=self.values | read_answers(self._fitted, values))
 
     def with_results(self, results: Any) -> "Consultation":
         """With the results of tests, asked for or not, each charged once at its price.
 
         A result of None is inconclusive: it is paid for, stays unknown and is not asked again.
+
+        Parameters
+        ----------
+        results
+            `{attribute: result}`.
         """
         state, left = self, read_answers(self._fitted, results)
         while left:
@@ -85,12 +183,19 @@ class Consultation:
         return state
 
     def without(self, *tests: str) -> "Consultation":
-        """With tests that cannot be had. They cost nothing, and are not asked for again."""
+        """With tests that cannot be had. They cost nothing, and are not asked for again.
+
+        Parameters
+        ----------
+        *tests
+            The attributes' names.
+        """
         names = {column_named(self._fitted, test) for test in tests}
         return attrs.evolve(self, unavailable=self.unavailable | names)
 
     @cached_property
     def advice(self) -> Advice:
+        """The decision now, and what to order next."""
         fitted, tariff, (order, final) = self._fitted, self._tariff, self._next
         case, rules = self._case, fitted.rule_set
         action, risk, probabilities = int(fitted.model.predict(case)[0]), None, None

@@ -32,7 +32,29 @@ def read_rules(
 ) -> RuleSet:
     """Rules for a policy's `start`, checked against the table that it will learn from.
 
-    A `str` is their text, and a `Path` is a file of them. They need no ELSE.
+    Parameters
+    ----------
+    rules
+        The text of the rules, or a `Path` to a file of them. They need no ELSE.
+    X
+        A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers, booleans,
+        dates and gaps.
+    y
+        The class of each row: text, whole numbers or booleans.
+    costs
+        The costs, if a rule takes an action that is no class.
+    types
+        Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
+        kind is wrong.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Auto, read_rules
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> start = read_rules("IF odor = FOUL THEN poisonous LOCKED", X, y)
+    >>> print(*Auto(start=start).start)
+    IF odor = foul THEN poisonous
     """
     return starting_rules(rules, Problem.of(X, y, costs, types=types))
 

@@ -19,10 +19,34 @@ CHECKS: Mapping[str, Callable[[Subject], None]] = MappingProxyType(
         if getattr(check, "__module__", None) == module.__name__ and not name.startswith("_")
     }
 )
+"""The checks that `check_policy` runs, by name and in order.
+
+Examples
+--------
+>>> list(CHECKS)[:2]
+['returns_learned', 'predicts_actions']
+"""
 
 
 class PolicyCheckError(AssertionError):
-    """`failures` says what went wrong, by the name of the check."""
+    """What `check_policy` raises when a policy fails.
+
+    Parameters
+    ----------
+    failures
+        What went wrong, by the name of the check.
+
+    Examples
+    --------
+    >>> class Careless:
+    ...     def learn(self, problem, rng):
+    ...         return None
+    >>> try:
+    ...     check_policy(Careless())
+    ... except PolicyCheckError as error:
+    ...     print(error.failures)
+    {'returns_learned': 'learn gave a NoneType, not a Learned'}
+    """
 
     def __init__(self, failures: Mapping[str, str]) -> None:
         super().__init__(failures)
@@ -34,11 +58,20 @@ class PolicyCheckError(AssertionError):
 
 
 def check_policy(policy: str | Policy, *, skip: Collection[str] = ()) -> list[str]:
-    """Run the `CHECKS` on small tables, and return their names; or raise `PolicyCheckError`.
+    """Run the `CHECKS` on small simulated tables, and return their names.
 
-    `skip` names those that the policy is not meant to pass. A policy that cannot learn at all is
-    not checked further.
+    It raises `PolicyCheckError` if any fails. A policy that cannot learn at all is not checked
+    further.
 
+    Parameters
+    ----------
+    policy
+        A policy, or its name.
+    skip
+        The names of the checks that the policy is not meant to pass.
+
+    Examples
+    --------
     >>> "honours_costs" in check_policy("cs-bayes")
     True
     """

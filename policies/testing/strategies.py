@@ -31,10 +31,25 @@ def costs(
     tests: Sequence[str] = (),
     extra_action: bool | None = None,
 ) -> Costs:
-    """A whole price for each error, and prices in cents for some of the attributes in `tests`.
+    """A Hypothesis strategy for `Costs`: whole error costs, and test prices in cents.
 
-    `extra_action` adds "review", at a flat price; None does so sometimes. Some tests share a
-    group discount.
+    Parameters
+    ----------
+    classes
+        The classes.
+    tests
+        The attributes that may get a price. Some share a group discount.
+    extra_action
+        Whether to add `"review"` at a flat price. None does so sometimes.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None, derandomize=True)
+    ... @given(costs(["ok", "bad"], tests=["age"]))
+    ... def test(drawn):
+    ...     assert all(price.attribute == "age" for price in drawn.tests)
+    >>> test()
     """
     errors = {
         (true, predicted): draw(st.integers(1, 100)) if true != predicted else 0
@@ -63,9 +78,23 @@ def problems(
     weights: bool = True,
     prices: bool = True,
 ) -> Problem:
-    """Categorical, numeric and boolean attributes, with labels and `costs`.
+    """A Hypothesis strategy for small problems with categorical, numeric and boolean attributes.
 
-    `gaps`, `weights` and `prices` allow those things; not every problem has them.
+    Parameters
+    ----------
+    max_rows, max_attributes, max_classes
+        The greatest size of the table.
+    gaps, weights, prices
+        Whether a problem may have missing values, row weights and test prices.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None, derandomize=True)
+    ... @given(problems(max_rows=10))
+    ... def test(problem):
+    ...     assert problem.outcome(problem.labels).error_cost == 0
+    >>> test()
     """
     rows = draw(st.integers(1, max_rows))
 
@@ -87,7 +116,26 @@ def problems(
 def rule_sets(
     draw: st.DrawFn, problem: Problem | None = None, *, max_rules: int = 6, max_conditions: int = 3
 ) -> RuleSet:
-    """Rules on a problem's attributes and actions, under any evidence. None draws a problem."""
+    """A Hypothesis strategy for rule sets, with any kind of evidence.
+
+    Parameters
+    ----------
+    problem
+        The problem whose attributes and actions to use. None draws one.
+    max_rules
+        The most rules.
+    max_conditions
+        The most conditions in a rule.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None, derandomize=True)
+    ... @given(rule_sets(max_rules=2))
+    ... def test(rules):
+    ...     assert len(rules.rules) <= 2 and rules.default in rules.actions
+    >>> test()
+    """
     problem = draw(problems()) if problem is None else problem
     pairs = zip(problem.schema, problem.cases.columns, strict=True)
     terms = [term for attribute, column in pairs for term in _conditions(attribute, column)]
@@ -113,7 +161,24 @@ def _conditions(attribute: Attribute, column: Any) -> list[Condition]:
 
 
 def biases(*, max_conditions: int = 3, max_beam_width: int = 20) -> st.SearchStrategy[Bias]:
-    """Biases that suit any problem, from the loosest limits to the strictest."""
+    """A Hypothesis strategy for biases that suit any problem, from loose to strict.
+
+    Parameters
+    ----------
+    max_conditions
+        The greatest `max_conditions`.
+    max_beam_width
+        The greatest `beam_width`.
+
+    Examples
+    --------
+    >>> from hypothesis import given, settings
+    >>> @settings(max_examples=5, deadline=None, derandomize=True)
+    ... @given(biases(max_conditions=2))
+    ... def test(bias):
+    ...     assert bias.max_conditions <= 2
+    >>> test()
+    """
     shares = st.integers(0, 20).map(lambda twentieths: twentieths / 20)
     return st.builds(
         Bias,

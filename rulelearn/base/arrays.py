@@ -9,4 +9,5 @@ Array = NDArray[Any]
 Codes = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
 Floats = NDArray[np.float64]
+"""A numpy array of floats."""
 Bits = NDArray[np.uint64]

@@ -11,6 +11,7 @@ from typing import BinaryIO
 from rulelearn.base.errors import InputError
 
 StrPath = str | os.PathLike[str]
+"""A file's path, as text or a `Path`."""
 
 
 @contextmanager

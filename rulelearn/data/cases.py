@@ -47,9 +47,23 @@ class Cases:
         return self.size
 
     def column(self, name: str) -> Array:
+        """The encoded values of one attribute.
+
+        Parameters
+        ----------
+        name
+            The attribute's name.
+        """
         return self.columns[self.schema.index(name)]
 
     def gaps(self, place: int) -> Mask:
+        """For each case, whether it lacks a value of one attribute.
+
+        Parameters
+        ----------
+        place
+            The attribute's position in the schema.
+        """
         column = self.columns[place]
         return np.isnan(column) if self.schema.attributes[place].ordered else column == MISSING
 
@@ -62,11 +76,24 @@ class Cases:
         return known
 
     def take(self, rows: Codes | Mask) -> "Cases":
+        """Some of the cases.
+
+        Parameters
+        ----------
+        rows
+            An array of positions, or a boolean mask.
+        """
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         return Cases(self.schema, tuple(column[rows] for column in self.columns), len(rows))
 
     def hide(self, hidden: Mask) -> "Cases":
-        """The same cases with gaps wherever `hidden`, cases by attributes, is true."""
+        """The same cases with more gaps.
+
+        Parameters
+        ----------
+        hidden
+            Cases by attributes: true where a value is to become a gap.
+        """
         columns = tuple(
             np.where(hidden[:, place], np.nan if attribute.ordered else MISSING, column)
             for place, (attribute, column) in enumerate(zip(self.schema, self.columns, strict=True))
@@ -74,7 +101,13 @@ class Cases:
         return Cases(self.schema, columns, self.size)
 
     def fill(self, other: "Cases") -> "Cases":
-        """The same cases with their gaps filled from `other`, row for row."""
+        """The same cases with their gaps filled.
+
+        Parameters
+        ----------
+        other
+            The values to fill in, row for row.
+        """
         columns = tuple(
             np.where(self.gaps(place), other.columns[place], column)
             for place, column in enumerate(self.columns)

@@ -33,10 +33,34 @@ def encode(
     types: Mapping[str, str] | None = None,
     ignore: Collection[str] = (),
 ) -> Cases:
-    """Encode a table under `schema`, matching columns by name, or else under one inferred from it.
+    """Encode a table as the `Cases` that learners and models work on.
 
-    `types` and `ignore` steer the inference. Identifier columns are left out with a warning,
-    unless `types` names them.
+    A text column that identifies its rows is left out with a warning, unless `types` names it.
+
+    Parameters
+    ----------
+    table
+        A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers, booleans,
+        dates and gaps.
+    schema
+        The attributes of earlier cases, such as the training rows. Columns are matched by name.
+        Without it, a schema is inferred from the table.
+    types
+        Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
+        kind is wrong. Used only without `schema`.
+    ignore
+        Columns to leave out. Used only without `schema`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rulelearn import encode
+    >>> known = encode(pd.DataFrame({"odor": ["none", "foul"], "size": [3, 8]}))
+    >>> [attribute.kind for attribute in known.schema]
+    ['categorical', 'numeric']
+    >>> later = encode(pd.DataFrame({"size": [5], "odor": ["none"]}), known.schema)
+    >>> later.column("odor").tolist()
+    [1]
     """
     frame = as_frame(table)
     if schema is None:

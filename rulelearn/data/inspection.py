@@ -43,7 +43,33 @@ class Leak:
 
 @attrs.frozen
 class Inspection:
-    """`classes` pairs each label with its count, largest first. `notes` are the reader's."""
+    """What `inspect_table` found.
+
+    Parameters
+    ----------
+    rows
+        The number of rows.
+    columns
+        For each column: its `name`, `kind`, counts of `gaps` and `distinct` values, a few `values`,
+        and whether it is an `identifier`.
+    repeated_rows
+        How many rows equal an earlier one.
+    target
+        The column that holds the class, if one was given.
+    classes
+        Each class with its count, the largest first.
+    leaks
+        Each `column` that alone gives the class away, with its `accuracy`.
+    notes
+        What `read_table` found out about the file, and what it passed over.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> found = inspect_table(pd.DataFrame({"class": ["ok", "bad", "ok"]}), target="class")
+    >>> found.classes, found.repeated_rows
+    ((('ok', 2), ('bad', 1)), 1)
+    """
 
     rows: int
     columns: tuple[ColumnSummary, ...]
@@ -55,12 +81,22 @@ class Inspection:
 
     @property
     def identifiers(self) -> tuple[str, ...]:
+        """The columns that have their own value on nearly every row."""
         return tuple(column.name for column in self.columns if column.identifier)
 
 
 def inspect_table(frame: pd.DataFrame, *, target: str | None = None) -> Inspection:
-    """Summarise a table. Class balance and leaks need the `target` column's name.
+    """Summarise a table's columns, class balance, identifiers and likely leaks.
 
+    Parameters
+    ----------
+    frame
+        The table.
+    target
+        The column that holds the class. Class balance and leaks need it.
+
+    Examples
+    --------
     >>> table = pd.DataFrame({"refund": [0, 9] * 10, "class": ["kept", "returned"] * 10})
     >>> inspect_table(table, target="class").leaks
     (Leak(column='refund', accuracy=1.0),)

@@ -31,12 +31,30 @@ def _value(value: Any) -> Value:
 
 @attrs.frozen(cache_hash=True)
 class Condition:
-    """`attribute op value`, in the user's units. False on a gap, unless `op` is "is missing".
+    """A test of one attribute, in the table's own units.
 
-    `in` and `not in` take several values; `group` names the hierarchy node that they stand for.
+    It is false on a gap, unless it is `is missing`.
 
-    >>> print(Condition("age", "<=", 40), "|", Condition("hue", "in", ["red", "pink"], "warm"))
-    age <= 40 | hue in warm {pink, red}
+    Parameters
+    ----------
+    attribute
+        The column's name.
+    op
+        `"="`, `"!="` or `"is missing"` for any attribute; `"<"`, `"<="`, `">"` or `">="` for
+        numbers and dates; `"in"` or `"not in"` for categories.
+    value
+        A text, number, boolean or `datetime`. A list for `in` and `not in`, and nothing for `is
+        missing`.
+    group
+        The name of the hierarchy node that a list of values stands for.
+
+    Examples
+    --------
+    >>> from rulelearn import Condition
+    >>> print(Condition("age", "<=", 40))
+    age <= 40
+    >>> print(Condition("hue", "in", ["red", "pink"], "warm"))
+    hue in warm {pink, red}
     """
 
     attribute: str
@@ -75,10 +93,25 @@ class Condition:
         return self.value if isinstance(self.value, tuple) else (as_text(self.value),)
 
     def holds(self, cases: Cases) -> Mask:
+        """For each case, whether the condition is true.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        """
         return self.test(cases.schema[self.attribute], cases.column(self.attribute))
 
     def test(self, attribute: Attribute, column: Array) -> Mask:
-        """Where it holds on an encoded column of `attribute`."""
+        """As `holds`, on one encoded column.
+
+        Parameters
+        ----------
+        attribute
+            The schema's entry for the column.
+        column
+            The encoded values.
+        """
         if self.op == "is missing":
             return np.isnan(column) if attribute.ordered else column == MISSING
         if attribute.ordered:
@@ -96,7 +129,13 @@ class Condition:
         return table[column]
 
     def threshold(self, attribute: Attribute) -> float:
-        """Its value on the scale of an ordered attribute's encoded column."""
+        """The value on the scale of an encoded column, where a date is seconds since 1970.
+
+        Parameters
+        ----------
+        attribute
+            The schema's entry for a numeric or date column.
+        """
         if attribute.kind == "date" and isinstance(self.value, datetime):
             return to_seconds(self.value)
         if attribute.kind == "numeric" and isinstance(self.value, float):

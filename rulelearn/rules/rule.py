@@ -13,10 +13,28 @@ from rulelearn.rules.conditions import Condition
 
 @attrs.frozen(cache_hash=True)
 class Rule:
-    """IF every condition holds THEN take `action`. Pruning never removes a `locked` rule.
+    """IF every condition holds THEN take an action.
 
-    >>> print(Rule([Condition("odor", "=", "foul")], "poisonous"))
-    IF odor = foul THEN poisonous
+    Parameters
+    ----------
+    conditions
+        The conditions, all of which must hold. With none, the rule covers every case.
+    action
+        A class, or an action that is no class, such as `"review"`.
+    certainty
+        How far the rule is trusted, from 0 to 1. It orders learned rules, and weighs a vote.
+    locked
+        Whether learning and pruning must keep the rule as it is.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rulelearn import Condition, Rule, encode
+    >>> rule = Rule([Condition("odor", "=", "foul"), Condition("size", ">", 2)], "poisonous")
+    >>> print(rule)
+    IF odor = foul AND size > 2 THEN poisonous
+    >>> rule.covers(encode(pd.DataFrame({"odor": ["foul", "none"], "size": [3, 3]}))).tolist()
+    [True, False]
     """
 
     conditions: tuple[Condition, ...] = attrs.field(converter=checks.as_tuple)
@@ -29,6 +47,7 @@ class Rule:
 
     @property
     def premise(self) -> str:
+        """The conditions as text, joined by AND."""
         return " AND ".join(map(str, self.conditions)) or "true"
 
     @property
@@ -37,6 +56,13 @@ class Rule:
         return max(1, round(1000 * self.certainty))
 
     def covers(self, cases: Cases) -> Mask:
+        """For each case, whether every condition holds.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        """
         covered = np.ones(len(cases), dtype=bool)
         for condition in self.conditions:
             covered &= condition.holds(cases)

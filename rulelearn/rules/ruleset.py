@@ -6,17 +6,8 @@ from functools import cached_property, lru_cache
 import attrs
 import numpy as np
 
-from rulelearn.base import (
-    Codes,
-    Floats,
-    InputError,
-    Label,
-    Mask,
-    checks,
-    locate,
-    plain,
-    quoted,
-)
+from rulelearn.base import InputError, Label, checks, locate, plain, quoted
+from rulelearn.base.arrays import Codes, Floats, Mask
 from rulelearn.data import Cases
 from rulelearn.rules import dependence
 from rulelearn.rules.rule import Rule
@@ -32,14 +23,40 @@ def _rows(counts: Iterable[Iterable[float]]) -> tuple[tuple[float, ...], ...]:
 class RuleSet:
     """Rules, a default for the cases that none covers, and a way to gather their evidence.
 
-    - "first-match": the first rule that fires decides.
-    - "veto": the safest action among the rules that fire. The rules are kept sorted by `caution`,
-      so this too reads as a first-match list.
-    - "vote": the action with the most `Rule.votes`; a tie goes to the safer action.
+    It is a `Model`, so a policy can return it. `PolicyClassifier.with_rules` takes one too.
 
-    `actions` gives the codes that `predict` returns, classes first. `caution` lists actions from
-    the safest, and defaults to that order. `counts` holds, for each rule and then the default, the
-    training weight of each class that it decided.
+    Parameters
+    ----------
+    rules
+        The rules, in order.
+    default
+        The action for a case that no rule covers.
+    actions
+        Every class, and then any other action. `predict` returns positions in this list. In a
+        policy, pass the problem's `actions`.
+    evidence
+        With `"first-match"`, the first rule that fits a case decides. With `"veto"`, the safest
+        action among the rules that fit wins; the rules are sorted by `caution`, so they still read
+        as a first-match list. With `"vote"`, the action with the most `Rule.votes` wins, and a tie
+        goes to the safer.
+    caution
+        The actions from the safest. It defaults to the order of `actions`.
+    counts
+        For each rule and then the default, the training weight of each class that it decided.
+        Probabilities come from it. Fitting fills it in.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rulelearn import Condition, Rule, RuleSet, encode
+    >>> warning = Rule([Condition("odor", "=", "foul")], "poisonous")
+    >>> rules = RuleSet([warning], default="edible", actions=["edible", "poisonous"])
+    >>> print(rules)
+    IF odor = foul THEN poisonous
+    ELSE edible
+    >>> cases = encode(pd.DataFrame({"odor": ["foul", "none"]}))
+    >>> [rules.actions[code] for code in rules.predict(cases)]
+    ['poisonous', 'edible']
     """
 
     rules: tuple[Rule, ...] = attrs.field(converter=checks.as_tuple)
@@ -82,22 +99,48 @@ class RuleSet:
         return np.array([self.actions.index(label) for label in labels])
 
     def with_rules(self, rules: Iterable[Rule]) -> "RuleSet":
+        """A copy with other rules, and without counts.
+
+        Parameters
+        ----------
+        rules
+            The new rules, in order.
+        """
         return attrs.evolve(self, rules=tuple(rules), counts=())
 
     def with_default(self, default: Label) -> "RuleSet":
+        """A copy with another default.
+
+        Parameters
+        ----------
+        default
+            One of `actions`.
+        """
         return attrs.evolve(self, default=default)
 
     def with_counts(self, counts: Floats) -> "RuleSet":
-        """A copy whose probabilities come from `counts`: rules and the default, by classes."""
+        """A copy whose probabilities come from other counts.
+
+        Parameters
+        ----------
+        counts
+            A row for each rule and then the default, and a column for each class.
+        """
         return attrs.evolve(self, counts=counts)
 
     def as_rules(self) -> "RuleSet":
+        """The rule set itself. Other readable models, such as trees, convert themselves here."""
         return self
 
     def decide(self, cases: Cases) -> Codes:
         """The position of the rule that decides each case; `len(rules)` stands for the default.
 
         In a vote, that is the first rule that fires for the winning action.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
         """
         winners = self._winners(cases) if self.evidence == "vote" else None
         deciders = np.full(len(cases), len(self.rules), dtype=np.int32)
@@ -115,10 +158,25 @@ class RuleSet:
         return np.array([self.actions.index(label) for label in self.caution])[votes.argmax(axis=0)]
 
     def predict(self, cases: Cases) -> Codes:
+        """Each case's action, as a position in `actions`.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        """
         return self.verdicts[self.decide(cases)]
 
     def request(self, cases: Cases, offer: dependence.Ordering) -> Mask:
-        """Ask only for values that the decision still depends on, earlier rules' first."""
+        """Ask only for values that the decision still depends on, earlier rules' first.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        offer
+            The `Offer` of tests for those cases.
+        """
         fires, opened = dependence.open_rules(self.rules, cases, offer)
         if self.evidence == "vote":
             votes = np.eye(len(self.actions))[self.verdicts[:-1]].T * [r.votes for r in self.rules]
@@ -129,6 +187,13 @@ class RuleSet:
         return offer.take(dependence.urgency(self.rules, matter, cases, offer.available))
 
     def proba(self, cases: Cases) -> Floats:
+        """Cases by classes: the `shares` of the rule that decides each.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        """
         return self.shares()[self.decide(cases)]
 
     def shares(self) -> Floats:

@@ -21,7 +21,23 @@ _MOST_STEPS = 20_000  # for one rule; covering by a union is NP-hard, so past th
 
 @attrs.frozen
 class Finding:
-    """A fault of one rule, with the rules `by` which it arises. Rules are numbered from 1."""
+    """A fault of one rule, as `review` reports it.
+
+    Parameters
+    ----------
+    rule
+        The rule's number, from 1.
+    kind
+        `"contradictory"`: no case can meet it. `"unreachable"`: earlier rules take all its cases.
+        `"subsumed"`: another rule with the same action covers them.
+    by
+        The numbers of the other rules involved.
+
+    Examples
+    --------
+    >>> print(Finding(3, "subsumed", by=(4,)))
+    Rule 3 is subsumed: rule 4 covers all its cases, with the same action.
+    """
 
     rule: int
     kind: Literal["contradictory", "unreachable", "subsumed"]
@@ -39,9 +55,27 @@ class Finding:
 
 
 def subsumption(rules: RuleSet, schema: Schema) -> Any:
-    """A node per rule number, and an edge to each other rule whose every case it covers too.
+    """A networkx DiGraph that shows which rules cover all the cases of which others.
 
-    A contradictory rule has no edges.
+    It has a node for each rule number, from 1, and an edge from the wider rule to the narrower. A
+    rule that no case can meet has no edges.
+
+    Parameters
+    ----------
+    rules
+        The rule set.
+    schema
+        The attributes, such as an encoded table's `schema`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rulelearn import Condition, Rule, RuleSet, encode
+    >>> schema = encode(pd.DataFrame({"age": [20, 70]})).schema
+    >>> rules = [Rule([Condition("age", ">", age)], "refer") for age in (50, 60)]
+    >>> rules = RuleSet(rules, "pass", ["pass", "refer"])
+    >>> list(subsumption(rules, schema).edges)
+    [(1, 2)]
     """
     import networkx as nx
 
@@ -53,11 +87,28 @@ def subsumption(rules: RuleSet, schema: Schema) -> Any:
 
 
 def review(rules: RuleSet, schema: Schema) -> tuple[Finding, ...]:
-    """At most one finding for each rule.
+    """Find the rules that can never matter, with at most one `Finding` for each.
 
-    Removing a contradictory or unreachable rule changes no prediction. Nor does removing a
-    subsumed one, except in a vote, where it still adds its certainty. A narrow rule that gets
-    ahead of a rival is therefore not called subsumed.
+    Removing a contradictory or unreachable rule changes no prediction. Nor does removing a subsumed
+    one, except in a vote, where it still adds its certainty. A narrow rule that gets ahead of a
+    rival is therefore not called subsumed.
+
+    Parameters
+    ----------
+    rules
+        The rule set.
+    schema
+        The attributes, such as an encoded table's `schema`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rulelearn import Condition, Rule, RuleSet, encode
+    >>> schema = encode(pd.DataFrame({"age": [20, 70]})).schema
+    >>> rules = [Rule([Condition("age", ">", age)], "refer") for age in (50, 60)]
+    >>> rules = RuleSet(rules, "pass", ["pass", "refer"])
+    >>> print(*review(rules, schema))
+    Rule 2 is unreachable: rule 1 takes all its cases first.
     """
     regions, graph = _regions(rules, schema), subsumption(rules, schema)
     findings = []

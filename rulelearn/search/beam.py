@@ -28,7 +28,34 @@ def learn_rules(
     classes: Sequence[Label] | None = None,
     sample_weight: Any = None,
 ) -> tuple[Rule, ...]:
-    """One search on a table, for every class or for those named."""
+    """Run Provost's beam search once, and give the rules that meet a bias, the most certain first.
+
+    Nothing is pruned and no default is chosen: `policies.Loop` does that.
+
+    Parameters
+    ----------
+    X
+        A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers, booleans,
+        dates and gaps.
+    y
+        The class of each row: text, whole numbers or booleans.
+    bias
+        What counts as a good rule. It defaults to `Bias()`.
+    held
+        Rules that are already known. A new rule must cover `bias.min_new` cases that they do not.
+    classes
+        The classes to find rules for. It defaults to all.
+    sample_weight
+        A weight for each row. Whole weights count as repeated cases; others are relative.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rulelearn import Bias, learn_rules
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> print(*learn_rules(X, y, Bias(max_conditions=2), classes=["poisonous"]))
+    IF odor = foul THEN poisonous
+    """
     data = encode_labelled(X, y, sample_weight)
     coverage = Coverage(data.cases, data.labels, data.classes, data.weights)
     return search(coverage, bias or Bias(), held=held, classes=classes)

@@ -32,15 +32,45 @@ _valid_limit = checks.require(_shares, "a share from 0 to 1, or a dict of them b
 class Bias:
     """What counts as a good rule, and how hard to look for one.
 
-    A rule must cover at least `min_positive` of its class and at most `max_negative` of the other
-    cases, with at least `min_certainty`. Each is a share, or a dict of shares by class in which
-    "*" stands for the rest. It must also cover `min_new` positives that the rules already held or
-    found do not; 0 keeps every minimal rule.
+    The first three limits each take a share, or a dict of shares by class in which `"*"` stands for
+    the other classes. The search does not read `default`, `pruning` and `evidence`. They are here
+    so that steering can change them, and None leaves each to the loop.
 
-    `default`, `pruning` and `evidence` extend the bias to the loop's own choices, so that steering
-    can change them. None leaves the choice to the loop. The search does not read them.
+    Parameters
+    ----------
+    min_positive
+        The least share of its class that a rule must cover.
+    max_negative
+        The greatest share of the other classes' cases that a rule may cover.
+    min_certainty
+        The least value of the `certainty` function that accepts a rule.
+    max_conditions
+        The most conditions in a rule.
+    beam_width
+        How many unfinished rules are specialised at each step.
+    min_new
+        How many cases of its class a rule must cover that the rules already held or found do not.
+        With 0, every minimal rule is kept.
+    certainty
+        `"corrected"`, `"laplace"`, or a function of `(tp, fp)`: the positives and negatives that a
+        rule covers.
+    ranking
+        What orders the beam: `"correlation"`, `"wracc"`, `"precision"`, or a function of `(tp, fp,
+        positives, negatives)`.
+    vocabulary
+        The conditions that rules may use.
+    default
+        Overrides the `Loop`'s `default`.
+    pruning
+        Overrides the `Loop`'s `pruning`.
+    evidence
+        Overrides the `Loop`'s `evidence`.
 
-    >>> Bias(min_positive={"edible": 0.3, "*": 0.1}).limit("min_positive", "poisonous")
+    Examples
+    --------
+    >>> from rulelearn import Bias
+    >>> bias = Bias(min_positive={"edible": 0.3, "*": 0.1}, beam_width=10)
+    >>> bias.limit("min_positive", "poisonous")
     0.1
     """
 
@@ -66,7 +96,15 @@ class Bias:
     )
 
     def limit(self, name: str, label: Label) -> float:
-        """One class's `min_positive`, `max_negative` or `min_certainty`."""
+        """The value of a limit for one class.
+
+        Parameters
+        ----------
+        name
+            `"min_positive"`, `"max_negative"` or `"min_certainty"`.
+        label
+            The class.
+        """
         limit = getattr(self, name)
         if not isinstance(limit, tuple):
             return limit
@@ -78,7 +116,17 @@ class Bias:
     def adjusted(
         self, name: str, change: Callable[[float], float], label: Label | None = None
     ) -> "Bias":
-        """This bias with `change` applied to a limit, for one class or for all; kept in 0 to 1."""
+        """A copy with one limit changed, and kept within 0 to 1.
+
+        Parameters
+        ----------
+        name
+            `"min_positive"`, `"max_negative"` or `"min_certainty"`.
+        change
+            A function from the old share to the new.
+        label
+            The class to change it for. It defaults to all.
+        """
         limit = getattr(self, name)
         shares = dict(limit) if isinstance(limit, tuple) else {}
         shares[OTHERS] = self.limit(name, OTHERS)
@@ -90,6 +138,13 @@ class Bias:
         return attrs.evolve(self, **changes)
 
     def check_classes(self, classes: Sequence[Label]) -> None:
+        """Refuse a limit that names an unknown class.
+
+        Parameters
+        ----------
+        classes
+            The table's classes.
+        """
         for name in LIMITS:
             limit = getattr(self, name)
             for label, _ in limit if isinstance(limit, tuple) else ():

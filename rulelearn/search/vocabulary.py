@@ -23,11 +23,30 @@ def _names(names: Iterable[str] | None) -> tuple[str, ...] | None:
 
 @attrs.frozen(kw_only=True)
 class Vocabulary:
-    """Which conditions the search may use.
+    """Which conditions a search may use.
 
-    `attributes` restricts it to those named. `negation` allows `!=`, and `missing` allows
-    `is missing`. `cuts` is the most thresholds per numeric attribute. `hierarchies` maps an
-    attribute to a networkx DiGraph with edges from each group to its members.
+    Parameters
+    ----------
+    attributes
+        The names of the attributes to use. It defaults to all.
+    negation
+        Whether to allow `!=`.
+    missing
+        Whether to allow `is missing`.
+    cuts
+        The most thresholds for each numeric or date attribute.
+    hierarchies
+        For each attribute, groups of its values: a networkx DiGraph with edges from a group to its
+        members, or a `{group: members}` dict.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from rulelearn import Bias, Vocabulary, learn_rules
+    >>> X = pd.DataFrame({"city": ["Lyon", "Nice", "Bonn"] * 10})
+    >>> places = Vocabulary(hierarchies={"city": {"France": ["Lyon", "Nice"]}})
+    >>> print(*learn_rules(X, ["a", "a", "b"] * 10, Bias(vocabulary=places), classes=["a"]))
+    IF city in France {Lyon, Nice} THEN a
     """
 
     attributes: tuple[str, ...] | None = attrs.field(default=None, converter=_names)
@@ -37,6 +56,13 @@ class Vocabulary:
     hierarchies: tuple[Taxonomy, ...] = attrs.field(default=(), converter=taxonomies)
 
     def check(self, schema: Schema) -> None:
+        """Refuse an unknown attribute, or a hierarchy of numbers or dates.
+
+        Parameters
+        ----------
+        schema
+            The table's attributes.
+        """
         for name in self.attributes or ():
             schema.index(name)
         for taxonomy in self.hierarchies:
@@ -44,17 +70,40 @@ class Vocabulary:
                 raise InputError(f"{taxonomy.attribute!r} is not categorical, so has no hierarchy")
 
     def allows(self, name: str) -> bool:
+        """Whether an attribute may be used.
+
+        Parameters
+        ----------
+        name
+            The attribute's name.
+        """
         return self.attributes is None or name in self.attributes
 
     def groups(self, attribute: Attribute) -> Iterator[Condition]:
-        """A condition for each inner node of an attribute's hierarchy."""
+        """A condition for each group in an attribute's hierarchy.
+
+        Parameters
+        ----------
+        attribute
+            The schema's entry for the attribute.
+        """
         for taxonomy in self.hierarchies:
             if taxonomy.attribute == attribute.name:
                 for node, members in taxonomy.groups(attribute.values).items():
                     yield Condition(attribute.name, "in", members, node)
 
     def terms(self, cases: Cases, rows: Codes, weights: Floats | None = None) -> "Terms":
-        """The conditions that it allows, judging by the given rows alone."""
+        """The conditions that it allows on a table, numbered for the search.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        rows
+            The positions of the rows that decide the values and thresholds.
+        weights
+            A weight for each of the cases.
+        """
         self.check(cases.schema)
         if len(rows) > _SAMPLE:  # a fixed choice, at random so that no period in the rows shows
             rows = rows[np.sort(np.random.default_rng(0).integers(len(rows), size=_SAMPLE))]

@@ -33,6 +33,24 @@ class LeastRisk:
     """For `compare`: a classifier that takes the action of least expected cost.
 
     Its own `predict` ignores costs, which makes it too easy a rival when they are unequal.
+
+    Parameters
+    ----------
+    estimator
+        A scikit-learn classifier with `predict_proba`.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from sklearn.naive_bayes import BernoulliNB
+    >>> from evaluators import Costs, LeastRisk, compare
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> costs = Costs({("poisonous", "edible"): 1000, ("edible", "poisonous"): 1})
+    >>> rivals = [BernoulliNB(), LeastRisk(BernoulliNB())]
+    >>> compare(rivals, X, y, costs, folds=2, repeats=1).summary[["policy", "accuracy"]]
+                         policy  accuracy
+    0               BernoulliNB       1.0
+    1  BernoulliNB (least risk)       0.5
     """
 
     estimator: Any = attrs.field(validator=_probabilistic)

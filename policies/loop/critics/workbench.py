@@ -17,22 +17,65 @@ from rulelearn.search.coverage import pack, unpack
 
 @attrs.frozen(eq=False)
 class Workbench:
-    """The rows of `problem` that `coverage` lays out, and the function that scores an outcome."""
+    """The rows and the score that a loop judges rule sets by. Pruning functions receive one.
+
+    Parameters
+    ----------
+    problem
+        The training rows and their costs.
+    coverage
+        The rows to judge on, from `problem.coverage(rows)`.
+    criterion
+        The score: a function from an `Outcome` to a number.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Problem, Tradeoff
+    >>> from policies import Workbench
+    >>> from rulelearn import RuleSet
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> problem = Problem.of(X, y)
+    >>> bench = Workbench(problem, problem.coverage(), Tradeoff())
+    >>> bench.score(RuleSet([], "edible", problem.actions))
+    -0.5
+    """
 
     problem: Problem
     coverage: Coverage
     criterion: Score
 
     def score(self, rules: RuleSet) -> float:
+        """The score of a rule set on these rows; higher is better.
+
+        Parameters
+        ----------
+        rules
+            A rule set with the problem's `actions`.
+        """
         return self.judge(self.outcome(rules))
 
     def judge(self, outcome: Outcome) -> float:
+        """The score of an outcome.
+
+        Parameters
+        ----------
+        outcome
+            An outcome on these rows.
+        """
         score = self.criterion(outcome)
         if not isinstance(score, int | float | np.number) or math.isnan(score):
             raise InputError(f"the score function must return a number, not {score!r}")
         return float(score)
 
     def outcome(self, rules: RuleSet) -> Outcome:
+        """How a rule set does on these rows.
+
+        Parameters
+        ----------
+        rules
+            A rule set with the problem's `actions`.
+        """
         if rules.evidence == "vote":
             chosen = self._voted(rules)
         else:
@@ -44,7 +87,15 @@ class Workbench:
         return self.priced(confusion, total)
 
     def priced(self, confusion: Floats, total: float = 0.0) -> Outcome:
-        """The outcome for some counts. Only per-row costs need their `total` passed."""
+        """The outcome for given counts.
+
+        Parameters
+        ----------
+        confusion
+            Classes by actions: the weight of the cases.
+        total
+            Their cost. Only per-row costs need it.
+        """
         problem = self.problem
         total = total if len(self.losses) else float((confusion * problem.matrix).sum())
         return Outcome(
@@ -52,21 +103,30 @@ class Workbench:
         )
 
     def covers(self, rules: RuleSet) -> Bits:
-        """A bitset for each rule, and then the default's."""
+        """A bitset of the rows that each rule covers, and then the default's.
+
+        Parameters
+        ----------
+        rules
+            A rule set with the problem's `actions`.
+        """
         return self.coverage.covers([*rules.rules, Rule((), rules.default)])
 
     @cached_property
     def constants(self) -> Floats:
+        """What each action would cost in all, if taken for every row."""
         if len(self.losses):
             return self.losses.sum(axis=0)
         return self.coverage.totals @ self.problem.matrix
 
     @cached_property
     def labels(self) -> Codes:
+        """The class of the row at each position of the bitsets."""
         return self.problem.labels[self.coverage.sources].astype(np.int16)
 
     @cached_property
     def weights(self) -> Floats:
+        """The weight of the row at each position of the bitsets; 0 for padding."""
         weights = self.coverage.weights
         return weights if len(weights) else unpack(self.coverage.everything).astype(float)
 

@@ -10,9 +10,24 @@ from rulelearn.base import checks
 
 @attrs.frozen(kw_only=True)
 class Limits:
-    """Stop after so many `rounds` or `seconds`, or on a `perfect` score: no error left to fix.
+    """When a loop stops, whatever its steering would try next.
 
-    A time limit makes the model depend on the machine, so there is none by default.
+    Parameters
+    ----------
+    rounds
+        The most rounds, or None for no limit.
+    seconds
+        The most time. A limit makes the model depend on the machine, so there is none by default.
+    perfect
+        Whether to stop when no error is left to fix.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Limits, Loop, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> PolicyClassifier(Loop(stop=Limits(rounds=2, perfect=False))).fit(X, y).stop_reason_
+    'round limit'
     """
 
     rounds: int | None = attrs.field(default=200, validator=checks.whole(1, optional=True))

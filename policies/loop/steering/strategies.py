@@ -23,9 +23,24 @@ def _listed(operators: Iterable[Operator] | Operator) -> tuple[Operator, ...]:
 
 @attrs.frozen
 class HillClimb:
-    """Provost's SBS testbed: apply every operator to the best bias so far, until none gains.
+    """Provost's SBS steering: apply every operator to the best bias so far, until none gains.
 
-    Rules never grow longer than the first bias allows, or than `longest` if that is given.
+    Parameters
+    ----------
+    operators
+        Functions from a `Bias` to a neighbouring one, or to None where they do not apply.
+    longest
+        The most conditions that a rule may grow to. It defaults to the first bias's limit.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import HillClimb, Limits, Loop, PolicyClassifier, operators
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> steer = HillClimb([operators.halve_beam, operators.double_beam])
+    >>> loop = Loop(steer=steer, stop=Limits(perfect=False))
+    >>> PolicyClassifier(loop).fit(X, y).history_["beam_width"].tolist()
+    [50, 25, 100]
     """
 
     operators: tuple[Operator, ...] = attrs.field(
@@ -55,7 +70,22 @@ class HillClimb:
 
 @attrs.frozen(kw_only=True)
 class WidenBeam:
-    """Learn again while that gains; otherwise double the beam, up to `widest`."""
+    """Steering that learns again while that gains, and otherwise doubles the beam.
+
+    Parameters
+    ----------
+    widest
+        The beam width at which a round with no gain ends the loop.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Limits, Loop, PolicyClassifier, WidenBeam
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> loop = Loop(steer=WidenBeam(widest=150), stop=Limits(perfect=False))
+    >>> PolicyClassifier(loop).fit(X, y).history_["beam_width"].tolist()
+    [50, 50, 100, 150]
+    """
 
     widest: int = attrs.field(default=256, validator=checks.whole(1))
 
@@ -69,5 +99,21 @@ class WidenBeam:
 
 
 def once(history: Sequence[Round]) -> Proposals:
+    """Steering that proposes nothing, so that the loop makes a single pass.
+
+    Parameters
+    ----------
+    history
+        The rounds so far.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Limits, Loop, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> loop = Loop(steer=once, stop=Limits(perfect=False))
+    >>> PolicyClassifier(loop).fit(X, y).stop_reason_
+    'single pass'
+    """
     yield from ()
     return "single pass"

@@ -25,15 +25,31 @@ _PROBES = 300  # rows that influence is measured on
 
 @attrs.frozen(kw_only=True)
 class Adaptive:
-    """A test buyer that models correlated tests, and plans up to `depth` tests ahead.
+    """A test buyer that allows for correlated tests, and plans several tests ahead.
 
     It fits naive Bayes models, clusters within each class and forests. Each is weighed by how it
     predicts held-out rows that have values hidden at random.
+
+    Parameters
+    ----------
+    depth
+        The most tests in a plan, from 1 to 12.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import Adaptive, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier(Adaptive(depth=2), Costs(tests={"odor": 0.1})).fit(X, y)
+    >>> model.consultation().advice.order
+    ('odor',)
     """
 
     depth: int = attrs.field(default=4, validator=[checks.whole(1), checks.number(1, MAX_DEPTH)])
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("adaptive")
         priors = problem.totals / problem.totals.sum()
         most = int(np.clip(_CELLS // max(len(problem.schema), 1), _LEAST_ROWS, _MOST_ROWS))

@@ -11,15 +11,32 @@ from rulelearn.data.bins import UNKNOWN, all_entropy_cuts, bin_count, binned
 
 @attrs.frozen(kw_only=True)
 class Bayes:
-    """Naive Bayes that will `buy` the "useful" tests (csNB), "nothing" (LNB) or "everything" (ENB).
+    """Naive Bayes that buys tests, from Yang et al. (2006).
 
-    `smoothing` is added to the count of every value in every class; 1 is Laplace's rule.
+    Parameters
+    ----------
+    buy
+        `"useful"` buys a test whose expected saving is above its price (csNB). `"nothing"` never
+        buys (LNB), and `"everything"` buys all that it can (ENB).
+    smoothing
+        What is added to the count of every value in every class. 1 is Laplace's rule.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import Bayes, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier(Bayes(), Costs(tests={"odor": 0.1})).fit(X, y)
+    >>> model.consultation().advice.order
+    ('odor',)
     """
 
     buy: str = attrs.field(default="useful", validator=checks.one_of(*BUYING))
     smoothing: float = attrs.field(default=1.0, validator=checks.number(0))
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("naive Bayes")
         cuts = all_entropy_cuts(problem.cases, problem.labels, problem.weights)
         bins = binned(problem.cases, cuts)

@@ -17,15 +17,32 @@ _positive = checks.such_that(lambda value: value > 0, "a number above 0", option
 
 @attrs.frozen(kw_only=True)
 class CostTree:
-    """csDT: split on the attribute that most lowers errors plus tests, until none lowers them.
+    """Yang's csDT: a tree that splits while a test lowers the cost of errors plus tests.
 
-    A split needs two branches of at least `min_cases`. `max_depth` limits the tests on a path.
+    Parameters
+    ----------
+    min_cases
+        A split needs two branches with at least this many cases.
+    max_depth
+        The most tests on a path, or None for no limit.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import CostTree, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier(CostTree()).fit(X, y)
+    >>> print(model.model_)
+    start: poisonous
+      odor = foul: poisonous
+      odor = none: edible
     """
 
     min_cases: float = attrs.field(default=1, validator=checks.number(0))
     max_depth: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("cs-tree")
         grower = Grower.of(problem, self.min_cases, self.max_depth)
         flat = grower.grow("total-cost", grower.prices)
@@ -46,6 +63,7 @@ class _GainTree:
     max_depth: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs(self._criterion)
         grower = Grower.of(problem, self.min_cases, self.max_depth)
         flat = grower.grow(self._criterion, self._divisors(grower.prices))
@@ -57,10 +75,33 @@ class _GainTree:
 
 @attrs.frozen(kw_only=True)
 class Eg2(_GainTree):
-    """EG2: split by (2 ** gain - 1) / (price / unit + 1) ** exponent.
+    """EG2: a tree that splits by (2 ** gain - 1) / (price / unit + 1) ** exponent.
 
-    `unit` is money. It defaults to a hundredth of the dearest price, so that the currency does
-    not change the tree; 1 gives the formula as published.
+    Error costs choose each node's action, but not the splits.
+
+    Parameters
+    ----------
+    confidence
+        C4.5's pruning confidence. Lower prunes harder, and None does not prune.
+    min_cases
+        A split needs two branches with at least this many cases.
+    max_depth
+        The most tests on a path, or None for no limit.
+    exponent
+        How much prices matter. With 0 they do not.
+    unit
+        An amount of money. It defaults to a hundredth of the dearest price, so that the currency
+        does not change the tree. 1 gives the formula as published.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import Eg2, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier(Eg2(exponent=0.5), Costs(tests={"odor": 0.1})).fit(X, y)
+    >>> model.consultation().advice.order
+    ('odor',)
     """
 
     _criterion = "eg2"
@@ -73,13 +114,57 @@ class Eg2(_GainTree):
 
 @attrs.frozen(kw_only=True)
 class CsId3(_GainTree):
-    """CS-ID3: split by gain ** 2 / price. Free tests that gain anything go first, best first."""
+    """CS-ID3: a tree that splits by gain ** 2 / price. Free tests that gain anything go first.
+
+    Error costs choose each node's action, but not the splits.
+
+    Parameters
+    ----------
+    confidence
+        C4.5's pruning confidence. Lower prunes harder, and None does not prune.
+    min_cases
+        A split needs two branches with at least this many cases.
+    max_depth
+        The most tests on a path, or None for no limit.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import CsId3, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier(CsId3(), Costs(tests={"odor": 0.1})).fit(X, y)
+    >>> model.consultation().advice.order
+    ('odor',)
+    """
 
     _criterion = "cs-id3"
 
 
 @attrs.frozen(kw_only=True)
 class Idx(_GainTree):
-    """IDX: split by gain / price. Free tests that gain anything go first, best first."""
+    """IDX: a tree that splits by gain / price. Free tests that gain anything go first.
+
+    Error costs choose each node's action, but not the splits.
+
+    Parameters
+    ----------
+    confidence
+        C4.5's pruning confidence. Lower prunes harder, and None does not prune.
+    min_cases
+        A split needs two branches with at least this many cases.
+    max_depth
+        The most tests on a path, or None for no limit.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import Idx, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier(Idx(), Costs(tests={"odor": 0.1})).fit(X, y)
+    >>> model.consultation().advice.order
+    ('odor',)
+    """
 
     _criterion = "idx"

@@ -41,11 +41,35 @@ def gray_fractions(bits: Mask) -> Floats:
 
 @attrs.frozen(kw_only=True)
 class Icet:
-    """Evolve EG2's bias for the lowest cost of errors and tests on rows that grew nothing.
+    """Turney's ICET: a genetic search for the bias under which EG2 grows the cheapest tree.
 
-    Each generation halves the training rows afresh, grows a tree per genome on one half and
-    prices it on the other. The last generation's best genome grows the model on all the rows.
-    `crossover` is the chance for each pair of parents, and `mutation` for each bit.
+    Each generation halves the training rows afresh. Every genome grows a tree on one half, and is
+    judged by its cost of errors and tests on the other. The last generation's best genome grows the
+    model on all the rows.
+
+    Parameters
+    ----------
+    population
+        The number of genomes in a generation.
+    generations
+        The number of generations.
+    crossover
+        The chance that a pair of parents swap part of their genomes.
+    mutation
+        The chance that each bit flips.
+    min_cases
+        A split needs two branches with at least this many cases.
+    max_depth
+        The most tests on a path, or None for no limit.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Icet, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> model = PolicyClassifier(Icet(population=4, generations=2)).fit(X, y)
+    >>> model.history_["generation"].tolist()
+    [1, 2]
     """
 
     population: int = attrs.field(default=50, validator=checks.whole(2))
@@ -56,6 +80,7 @@ class Icet:
     max_depth: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("icet")
         grower, history = Grower.of(problem, self.min_cases, self.max_depth), []
         length = len(problem.schema) * _PRICE_BITS + 2 * _OTHER_BITS
