@@ -15,7 +15,7 @@ from rulelearn.io import read_table
 
 PEERS = ()
 ROWS = 1_000_000
-REPEATS = 5
+REPEATS = 9
 
 
 def _words(rng: np.random.Generator, stem: str, values: int) -> np.ndarray:
