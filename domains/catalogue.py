@@ -68,7 +68,7 @@ class Domain:
     costs : evaluators.Costs
         The error costs and test prices. With `Costs()`, every error costs 1 and tests are free.
     credit : str
-        Where the data came from, and on what terms. It may be empty.
+        Where the data came from, and on what terms. Pass `""` for none.
 
     Examples
     --------

@@ -79,6 +79,7 @@ class _OldPaths(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         moved = vars(import_module(MODULES[module.__name__]))
         names = {name: value for name, value in moved.items() if not name.startswith("__")}
+        module.__doc__ = moved["__doc__"]
         vars(module).update(names, __getattr__=forwarding(module.__name__))
 
 

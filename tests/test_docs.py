@@ -21,6 +21,8 @@ from pathlib import Path
 
 import pytest
 
+from rulelearn import released
+
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
@@ -155,7 +157,9 @@ def in_reference():
     for page in sorted((DOCS / "reference" / "api").glob("*.md")):
         for name in re.findall(r"^::: (\S+)", prose(page), re.MULTILINE):
             found = pkgutil.resolve_name(name)
-            members = own_members(found, found.__name__) if inspect.ismodule(found) else [found]
+            members = [found]
+            if inspect.ismodule(found):
+                members = own_members(found, released.MODULES.get(name, name))
             yield from (one for one in members if inspect.isfunction(one) or inspect.isclass(one))
 
 
@@ -180,3 +184,11 @@ def test_a_public_name_has_its_parameters_and_an_example(public):
     for method in own_members(public, public.__module__) if inspect.isclass(public) else ():
         assert method.__doc__, method
         assert "Policy.learn" in method.__doc__ or not undescribed(method), method
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_the_source_paths_that_a_page_names_exist(page):
+    paths = re.findall(
+        r"`((?:rulelearn\w*|evaluators|policies|domains|tests)/[\w/.]*)`", prose(page)
+    )
+    assert [path for path in paths if not (ROOT / path).exists()] == []

@@ -24,6 +24,7 @@ class RuleSet:
     """Rules, a default for the cases that none covers, and a way to gather their evidence.
 
     It is a `Model`, so a policy can return it. `PolicyClassifier.with_rules` takes one too.
+    Its methods take `Cases`, not a table: `encode` new rows under the training schema first.
 
     Parameters
     ----------
