@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install -q
 # Several times quicker than pip, which takes over where uv cannot reach an index.
 UV := $(PIP) uv && $(BIN)/uv pip install -q --python $(BIN)/python
 
-.PHONY: demo test lint docs conformance test-oldest
+.PHONY: demo test lint docs conformance reading test-oldest
 
 # The tests' libraries are installed uncompiled, so let Python keep what it compiles.
 unexport PYTHONDONTWRITEBYTECODE
@@ -13,14 +13,19 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: $(VENV)/.product
 	$(BIN)/rulelearn fit --domain mushroom
 
-# The conformance tests compile most kernels. Run beside the linters, they do it once for both workers.
+# The conformance tests compile most kernels. Run first, they do it once for both workers.
+# The other core meanwhile takes the linters, the docs and the tests that need no kernel.
 CONFORMANCE := tests/policies/testing/test_testing.py
+READING := tests/rulelearn/io tests/evaluators/costs
 test: $(VENV)/.dev
-	$(MAKE) --no-print-directory -j 2 conformance lint docs
-	$(BIN)/pytest -q -n 2 --dist worksteal --ignore $(CONFORMANCE)
+	$(MAKE) --no-print-directory -j 2 conformance lint docs reading
+	$(BIN)/pytest -q -n 2 --dist worksteal $(addprefix --ignore ,$(CONFORMANCE) $(READING))
 
 conformance: $(VENV)/.dev
 	$(BIN)/pytest -q $(CONFORMANCE)
+
+reading: $(VENV)/.dev
+	$(BIN)/pytest -q $(READING)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
