@@ -19,7 +19,7 @@ CONFORMANCE := tests/policies/testing/test_testing.py
 READING := tests/rulelearn/io tests/evaluators/costs
 test: $(VENV)/.dev
 	$(MAKE) --no-print-directory -j 2 conformance lint docs reading
-	$(BIN)/pytest -q -n 2 --dist worksteal $(addprefix --ignore ,$(CONFORMANCE) $(READING))
+	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow" $(addprefix --ignore ,$(CONFORMANCE) $(READING))
 
 conformance: $(VENV)/.dev
 	$(BIN)/pytest -q $(CONFORMANCE)

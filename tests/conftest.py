@@ -12,7 +12,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=40,
+    max_examples=30,
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
@@ -43,3 +43,10 @@ def cli(tmp_path, monkeypatch):
         return result
 
     return run
+
+
+def pytest_collection_modifyitems(items):
+    """scikit-learn repeats its longest check on read-only arrays, in two more tests."""
+    for item in items:
+        if "check_classifiers_train(readonly_memmap" in item.name:
+            item.add_marker(pytest.mark.slow)

@@ -131,19 +131,16 @@ def test_one_policy_object_serves_two_estimators():
     assert PolicyClassifier(policy).fit(domain.X, domain.y).model_ == first.model_
 
 
-def test_the_hash_seed_changes_nothing():
+def test_the_hash_seed_changes_nothing(capsys):
     script = (
         "from domains import load; from policies import PolicyClassifier; d = load('vote')\n"
         "for p in 'auto', 'prune-once': print(PolicyClassifier(p).fit(d.X[:99], d.y[:99]).model_)"
     )
-    first, second = (
-        subprocess.check_output(
-            [sys.executable, "-c", script], env={**os.environ, "PYTHONHASHSEED": n}
-        )
-        for n in "12"
-    )
-    assert first == second
-    assert b"IF" in first
+    exec(script, {})
+    other = {**os.environ, "PYTHONHASHSEED": "2" if os.getenv("PYTHONHASHSEED") == "1" else "1"}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=other, text=True)
+    assert printed == capsys.readouterr().out
+    assert "IF" in printed
 
 
 def test_a_useless_model_stands_beside_the_best_constant_action():

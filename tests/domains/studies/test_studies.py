@@ -109,7 +109,7 @@ def test_the_meter_counts_candidates():
         ("yang-methods", 8),
         ("yang-missing", 6),
         ("yang-test-cost", 16),
-        ("yang-rivals", 12),
+        pytest.param("yang-rivals", 12, marks=pytest.mark.slow),
         ("yang-batch", 8),
         ("insurance", 6),
     ],

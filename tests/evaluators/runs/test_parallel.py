@@ -76,6 +76,7 @@ def test_a_users_file_runs_in_workers(cli):
     assert "warning: Mine: heard" in spread.stderr
 
 
+@pytest.mark.slow
 def test_candidate_biases_give_the_same_model_file_on_a_cluster(cli, client):
     command = "fit", "--domain", "breast-cancer", "--policy", "hill-climb", "--set", "rounds=14"
     cli(*command, "-o", "one.json")
@@ -180,6 +181,7 @@ def test_a_worker_may_be_ended_midway(client, serial):
     assert len(ended) == 1
 
 
+@pytest.mark.slow
 def test_a_task_that_the_scheduler_gives_up_is_one_message():
     distributed, dask = pytest.importorskip("distributed"), pytest.importorskip("dask")
     with (

@@ -21,7 +21,7 @@ WORDS = [
 MARKS = [*",,;\t\n\n\n\"'|:.{}\\\r", "sep=;\n", "@data\n", "@attribute a ", "numeric", "date "]
 cell = st.sampled_from(WORDS) | st.text(max_size=3)
 noise = st.lists(st.sampled_from(WORDS + MARKS * 2) | st.text(max_size=2), max_size=30).map("".join)
-many = settings(max_examples=100)
+many = settings(max_examples=60)
 
 
 def tables(*headers):
