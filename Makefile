@@ -16,7 +16,7 @@ demo: $(VENV)/.product
 # The conformance tests compile most kernels. Run first, they do it once for both workers.
 # The other core meanwhile takes the linters, the docs and the tests that need no kernel.
 CONFORMANCE := tests/policies/testing/test_testing.py
-READING := tests/rulelearn/io tests/evaluators/costs
+READING := tests/rulelearn/io tests/evaluators/costs tests/rulelearn/notation tests/rulelearn/data
 test: $(VENV)/.dev
 	$(MAKE) --no-print-directory -j 2 conformance lint docs reading
 	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow" $(addprefix --ignore ,$(CONFORMANCE) $(READING))
