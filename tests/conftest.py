@@ -46,7 +46,7 @@ def cli(tmp_path, monkeypatch):
 
 
 def pytest_collection_modifyitems(items):
-    """scikit-learn repeats its longest check on read-only arrays, in two more tests."""
+    """scikit-learn's checks run on two policies, and take much longer on the default one."""
     for item in items:
-        if "check_classifiers_train(readonly_memmap" in item.name:
+        if item.name.startswith("test_scikit_learn_conventions[PolicyClassifier()-"):
             item.add_marker(pytest.mark.slow)

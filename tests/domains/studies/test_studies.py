@@ -108,7 +108,7 @@ def test_the_meter_counts_candidates():
     [
         ("yang-methods", 8),
         ("yang-missing", 6),
-        ("yang-test-cost", 16),
+        pytest.param("yang-test-cost", 16, marks=pytest.mark.slow),
         pytest.param("yang-rivals", 12, marks=pytest.mark.slow),
         ("yang-batch", 8),
         ("insurance", 6),

@@ -238,6 +238,7 @@ def test_the_same_code_has_the_same_digest(digest):
     assert digest() == digest("LIMIT = 11", "# a remark\nLIMIT = 11") == digest(imported=["later"])
 
 
+@pytest.mark.slow
 def test_a_script_has_one_digest_under_any_hash_seed(digest, tmp_path):
     digest()
     script = f"""{SOURCE}
