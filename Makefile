@@ -2,10 +2,11 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install -q
+PYTEST := $(BIN)/pytest -q -m "not slow"
 # Several times quicker than pip, which takes over where uv cannot reach an index.
 UV := $(PIP) uv && $(BIN)/uv pip install -q --python $(BIN)/python
 
-.PHONY: demo test lint docs conformance reading test-oldest
+.PHONY: demo test lint docs conformance no-kernel test-oldest
 
 # The tests' libraries are installed uncompiled, so let Python keep what it compiles.
 unexport PYTHONDONTWRITEBYTECODE
@@ -16,16 +17,16 @@ demo: $(VENV)/.product
 # The conformance tests compile most kernels. Run first, they do it once for both workers.
 # The other core meanwhile takes the linters, the docs and the tests that need no kernel.
 CONFORMANCE := tests/policies/testing/test_testing.py
-READING := tests/rulelearn/io tests/evaluators/costs tests/rulelearn/notation tests/rulelearn/data
+NO_KERNEL := tests/rulelearn/io tests/evaluators/costs tests/rulelearn/notation tests/rulelearn/data
 test: $(VENV)/.dev
-	$(MAKE) --no-print-directory -j 2 conformance lint docs reading
-	$(BIN)/pytest -q -n 2 --dist worksteal -m "not slow" $(addprefix --ignore ,$(CONFORMANCE) $(READING))
+	$(MAKE) --no-print-directory -j 2 conformance lint docs no-kernel
+	$(PYTEST) -n 2 --dist worksteal $(addprefix --ignore ,$(CONFORMANCE) $(NO_KERNEL))
 
 conformance: $(VENV)/.dev
-	$(BIN)/pytest -q $(CONFORMANCE)
+	$(PYTEST) $(CONFORMANCE)
 
-reading: $(VENV)/.dev
-	$(BIN)/pytest -q $(READING)
+no-kernel: $(VENV)/.dev
+	$(PYTEST) $(NO_KERNEL)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -43,10 +43,3 @@ def cli(tmp_path, monkeypatch):
         return result
 
     return run
-
-
-def pytest_collection_modifyitems(items):
-    """scikit-learn's checks run on two policies, and take much longer on the default one."""
-    for item in items:
-        if item.name.startswith("test_scikit_learn_conventions[PolicyClassifier()-"):
-            item.add_marker(pytest.mark.slow)

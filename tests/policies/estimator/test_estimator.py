@@ -15,8 +15,14 @@ from rulelearn import InputError
 from tests.tables import COSTS, table_p, table_s
 
 
-@parametrize_with_checks([PolicyClassifier(), PolicyClassifier("hill-climb")])
+@parametrize_with_checks([PolicyClassifier("hill-climb")])
 def test_scikit_learn_conventions(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.slow
+@parametrize_with_checks([PolicyClassifier()])
+def test_scikit_learn_conventions_with_the_default_policy(estimator, check):
     check(estimator)
 
 
