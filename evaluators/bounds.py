@@ -11,6 +11,7 @@ from scipy.special import betaincinv
 
 from rulelearn import RuleSet
 from rulelearn.base import Label, as_text, checks, quoted
+from rulelearn.notation.printer import evidence_name
 
 MET, NOT_MET, TOO_FEW = "met", "not met", "too few cases"
 MOST_HELD_OUT = 0.9  # of the rows; the rest must be left to learn from
@@ -39,9 +40,10 @@ def rules_digest(rules: RuleSet) -> str:
     listed = []
     for rule in rules.rules:
         tests = [[test.attribute, test.op, test.members] for test in rule.conditions]
-        votes = rule.votes if rules.evidence == "vote" else None
+        votes = None if rules.in_order else rule.votes
         listed.append([tests, as_text(rule.action), votes])
-    whole = [listed, as_text(rules.default), rules.evidence, list(map(as_text, rules.caution))]
+    evidence = evidence_name(rules)
+    whole = [listed, as_text(rules.default), evidence, list(map(as_text, rules.caution))]
     return hashlib.sha256(json.dumps(whole).encode()).hexdigest()
 
 

@@ -1,6 +1,6 @@
 """Everything that a policy is given: labelled cases, their costs and the test prices."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -9,10 +9,10 @@ import numpy as np
 
 from evaluators.costs import CostMatrix, Costs, Tariff
 from evaluators.outcome import Outcome, regrets
-from rulelearn import Cases, InputError
+from rulelearn import Bias, Cases, InputError, Rule, RuleSet
 from rulelearn.base import Codes, Floats, Label, Mask
 from rulelearn.data import Schema, encode_labelled
-from rulelearn.search import Coverage
+from rulelearn.search import Coverage, search
 
 
 @attrs.frozen(eq=False)
@@ -157,6 +157,33 @@ class Problem:
         """
         right = self.actions[: len(self.classes)]
         return Coverage(self.cases, self.labels, right, self.weights, rows)
+
+    def search(self, bias: Bias | None = None, *, held: Sequence[Rule] = ()) -> RuleSet:
+        """Run the beam search once. The rules go from the most certain, and none is pruned.
+
+        The default is the cheapest constant action, and limits are used as they are given.
+
+        Parameters
+        ----------
+        bias
+            What counts as a good rule. It defaults to `Bias()`.
+        held
+            Rules that are already known. A new rule must cover `bias.min_new` cases that they do
+            not.
+        """
+        rules = search(self.coverage(), bias or Bias(), held, prices=self.tariff.prices)
+        default = self.outcome(self.labels).baseline_action
+        return RuleSet(rules, default, self.actions, caution=self.caution)
+
+    def counted(self, rules: RuleSet) -> RuleSet:
+        """The rule set with counts from these rows, so that its `proba` works.
+
+        Parameters
+        ----------
+        rules
+            A rule set with this problem's `actions`.
+        """
+        return rules.with_counts(self.tally(rules.decide(self.cases), len(rules.verdicts)))
 
     def outcome(self, predictions: Codes, spent: Floats | None = None) -> Outcome:
         """How some decisions for these cases turn out.

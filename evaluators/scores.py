@@ -1,9 +1,11 @@
 """Scores: how a policy judges an outcome. Higher is better."""
 
+import math
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 import attrs
+import numpy as np
 
 from evaluators.costs import Costs
 from evaluators.outcome import Outcome, measure
@@ -15,6 +17,14 @@ Score = Callable[[Outcome], float]
 def beats(score: float, other: float) -> bool:
     """Whether a score is higher by more than rounding noise, so that 0.1 + 0.2 ties with 0.3."""
     return score > other and not score - other < 1e-12 * max(abs(score), abs(other))
+
+
+def scored(score: Score, outcome: Outcome) -> float:
+    """What a user's score function makes of an outcome, checked."""
+    value = score(outcome)
+    if not isinstance(value, int | float | np.number) or math.isnan(value):
+        raise InputError(f"the score function must return a number, not {value!r}")
+    return float(value)
 
 
 @attrs.frozen(kw_only=True)

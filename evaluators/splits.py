@@ -5,8 +5,10 @@ stratified splitters refuse very small classes and cannot draw from a `Generator
 the rows that a seed gives would change users' seeded results.
 """
 
+import attrs
 import numpy as np
 
+from evaluators.problem import Problem
 from rulelearn.base import Codes
 
 Split = tuple[Codes, Codes]  # the positions of the training rows and of the test rows
@@ -45,3 +47,16 @@ def sample(labels: Codes, train: int, test: int, rng: np.random.Generator) -> Sp
         places[rng.permutation(rows)] = (np.arange(len(rows)) + rng.random()) / len(rows)
     order = np.argsort(places, kind="stable")
     return np.sort(order[:train]), np.sort(order[train : train + test])
+
+
+def thinned(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
+    """About `most` rows at most: rare classes whole, and a reweighted sample of the others."""
+    if len(problem) <= most:
+        return problem
+    sizes = np.bincount(problem.labels)
+    quota = most // len(sizes)
+    for _ in sizes:
+        quota += (most - np.minimum(sizes, quota).sum()) // np.count_nonzero(sizes > quota)
+    chances = np.minimum(max(quota, 1) / np.maximum(sizes, 1), 1)
+    kept = problem.take(rng.random(len(problem)) < chances[problem.labels])
+    return attrs.evolve(kept, weights=kept.mass / chances[kept.labels])

@@ -1,4 +1,4 @@
-"""Making any policy that minimises cost weigh accuracy too."""
+"""Turning a score into costs, so that any policy that minimises cost can pursue it."""
 
 import math
 from typing import Any
@@ -6,12 +6,16 @@ from typing import Any
 import attrs
 import numpy as np
 
+from evaluators.outcome import Outcome, regrets
 from evaluators.problem import Problem
 from evaluators.protocols import Learned, Policy
-from evaluators.scores import Tradeoff
+from evaluators.scores import Score, Tradeoff, scored
 from rulelearn.base import Floats, InputError
 
 _OVERWHELMING = 1e6  # times the largest sum at stake: the weight that stands for accuracy alone
+_STEP = (
+    0.01  # the share of a class that is moved to another action, to see what a score makes of it
+)
 
 
 def score_for(weight: float) -> Tradeoff:
@@ -19,10 +23,65 @@ def score_for(weight: float) -> Tradeoff:
     return Tradeoff(accuracy=1, cost=0) if weight == math.inf else Tradeoff(accuracy=weight)
 
 
-def surcharged(problem: Problem, extra: Floats) -> Problem:
-    """The problem with `extra`, classes by actions, added to its costs."""
-    costs = attrs.evolve(problem.costs, fixed=problem.costs.fixed + extra)
+@attrs.frozen(eq=False)
+class Stakes:
+    """A score restated as costs. Saving 1 a case under `problem`'s costs adds `unit` to the score,
+    and money spent on tests counts `tests` times in those costs.
+    """
+
+    problem: Problem
+    unit: float = 1.0
+    tests: float = 1.0
+
+    @classmethod
+    def of(cls, problem: Problem, score: Score) -> "Stakes":
+        """Exact for a linear score. Any other is taken as linear near a perfect outcome, and if
+        that says nothing of some class, the problem's own costs stand in, with a `unit` of 0.
+        """
+        if isinstance(score, Tradeoff):
+            if not score.accuracy:
+                return cls(problem, score.cost)
+            extra = (
+                score.accuracy / score.cost if score.cost else _OVERWHELMING * stakes(problem).max()
+            )
+            wrong = 1 - np.eye(*problem.matrix.shape)
+            return cls(surcharged(problem, extra * wrong), score.accuracy / extra, bool(score.cost))
+        extra, errors, tests = _slopes(problem, score)
+        if np.isfinite([*extra.flat, errors, tests]).all():
+            restated = surcharged(problem, extra, errors)
+            if regrets(restated.matrix).max(axis=0).min() > 0:
+                return cls(restated, 1.0, max(tests, 0.0))
+        return cls(problem, 0.0)
+
+
+def surcharged(problem: Problem, extra: Floats, factor: float = 1.0) -> Problem:
+    """The problem with its costs multiplied, and `extra`, classes by actions, added to them."""
+    old = problem.costs
+    costs = attrs.evolve(old, fixed=factor * old.fixed + extra, rates=factor * old.rates)
     return attrs.evolve(problem, costs=costs)
+
+
+def _slopes(problem: Problem, score: Score) -> tuple[Floats, float, float]:
+    """What the score loses by each kind of error apart from its cost, and by each unit of money
+    spent on errors and on tests.
+    """
+    matrix, totals, cases = problem.matrix, np.maximum(problem.totals, 1), problem.totals.sum()
+    right = np.eye(*matrix.shape)
+    confusion = totals[:, None] * ((1 - _STEP) * right + _STEP / matrix.shape[1])
+    total = float((confusion * matrix).sum())
+    near = Outcome(problem.classes, problem.actions, confusion, matrix, totals @ matrix, total)
+    best, money = scored(score, near), _STEP * cases * stakes(problem).min()
+
+    def slope(step: float, **change: Any) -> float:
+        lost = (best - scored(score, attrs.evolve(near, **change))) * near.cases / step
+        return float(f"{lost:.7g}")  # without rounding noise, so that equal costs stay equal
+
+    extra = np.zeros(matrix.shape)
+    for true, action in np.argwhere(right == 0):
+        moved, step = confusion.copy(), _STEP * totals[true]
+        moved[true, [true, action]] += -step, step
+        extra[true, action] = slope(step, confusion=moved)
+    return extra, slope(money, error_total=total + money), slope(money, test_total=money)
 
 
 @attrs.frozen
@@ -36,12 +95,7 @@ class Weighted:
     score: Tradeoff
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
-        if self.score.cost:
-            extra = self.score.accuracy / self.score.cost
-        else:
-            extra = _OVERWHELMING * stakes(problem).max()
-        wrong = 1 - np.eye(*problem.matrix.shape)
-        return self.policy.learn(surcharged(problem, extra * wrong), rng)
+        return self.policy.learn(Stakes.of(problem, self.score).problem, rng)
 
 
 def weighted(policy: Policy, weight: float) -> Policy:

@@ -1,14 +1,23 @@
+from .auto.critic import ListCritic as ListCritic
+from .auto.learner import CostSearch as CostSearch, ListBias as ListBias
 from .auto.policy import Auto as Auto
+from .auto.steering import falling_charges as falling_charges, steadiest as steadiest
 from .constraints.cap import Capped as Capped
 from .constraints.goal import Goal as Goal
 from .estimator.classifier import PolicyClassifier as PolicyClassifier
 from .estimator.from_tables import bayes_from_tables as bayes_from_tables
-from .loop.critics.workbench import Workbench as Workbench
+from .loop.critics.holdout import Holdout as Holdout, TrainingRows as TrainingRows
+from .loop.critics.validation import CrossValidation as CrossValidation
+from .loop.learning import Context as Context, Fit as Fit
 from .loop.loop import Loop as Loop
+from .loop.revisions.workbench import Workbench as Workbench
+from .loop.rl.learner import RuleSearch as RuleSearch
 from .loop.rounds import Round as Round
+from .loop.running import Run as Run
 from .loop.steering import operators as operators
 from .loop.steering.stopping import Limits as Limits
 from .loop.steering.strategies import HillClimb as HillClimb, WidenBeam as WidenBeam
+from .loop.training import Critique as Critique, Trainer as Trainer
 from .model.editing import read_rules as read_rules
 from .testcost.adaptive.policy import Adaptive as Adaptive
 from .testcost.bayes.policy import Bayes as Bayes

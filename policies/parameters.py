@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from rulelearn import InputError, Rule
+from rulelearn import AtEqualCosts, InputError, Rule
 from rulelearn.base import listing, suggest
 from rulelearn.data.hierarchies import Taxonomy
 
@@ -64,7 +64,7 @@ def _replaced(owner: Any, path: list[str], value: Any) -> Any:
 def describe(value: Any) -> Any:
     """A setting as a plain value, with defaults left out and no memory addresses."""
     if isinstance(value, str | int | float | bool | None):
-        return value
+        return float(value) if isinstance(value, AtEqualCosts) else value
     if isinstance(value, Rule | Taxonomy):
         return value.attribute if isinstance(value, Taxonomy) else str(value)
     if isinstance(value, tuple | list):

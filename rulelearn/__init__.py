@@ -8,10 +8,11 @@ from rulelearn.io import read_table
 from rulelearn.rules import Rule, RuleSet
 from rulelearn.rules.conditions import Condition
 from rulelearn.search.beam import learn_rules
-from rulelearn.search.bias import Bias
+from rulelearn.search.bias import AtEqualCosts, Bias
 from rulelearn.search.vocabulary import Vocabulary
 
 __all__ = [
+    "AtEqualCosts",
     "Bias",
     "Cases",
     "Condition",

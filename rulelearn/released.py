@@ -1,4 +1,4 @@
-"""Import paths of earlier releases, which programs and pickles still name.
+"""Import paths and fields of earlier releases, which programs and pickles still name.
 
 Nothing in the project imports through these paths. When a module or name moves, add it here.
 """
@@ -10,7 +10,11 @@ from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from pkgutil import resolve_name
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
+
+import attrs
+
+T = TypeVar("T", bound=type)
 
 # The old package, the new one, and the modules that moved. `old=new` marks a change of name.
 _MOVES = (
@@ -25,8 +29,7 @@ _MOVES = (
     ("evaluators", "evaluators.comparison.contenders", "contenders=protocols"),
     ("evaluators", "evaluators.comparison.contenders", "estimators=classifiers"),
     ("policies", "policies.loop", "provost rounds"),
-    ("policies", "policies.loop.critics", "workbench"),
-    ("policies", "policies.loop.revisions", "defaults pruning"),
+    ("policies", "policies.loop.revisions", "defaults pruning workbench"),
     ("policies", "policies.loop.steering", "operators steering=strategies stopping"),
     ("policies", "policies.constraints", "cap goal"),
     ("policies", "policies.model", "consultation editing fitted"),
@@ -70,6 +73,21 @@ def forwarding(module: str, otherwise: Callable[[str], Any] | None = None) -> Ca
         return otherwise(name)
 
     return find
+
+
+def with_later_fields(cls: T) -> T:
+    """Let an attrs class load pickles that lack some of its fields, which get their defaults."""
+    restore = cls.__setstate__  # type: ignore[attr-defined]
+
+    def complete(self: Any, state: dict[str, Any]) -> None:
+        restore(self, state)
+        for field in attrs.fields(cls):
+            if field.name not in state:
+                value = field.default
+                object.__setattr__(self, field.name, getattr(value, "factory", lambda v=value: v)())
+
+    cls.__setstate__ = complete  # type: ignore[attr-defined]
+    return cls
 
 
 class _OldPaths(MetaPathFinder, Loader):

@@ -3,19 +3,29 @@
 import attrs
 import numpy as np
 
-from evaluators import Learned, Problem
-from evaluators.outcome import cheapest
-from rulelearn import InputError, Rule, RuleSet, Vocabulary
+from evaluators import Learned, Problem, Tradeoff
+from evaluators.scores import Score
+from policies.auto.critic import ListCritic
+from policies.auto.learner import VOCABULARY, CostSearch, ListBias, valid_vocabulary
+from policies.auto.steering import falling_charges, steadiest
+from policies.loop.loop import Loop, function
+from policies.loop.rounds import Steering, Stopping
+from policies.loop.steering.stopping import Limits
+from policies.loop.training import Critic
+from rulelearn import Rule, Vocabulary, released
 from rulelearn.base import checks
 from rulelearn.rules import given_rules
 
+_MOST_ROWS = 300_000
 
+
+@released.with_later_fields
 @attrs.frozen(kw_only=True)
 class Auto:
     """The default policy, `auto`: a short first-match rule list of least expected cost.
 
-    With test prices, the cost includes the tests that checking the rules would buy, and `is
-    missing` is never used.
+    It is a preset of `Loop`, which `loop` gives. With test prices, the cost includes the tests that
+    checking the rules would buy, and `is missing` is never used.
 
     Parameters
     ----------
@@ -29,6 +39,14 @@ class Auto:
         The conditions to use, with at most 61 cuts.
     start
         Rules to begin from. Locked ones lead the list unchanged; the others are a first guess.
+    steer
+        As for a `Loop`. The biases are `ListBias` objects.
+    score
+        As for a `Loop`. The search minimises the costs that it implies.
+    critic
+        As for a `Loop`.
+    stop
+        As for a `Loop`.
 
     Examples
     --------
@@ -43,35 +61,43 @@ class Auto:
     max_rules: int = attrs.field(default=19, validator=checks.whole(0))
     max_conditions: int = attrs.field(default=8, validator=checks.whole(1))
     hidden: float = attrs.field(default=1.0, validator=checks.number(0, 1))
-    vocabulary: Vocabulary = attrs.field(
-        default=Vocabulary(negation=True, missing=True, cuts=48),
-        validator=checks.require(
-            lambda value: isinstance(value, Vocabulary) and value.cuts <= 61,
-            "a Vocabulary of at most 61 cuts",
-        ),
-    )
+    vocabulary: Vocabulary = attrs.field(default=VOCABULARY, validator=valid_vocabulary)
     start: tuple[Rule, ...] = attrs.field(default=(), converter=given_rules)
+    steer: Steering = attrs.field(default=falling_charges, validator=function)
+    score: Score = attrs.field(factory=Tradeoff, validator=function)
+    critic: Critic = attrs.field(factory=ListCritic, validator=function)
+    stop: Stopping = attrs.field(default=Limits(perfect=False), validator=function)
+
+    @property
+    def loop(self) -> Loop:
+        """The `Loop` that these settings stand for. It learns the same model."""
+        return Loop(
+            learner=CostSearch(),
+            bias=ListBias(
+                max_rules=self.max_rules,
+                max_conditions=self.max_conditions,
+                vocabulary=self.vocabulary,
+            ),
+            steer=self.steer,
+            score=self.score,
+            critic=self.critic,
+            stop=self.stop,
+            choose=steadiest,
+            start=self.start,
+            hidden=self.hidden,
+            merge=False,
+            margin=0,
+            max_rows=_MOST_ROWS,
+        )
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
-        """Learn a model, as `Policy.learn` describes."""
-        from policies.auto.fitting import fit_list  # loads numba and scikit-learn's forests
+        """Learn a model, as `Policy.learn` describes. A validated constant leads the history."""
+        from threadpoolctl import threadpool_limits
 
-        given = RuleSet(self.start, problem.actions[0], problem.actions)
-        locked = given.with_rules(rule for rule in given.rules if rule.locked)
-        if len(locked.rules) > self.max_rules:
-            raise InputError(
-                f"{len(locked.rules)} rules are locked, but max_rules is {self.max_rules}"
-            )
-        if self.hidden != 1 and not problem.tariff.for_sale.any():
-            raise InputError("hidden is the share of priced values to buy, but no test has a price")
-        left = problem
-        if locked.rules:
-            left = problem.take(locked.decide(problem.cases) == len(locked.rules))
-        if len(left) == 0:
-            default = problem.actions[cheapest(problem.totals @ problem.matrix)]
-            return Learned(locked.with_default(default), (), "the locked rules decide every case")
-        most = self.max_rules - len(locked.rules)
-        rules, history, reason = fit_list(
-            left, rng, given, self.vocabulary, most, self.max_conditions, self.hidden
-        )
-        return Learned(rules.with_rules([*locked.rules, *rules.rules]), history, reason)
+        with threadpool_limits(1):
+            run = self.loop.run(problem, rng)
+        learned, first = run.learned(), run.rounds[0]
+        if run.constant is None or (first.bias.method == "direct" and first.final):
+            return learned
+        constant = run.record(run.constant, 0) | {"method": "constant", "charge": np.inf}
+        return attrs.evolve(learned, history=[constant, *learned.history])

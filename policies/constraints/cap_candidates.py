@@ -128,7 +128,7 @@ class CandidateBuilder:
         """A list as it is, with safety margins, and with its rules' actions chosen anew."""
         conditions = 1 + sum(len(rule.conditions) for rule in rules.rules)
         yield self._measured(rules, _UNSEEN_ERRORS * conditions)
-        if rules.evidence == "vote":
+        if not rules.in_order:
             return
         dangerous = [rules.actions[code] for code in self.caps.predicted]
         widened = (self._margins.widened(rules, dangerous, margin) for margin in _MARGINS)

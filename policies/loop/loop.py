@@ -1,31 +1,38 @@
 """Provost's learn, criticize, modify loop."""
 
+import copy
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import attrs
 import numpy as np
 
-from evaluators import Learned, Problem, Tradeoff
-from evaluators.runs.parallel import Workers, check_jobs, workers
-from evaluators.scores import Score, beats
-from policies.loop.attempts import attempts
-from policies.loop.critics.holdout import Holdout, as_holdout, split, valid_holdout
-from policies.loop.critics.workbench import Revision, Workbench
-from policies.loop.revisions import defaults
-from policies.loop.revisions.pruning import PRUNINGS
-from policies.loop.rounds import Preference, Round, Steering, Stopping, held
+from evaluators import Learned, Problem, Tradeoff, splits
+from evaluators.runs.parallel import check_jobs, workers
+from evaluators.scores import Score
+from evaluators.weighting import Stakes
+from policies.loop.attempts import Attempt
+from policies.loop.constant import Given, constant_rules
+from policies.loop.critics.holdout import Holdout, Rows, as_rows, valid_rows
+from policies.loop.critics.validation import CrossValidation
+from policies.loop.learning import Context, Learner
+from policies.loop.revisions.workbench import Revision
+from policies.loop.rl.learner import RuleSearch
+from policies.loop.rounds import Preference, Round, Steering, Stopping, clearly_better, held
+from policies.loop.running import Run, Steps
 from policies.loop.steering.stopping import Limits
 from policies.loop.steering.strategies import HillClimb
+from policies.loop.training import Critic, Session, Trainer
 from policies.parameters import describe
-from rulelearn import Bias, InputError, Rule, RuleSet
-from rulelearn.base import Label, checks, progress
-from rulelearn.rules import EVIDENCE, by_certainty, given_rules
-from rulelearn.search import Coverage, search
+from rulelearn import Bias, InputError, Rule, RuleSet, released
+from rulelearn.base import Label, checks
+from rulelearn.base.calling import call
+from rulelearn.rules import EVIDENCE, Evidence, given_rules
+from rulelearn.search.bias import PRUNINGS
 
-_NO_BIAS = "steering proposed no bias"
+_CHOICES = ("default", "pruning", "evidence")  # what a loop fills in where a Bias has None
 
 
 def _no_class(_: Any, field: Any, value: Any) -> None:
@@ -33,46 +40,64 @@ def _no_class(_: Any, field: Any, value: Any) -> None:
         raise InputError(f"{field.name} takes an instance, as {value.__name__}(), not the class")
 
 
-_function = attrs.validators.and_(checks.function(), _no_class)
+function = attrs.validators.and_(checks.function(), _no_class)
 
 
+@released.with_later_fields
 @attrs.frozen(kw_only=True)
 class Loop:
-    """Provost's learn, criticize, modify loop.
+    """Provost's learn, criticize, modify loop, with every part plugged in.
 
-    Each round learns rules under a bias, merges them with the rules held so far, chooses a default,
-    prunes and scores. Steering then proposes the next biases. A bias's own `default`, `pruning` and
-    `evidence` override the loop's.
+    In each round the critic runs the learner under one bias, and the outcome is scored. Steering
+    then proposes the next biases. The best bias gives the model, if it beats a constant action.
 
     Parameters
     ----------
     steer
         A function from the rounds so far to the biases to try next. Yielding none stops the loop.
+        It may also take `rng`, `problem`, `context` and `constant` by name.
     bias
-        The first bias.
+        The first bias: a `Bias`, or any value that the learner takes.
     score
         A function from an `Outcome` to a number; higher is better. The default is minus the cost.
+    learner
+        A function of `(problem, bias, held, rng)` that returns a model or a `Fit`. `held` is its
+        best model so far on the same rows, or None. It may also take `context` by name.
+    critic
+        A function of `(trainer, problem, rng)` that returns an `Outcome` or a `Critique`, such as
+        `CrossValidation()`, `Holdout()` or `TrainingRows()`.
     pruning
-        `"redundant"`, `"non-redundant"`, `"cautious"`, `"none"`, or a function of `(rules,
-        workbench)` that returns a `RuleSet`.
+        `"pessimistic"`, `"redundant"`, `"non-redundant"`, `"cautious"`, `"none"`, or a function of
+        `(rules, workbench)` that returns a `RuleSet`. A `Bias` may override it, and the next two.
     default
         `"best"`, `"cheapest"`, `"most-frequent"`, a class or action, or a function as for
         `pruning`.
     evidence
-        `"first-match"`, `"vote"` or `"veto"`, as for a `RuleSet`.
+        `"first-match"`, `"vote"`, `"veto"` or a function, as for a `RuleSet`.
     stop
         A function from the rounds so far to a reason to stop, or None.
     holdout
-        The training rows that are kept for pruning and scoring: a share, row positions or a mask.
-        With 0, all rows serve for both. None takes a third if there are 150 rows or more, and else
-        0.
+        Short for `critic=Holdout(holdout)`. With 0, the training rows judge.
     start
         Rules to begin from.
     merge
-        Whether new rules join those held. Without it, each bias learns from `start` afresh.
+        Whether each round builds on the best model so far. Without it, `held` is always None.
     prefer
         A function of a `Round` that breaks ties in score; the greater wins. Without it, a tie keeps
         the held rules.
+    margin
+        The standard errors by which a round must beat the best so far, and the winner the constant.
+        It needs a critic that gives losses by row, as `CrossValidation` does.
+    constant
+        Whether one action for every case is a candidate. It comes after any locked rules, and is
+        the `default` if that names a class or action.
+    choose
+        A function from all the rounds to the winner, in place of the last one adopted. It may take
+        `constant` by name, and return it.
+    hidden
+        The share of the priced values that a new case will have to buy. The critic bills them.
+    max_rows
+        About the most rows to learn from. A larger table is thinned, with its rare classes whole.
     n_jobs
         The number of processes that try a step's biases. The result does not depend on it.
 
@@ -89,120 +114,124 @@ class Loop:
     [50, 100, 200]
     """
 
-    steer: Steering = attrs.field(factory=HillClimb, validator=_function)
-    bias: Bias = attrs.field(factory=Bias, validator=checks.instance(Bias))
-    score: Score = attrs.field(factory=Tradeoff, validator=_function)
+    steer: Steering = attrs.field(factory=HillClimb, validator=function)
+    bias: Any = attrs.field(factory=Bias, validator=_no_class)
+    score: Score = attrs.field(factory=Tradeoff, validator=function)
+    learner: Learner = attrs.field(factory=RuleSearch, validator=function)
+    critic: Critic = attrs.field(factory=CrossValidation, validator=function)
     pruning: str | Revision = attrs.field(
-        default="non-redundant", validator=[checks.one_of(*PRUNINGS, function=True), _no_class]
+        default="pessimistic", validator=[checks.one_of(*PRUNINGS, function=True), _no_class]
     )
     default: Label | Revision = attrs.field(default="best", validator=_no_class)
-    evidence: str = attrs.field(default="first-match", validator=checks.one_of(*EVIDENCE))
-    stop: Stopping = attrs.field(factory=Limits, validator=_function)
-    holdout: Holdout = attrs.field(default=None, converter=as_holdout, validator=valid_holdout)
+    evidence: Evidence = attrs.field(
+        default="first-match", validator=checks.one_of(*EVIDENCE, function=True)
+    )
+    stop: Stopping = attrs.field(factory=Limits, validator=function)
+    holdout: Rows | None = attrs.field(
+        default=None, converter=as_rows, validator=attrs.validators.optional(valid_rows)
+    )
     start: tuple[Rule, ...] = attrs.field(default=(), converter=given_rules)
     merge: bool = attrs.field(default=True, validator=checks.flag)
     prefer: Preference | None = attrs.field(default=None, validator=checks.function(optional=True))
+    margin: float = attrs.field(default=0.5, validator=checks.number(0))
+    constant: bool = attrs.field(default=True, validator=checks.flag)
+    choose: Callable[..., Round] | None = attrs.field(
+        default=None, validator=checks.function(optional=True)
+    )
+    hidden: float = attrs.field(default=1.0, validator=checks.number(0, 1))
+    max_rows: int | None = attrs.field(default=None, validator=checks.whole(1, optional=True))
     n_jobs: int | None = attrs.field(
         default=None, validator=lambda _, __, value: check_jobs(value), eq=False, repr=False
     )
 
+    def __attrs_post_init__(self) -> None:
+        if self.holdout is not None and self.critic != CrossValidation():
+            raise InputError("holdout is short for a critic; give one or the other")
+        if isinstance(self.learner, RuleSearch):
+            checks.instance(Bias)(self, attrs.fields(Loop).bias, self.bias)
+        for name in () if isinstance(self.bias, Bias) else _CHOICES:
+            if getattr(self, name) != attrs.fields_dict(Loop)[name].default:
+                raise InputError(f"{name} is part of a Bias, and this loop's bias is not one")
+
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
-        began = time.monotonic()
-        coverage, bench = split(problem, self.holdout, self.score, rng)
-        attempt = partial(self._attempt, coverage=coverage, bench=bench)
-        with workers(attempt, n_jobs=self.n_jobs) as pool:
-            return self._steered(problem, pool, began)
+        return self.run(problem, rng).learned()
 
-    def _steered(self, problem: Problem, pool: Workers, began: float) -> Learned:
-        rules = RuleSet(self.start, problem.actions[0], problem.actions).rules
-        history: list[Round] = []
-        biases, step, reason = [self.bias], 0, None
-        while not reason:
-            step, first = step + 1, len(history)
-            for round_ in attempts(pool, list(map(self._completed, biases)), step, rules):
-                history.append(attrs.evolve(round_, seconds=time.monotonic() - began))
-                _adopt_last(history, first, self.prefer)
-                progress.report(_status(history))
-                if reason := self.stop(tuple(history)):
-                    break
-            rules = held(history).rules.rules if self.merge else rules
-            if not reason:
-                biases, reason = _proposals(self.steer(tuple(history)))
-        records = [{"round": n, **r.record(), "stopped": ""} for n, r in enumerate(history, 1)]
-        records[-1]["stopped"] = str(reason)
-        return Learned(held(history).rules, records, str(reason))
+    def run(self, problem: Problem, rng: np.random.Generator) -> Run:
+        """As `learn`, but with the rounds themselves in the result.
 
-    def _completed(self, bias: Bias) -> Bias:
-        """With the loop's own choices wherever the bias leaves them open."""
-        return attrs.evolve(
-            bias,
-            default=self.default if bias.default is None else bias.default,
-            pruning=bias.pruning or self.pruning,
-            evidence=bias.evidence or self.evidence,
+        Parameters
+        ----------
+        problem
+            The training rows and their costs.
+        rng
+            The only source of randomness.
+        """
+        began, session = time.monotonic(), self._session(problem, rng)
+        context = session.context
+        critic = self.critic if self.holdout is None else Holdout(self.holdout)
+        prepare, constant = partial(self._prepared, context=context), None
+        if self.constant:
+            first = prepare(self.bias)
+            constant = Attempt(session, Given(constant_rules(context, first)), critic)(
+                first, 0, {}
+            )[0]
+        offered = {"rng": rng, "problem": context.whole, "context": context, "constant": constant}
+        steps = Steps(
+            steer=partial(call, self.steer, **offered),
+            prepare=prepare,
+            stop=self.stop,
+            prefer=self.prefer,
+            merge=self.merge,
+            margin=self.margin,
+            began=began,
         )
+        with workers(Attempt(session, self.learner, critic), n_jobs=self.n_jobs) as pool:
+            rounds, reason = steps.rounds(pool, self.bias)
+        chosen = self._chosen(rounds, constant)
+        return Run(rounds, constant, chosen, self._model(session, rounds, chosen), reason)
 
-    def _attempt(
-        self, bias: Bias, step: int, rules: Sequence[Rule], coverage: Coverage, bench: Workbench
-    ) -> Round:
-        problem = bench.problem
-        if bias.vocabulary.missing and problem.tariff.for_sale.any():
-            raise InputError("`is missing` conditions cannot be used when gaps are for sale")
-        found = search(coverage, bias, held=rules)
-        union = by_certainty([*rules, *found], problem.actions)
-        merged = RuleSet(
-            union, problem.actions[0], problem.actions, str(bias.evidence), problem.caution
+    def _session(self, problem: Problem, rng: np.random.Generator) -> Session:
+        priced = problem.tariff.for_sale.any()
+        if self.hidden != 1 and not priced:
+            raise InputError("hidden is the share of priced values to buy, but no test has a price")
+        problem = splits.thinned(problem, self.max_rows or len(problem), rng)
+        context = Context(
+            whole=problem,
+            score=self.score,
+            stakes=Stakes.of(problem, self.score),
+            hidden=self.hidden if priced else 0.0,
+            start=RuleSet(self.start, problem.actions[0], problem.actions).rules,
         )
-        prune: Any = bias.pruning if callable(bias.pruning) else PRUNINGS[str(bias.pruning)]
-        completed = _revised(defaults.choice(bias.default)(merged, bench), "default")
-        pruned = _revised(prune(completed, bench), "pruning")
-        outcome = bench.outcome(pruned)
-        score = bench.judge(outcome)
-        return Round(
-            step=step, bias=bias, rules=pruned, outcome=outcome, score=score, found=len(found)
-        )
+        session = Session(context, copy.deepcopy(rng))
+        rng.random()  # so that a second run with this generator has other folds
+        return session
 
+    def _prepared(self, bias: Any, context: Context) -> Any:
+        """With the loop's and then the learner's choices wherever the bias leaves them open."""
+        if isinstance(bias, Bias):
+            open_ = [name for name in _CHOICES if getattr(bias, name) is None]
+            bias = attrs.evolve(bias, **{name: getattr(self, name) for name in open_})
+        prepare = getattr(self.learner, "prepare", None)
+        return prepare(bias, context) if prepare else bias
 
-def _revised(rules: Any, part: str) -> RuleSet:
-    if not isinstance(rules, RuleSet):
-        remedy = "with_default(action)" if part == "default" else "with_rules(kept)"
-        raise InputError(
-            f"a {part} function must return a RuleSet, as rules.{remedy}, not {describe(rules)}"
-        )
-    return rules
+    def _chosen(self, rounds: Sequence[Round], constant: Round | None) -> Round:
+        if self.choose is None:
+            best = held(rounds)
+            return best if not constant or clearly_better(best, constant, self.margin) else constant
+        chosen = call(self.choose, rounds, constant=constant)
+        if not isinstance(chosen, Round) or chosen not in (*rounds, constant):
+            raise InputError(f"choose must return one of the rounds, not {describe(chosen)}")
+        return chosen
 
-
-def _adopt_last(history: list[Round], first: int, prefer: Preference | None) -> None:
-    """Mark the last round if it is the best yet, in place of any rival from `first` on."""
-    if len(history) == 1 or _wins(history[-1], held(history), prefer):
-        for place in range(first, len(history)):
-            history[place] = attrs.evolve(history[place], improved=place == len(history) - 1)
-
-
-def _wins(new: Round, old: Round, prefer: Preference | None) -> bool:
-    if prefer is None or beats(new.score, old.score) or beats(old.score, new.score):
-        return beats(new.score, old.score)
-    return bool(prefer(new) > prefer(old))
-
-
-def _proposals(proposed: Any) -> tuple[list[Bias], str | None]:
-    """The biases that steering proposed; or none, and the reason that it gave."""
-    if proposed is None or isinstance(proposed, str):
-        return [], proposed or _NO_BIAS
-    biases = []
-    source = iter(proposed if isinstance(proposed, Iterable) else [proposed])
-    try:
-        while isinstance(bias := next(source), Bias):
-            biases.append(bias)
-    except StopIteration as end:
-        if isinstance(end.value, Bias):
-            raise InputError(
-                "a steering function that yields must yield every Bias, and return only a reason"
-            ) from None
-        return biases, None if biases else end.value or _NO_BIAS
-    raise InputError(f"a steering function must yield Bias objects, not {bias!r}")
-
-
-def _status(history: Sequence[Round]) -> str:
-    best = held(history)
-    return f"round {len(history)}: {len(best.rules.rules)} rules, score {best.score:.4g}"
+    def _model(self, session: Session, rounds: Sequence[Round], chosen: Round) -> Any:
+        """The winner's model. A refit on all rows goes through the biases that led to it."""
+        if chosen.fit and (chosen.final or not chosen.step):
+            return chosen.fit.model
+        path = [one for one in rounds if self.merge and one.improved and one.step < chosen.step]
+        models: dict[bytes, Any] = {}
+        for round_ in [*path, chosen]:
+            refit = Session(attrs.evolve(session.context, judged=round_.fit), session.rng)
+            trainer = Trainer(refit, self.learner, round_.bias, round_.step, models)
+            model, models = trainer.learn(final=True).model, trainer.models
+        return model

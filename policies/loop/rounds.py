@@ -4,12 +4,18 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import attrs
+import numpy as np
 
 from evaluators import Outcome
-from policies.parameters import describe
-from rulelearn import Bias, RuleSet
+from evaluators.scores import beats
+from policies.loop.learning import Fit
+from policies.parameters import describe, settings
+from rulelearn import RuleSet, released
+from rulelearn.base import Floats
+from rulelearn.notation.printer import evidence_name
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False, kw_only=True)
 class Round:
     """One bias that a loop tried, and what came of it. Steering receives a list of them.
@@ -21,9 +27,10 @@ class Round:
     bias
         The bias.
     rules
-        The rule set after merging and pruning.
+        The rule set after merging and pruning; with folds, that of the first. It is None for a
+        model that cannot be written as rules.
     outcome
-        How those rules did on the critic's rows.
+        How the bias did on the critic's rows, with the tests that it bought.
     score
         The score of that outcome.
     found
@@ -32,6 +39,12 @@ class Round:
         Whether the loop adopted these rules: they were the best of their step, and beat those held.
     seconds
         The time since the loop began.
+    fit
+        What the learner returned; with folds, for the first.
+    final
+        Whether that model is the answer if this round wins, with no refit.
+    losses
+        The critic's `Critique.losses`, if it gave any.
 
     Examples
     --------
@@ -45,31 +58,34 @@ class Round:
     """
 
     step: int
-    bias: Bias
+    bias: Any
     rules: RuleSet
     outcome: Outcome
     score: float
     found: int
     improved: bool = False
     seconds: float = 0.0
+    fit: Fit | None = None
+    final: bool = False
+    losses: Floats | None = None
 
     def record(self) -> dict[str, Any]:
         """Its row of `history_`. It leaves out time, so that the same fit gives the same file."""
-        return {
-            "step": self.step,
-            "score": self.score,
-            "accuracy": self.outcome.accuracy,
-            "cost": self.outcome.cost,
-            "found": self.found,
-            "rules": len(self.rules.rules),
-            "improved": self.improved,
-            **{name: describe(getattr(self.bias, name)) for name in attrs.fields_dict(Bias)},
-            "default": self.rules.default,
-            "evidence": self.rules.evidence,
-        }
+        outcome, rules = self.outcome, self.rules
+        row = {"step": self.step, "score": self.score}
+        row |= {"accuracy": outcome.accuracy, "cost": outcome.cost, "found": self.found}
+        if rules:
+            row["rules"] = len(rules.rules)
+            row["conditions"] = sum(len(rule.conditions) for rule in rules.rules)
+        fields = {name: value for name, value in settings(self.bias) if "." not in name}
+        own: dict[str, Any] = {"improved": self.improved}
+        own |= {name: describe(value) for name, value in (fields or {"bias": self.bias}).items()}
+        if rules:
+            own |= {"default": rules.default, "evidence": evidence_name(rules)}
+        return {**row, **own, **(self.fit.figures if self.fit else {}), **row}
 
 
-Steering = Callable[[Sequence[Round]], Iterable[Bias]]
+Steering = Callable[..., Iterable[Any]]  # (history) -> the biases to try next
 Stopping = Callable[[Sequence[Round]], str | None]
 Preference = Callable[[Round], Any]  # of two rounds with equal scores, the greater value wins
 
@@ -102,3 +118,13 @@ def more_evidence(round_: Round) -> tuple[float, int]:
 def held(history: Sequence[Round]) -> Round:
     """The round whose rules the loop holds."""
     return next(round_ for round_ in reversed(history) if round_.improved)
+
+
+def clearly_better(new: Round, old: Round, margin: float) -> bool:
+    """Whether a round scores higher, by over `margin` standard errors of the gain row by row."""
+    if not beats(new.score, old.score):
+        return False
+    if new.losses is None or old.losses is None or len(new.losses) != len(old.losses):
+        return True
+    error = np.std(old.losses - new.losses) * np.sqrt(len(new.losses)) / new.outcome.cases
+    return bool(new.score - old.score > margin * error)

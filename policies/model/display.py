@@ -4,7 +4,7 @@ from html import escape
 
 from policies.model.fitted import Fitted
 from rulelearn.base import as_text, printable
-from rulelearn.notation.printer import EVIDENCE_IN_WORDS
+from rulelearn.notation.printer import evidence_in_words
 
 # The classes stop Jupyter from reading the text between two dollar signs as mathematics.
 _OPENING = (
@@ -22,7 +22,7 @@ def notebook_html(fitted: Fitted) -> str:
             counted = ["errors" in rule.figures for rule in fitted.printed_rules()]
             table["errors"] = table["errors"].where(counted)
         shown = table.to_html(index=False, max_rows=60, na_rep="", float_format=_number, border=0)
-        parts += [f"<p>{EVIDENCE_IN_WORDS[rules.evidence]}</p>", shown]
+        parts += [f"<p>{evidence_in_words(rules)}</p>", shown]
     else:
         parts.append(_lines(fitted.description()))
     if summary := fitted.training:

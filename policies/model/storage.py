@@ -17,6 +17,8 @@ from policies.testcost.trees.tree import Tree
 from rulelearn import Cases, Condition, InputError, RuleSet
 from rulelearn.base import StrPath, listing, write_text
 from rulelearn.base.limits import MAX_MODEL_BYTES, MAX_MODEL_NESTING
+from rulelearn.notation.printer import refuse_function
+from rulelearn.rules import Evidence
 
 FORMAT = "rulelearn-model"
 VERSION = 1
@@ -31,6 +33,8 @@ def save(fitted: Fitted, path: StrPath) -> None:
             f"a {type(fitted.model).__name__} cannot be saved: model files hold only the built-in "
             f"kinds ({listing(KINDS)}). Return one of those from the policy, or use pickle"
         )
+    if fitted.rule_set:
+        refuse_function(fitted.rule_set, "a model file")
     document = {"format": FORMAT, "version": VERSION, **_converter().unstructure(fitted)}
     text = _lines(document) + "\n"
     if len(text.encode()) > MAX_MODEL_BYTES:
@@ -145,6 +149,7 @@ def _converter() -> cattrs.Converter:
     configure_union_passthrough(str | int | float | bool | None, converter)
     for kind in (str, bool, int, float):
         converter.register_structure_hook(kind, _strictly)
+    converter.register_structure_hook(Evidence, lambda value, _: _strictly(value, str))
     converter.register_unstructure_hook(Condition, _condition_data)
     converter.register_structure_hook(Condition, _condition)
     converter.register_unstructure_hook(Costs, _costs_data)

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import attrs
 
-from rulelearn.base import Label, as_text, printable, quoted
+from rulelearn.base import InputError, Label, as_text, printable, quoted
 from rulelearn.rules import Condition, RuleSet
 
-EVIDENCE_IN_WORDS = {
+_EVIDENCE_IN_WORDS = {
     "first-match": "The first rule that fits a case decides it.",
     "veto": "The safest action among the rules that fit wins, so they stand in that order.",
     "vote": "Every rule that fits a case votes with its certainty.",
@@ -90,6 +90,28 @@ def print_rules(rules: RuleSet, figures: Sequence[Mapping[str, float]] = ()) -> 
     return [*printed, PrintedRule(count, rules.otherwise, rules.default, figures[-1])]
 
 
+def evidence_name(rules: RuleSet) -> str:
+    evidence = rules.evidence
+    return str(
+        getattr(evidence, "__name__", type(evidence).__name__) if callable(evidence) else evidence
+    )
+
+
+def evidence_in_words(rules: RuleSet) -> str:
+    if callable(rules.evidence):
+        return f"The function {evidence_name(rules)} weighs the rules that fit a case."
+    return _EVIDENCE_IN_WORDS[rules.evidence]
+
+
+def refuse_function(rules: RuleSet, form: str) -> None:
+    """Files and queries hold no Python code, so they cannot hold an evidence function."""
+    if callable(rules.evidence):
+        raise InputError(
+            f"{form} cannot hold the evidence function {evidence_name(rules)}; use pickle, or "
+            "the evidence first-match, vote or veto"
+        )
+
+
 def format_rules(rules: RuleSet, *, heading: Iterable[str] = (), notes: Sequence[str] = ()) -> str:
     """The text of a rules file. `notes` are comments, one for each rule and then the default.
 
@@ -101,9 +123,10 @@ def format_rules(rules: RuleSet, *, heading: Iterable[str] = (), notes: Sequence
     ELSE ok
     <BLANKLINE>
     """
+    refuse_function(rules, "a rules file")
     lines = [f"# {printable(line)}".rstrip() for line in heading]
     lines += [""] * bool(lines)
-    lines.append(f"EVIDENCE {rules.evidence}  # {EVIDENCE_IN_WORDS[rules.evidence]}")
+    lines.append(f"EVIDENCE {rules.evidence}  # {evidence_in_words(rules)}")
     if rules.evidence != "first-match" or rules.caution != rules.actions:
         order = ", ".join(map(quoted, rules.caution))
         lines.append(f"CAUTION {order}  # Safest first. Only vote and veto use it.")

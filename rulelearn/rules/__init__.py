@@ -2,4 +2,4 @@
 
 from rulelearn.rules.conditions import Condition, interval
 from rulelearn.rules.rule import Rule, by_certainty
-from rulelearn.rules.ruleset import EVIDENCE, RuleSet, given_rules
+from rulelearn.rules.ruleset import EVIDENCE, Evidence, RuleSet, given_rules

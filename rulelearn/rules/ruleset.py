@@ -1,6 +1,6 @@
 """Rule sets, and how they gather the evidence of their rules."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 
 import attrs
@@ -8,11 +8,13 @@ import numpy as np
 
 from rulelearn.base import InputError, Label, checks, locate, plain, quoted
 from rulelearn.base.arrays import Codes, Floats, Mask
+from rulelearn.base.calling import call
 from rulelearn.data import Cases
 from rulelearn.rules import dependence
 from rulelearn.rules.rule import Rule
 
 EVIDENCE = ("first-match", "vote", "veto")
+Evidence = str | Callable[..., Floats]
 
 
 def _rows(counts: Iterable[Iterable[float]]) -> tuple[tuple[float, ...], ...]:
@@ -39,7 +41,10 @@ class RuleSet:
         With `"first-match"`, the first rule that fits a case decides. With `"veto"`, the safest
         action among the rules that fit wins; the rules are sorted by `caution`, so they still read
         as a first-match list. With `"vote"`, the action with the most `Rule.votes` wins, and a tie
-        goes to the safer.
+        goes to the safer. A function weighs such a vote itself. For each action it gets an array,
+        rules by cases, of the certainty of that action's rules, with 0 where one does not fit, and
+        returns the action's support in each case. It may take `action` by name. Without support
+        above 0, the default decides.
     caution
         The actions from the safest. It defaults to the order of `actions`.
     counts
@@ -63,7 +68,9 @@ class RuleSet:
     rules: tuple[Rule, ...] = attrs.field(converter=checks.as_tuple)
     default: Label = attrs.field(converter=plain)
     actions: tuple[Label, ...] = attrs.field(converter=checks.as_tuple)
-    evidence: str = attrs.field(default="first-match", validator=checks.one_of(*EVIDENCE))
+    evidence: Evidence = attrs.field(
+        default="first-match", validator=checks.one_of(*EVIDENCE, function=True)
+    )
     caution: tuple[Label, ...] = attrs.field(default=(), converter=checks.as_tuple)
     counts: tuple[tuple[float, ...], ...] = attrs.field(
         default=(), converter=_rows, repr=False, eq=False
@@ -92,6 +99,11 @@ class RuleSet:
     def otherwise(self) -> str:
         """The default as it is printed, such as `ELSE edible`."""
         return f"ELSE {quoted(self.default)}"
+
+    @property
+    def in_order(self) -> bool:
+        """Whether the first rule that fits a case decides it, as it does under a veto too."""
+        return self.evidence in ("first-match", "veto")
 
     @cached_property
     def verdicts(self) -> Codes:
@@ -143,7 +155,7 @@ class RuleSet:
         cases
             The encoded cases.
         """
-        winners = self._winners(cases) if self.evidence == "vote" else None
+        winners = None if self.in_order else self._winners(cases)
         deciders = np.full(len(cases), len(self.rules), dtype=np.int32)
         for place in reversed(range(len(self.rules))):
             fires = self.rules[place].covers(cases)
@@ -152,7 +164,26 @@ class RuleSet:
             np.putmask(deciders, fires, place)
         return deciders
 
+    def _supported(self, cases: Cases) -> Codes:
+        """The action with the most support from the evidence function, or -1."""
+        winners, most = np.full(len(cases), -1), np.zeros(len(cases))
+        for action in self.caution:
+            if own := [rule for rule in self.rules if rule.action == action]:
+                fits = np.array([rule.covers(cases) for rule in own])
+                certainties = fits * np.array([[rule.certainty] for rule in own])
+                support = call(self.evidence, certainties, action=action)  # type: ignore[arg-type]
+                if np.shape(support) != (len(cases),):
+                    raise InputError(
+                        "an evidence function must return a number for each case, as "
+                        f"certainties.sum(axis=0), not an array of shape {np.shape(support)}"
+                    )
+                leads = fits.any(axis=0) & (support > most)
+                winners[leads], most = self.actions.index(action), np.where(leads, support, most)
+        return winners
+
     def _winners(self, cases: Cases) -> Codes:
+        if callable(self.evidence):
+            return self._supported(cases)
         votes = np.zeros((len(self.actions), len(cases)), dtype=np.int64)
         for rule in self.rules:
             votes[self.caution.index(rule.action)] += rule.votes * rule.covers(cases)
@@ -179,7 +210,9 @@ class RuleSet:
             The `Offer` of tests for those cases.
         """
         fires, opened = dependence.open_rules(self.rules, cases, offer)
-        if self.evidence == "vote":
+        if callable(self.evidence):
+            matter = opened
+        elif self.evidence == "vote":
             votes = np.eye(len(self.actions))[self.verdicts[:-1]].T * [r.votes for r in self.rules]
             safety = np.array([self.caution.index(action) for action in self.actions])
             matter = dependence.in_vote(votes, safety, self.predict(cases), fires, opened)
@@ -204,7 +237,10 @@ class RuleSet:
         as the prior, so that a small rule is never certain.
         """
         if len(self.counts) != len(self.rules) + 1:
-            raise InputError("these rules have no probabilities yet; count them on labelled cases")
+            raise InputError(
+                "these rules have no probabilities yet; count them on labelled cases, "
+                "with problem.counted(rules) or with_rules(rules, X, y)"
+            )
         counts = np.array(self.counts)
         smoothed = counts + counts.sum(axis=0) / counts.sum()
         return smoothed / smoothed.sum(axis=1, keepdims=True)

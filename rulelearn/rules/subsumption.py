@@ -116,7 +116,7 @@ def review(rules: RuleSet, schema: Schema) -> tuple[Finding, ...]:
         wider = sorted(graph.predecessors(number))
         if not all(region.values()):
             findings.append(Finding(number, "contradictory"))
-        elif rules.evidence != "vote" and (by := _blockers(number, regions, wider)):
+        elif rules.in_order and (by := _blockers(number, regions, wider)):
             findings.append(Finding(number, "unreachable", by))
         else:
             heirs = [n for n in wider if _inherits(n, number, rules, regions)]
@@ -129,7 +129,7 @@ def review(rules: RuleSet, schema: Schema) -> tuple[Finding, ...]:
 def _inherits(wide: int, narrow: int, rules: RuleSet, regions: Sequence[Region]) -> bool:
     """Whether the narrow rule's cases would get the same action from the wide one."""
     action = rules.verdicts[narrow - 1]
-    between = () if rules.evidence == "vote" else range(narrow, wide - 1)
+    between = range(narrow, wide - 1) if rules.in_order else ()
     return rules.verdicts[wide - 1] == action and not any(
         rules.verdicts[place] != action and _meet(regions[place], regions[narrow - 1])
         for place in between

@@ -1,6 +1,6 @@
 """General-to-specific beam search for the rules that meet a bias (Provost's RL)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any
 
@@ -66,20 +66,22 @@ def search(
     bias: Bias,
     held: Sequence[Rule] = (),
     classes: Sequence[Label] | None = None,
+    prices: Floats | None = None,
 ) -> tuple[Rule, ...]:
     """The new rules that meet `bias`, given the rules already `held`, most certain first.
 
     Each class is searched from the empty rule, by adding a condition or moving one down its
     hierarchy. A rule that meets the bias is kept and not specialised, one with too few positives
     is dropped, and the rest compete for the beam. The empty rule is never kept: that is the
-    default's job.
+    default's job. `prices` has a number for each attribute, which is only passed on to heuristics.
     """
     bias.check_classes(coverage.classes)
+    prices = np.zeros(len(coverage.cases.schema)) if prices is None else prices
     rules: list[Rule] = []
     for label in coverage.classes if classes is None else classes:
         target = locate(label, coverage.classes, f"{label!r} is no class")
         if 0 < coverage.totals[target] < coverage.totals.sum():
-            rules += _ClassSearch(coverage, bias, target, held).run()
+            rules += _ClassSearch(coverage, bias, target, held, prices).run()
     return by_certainty(rules, coverage.classes)
 
 
@@ -96,16 +98,22 @@ class _Level:
     def body(self, place: int) -> Body:
         return tuple(sorted((*self.stems[self.stem[place]], int(self.term[place]))))
 
+    def bodies(self) -> Codes:
+        """A row of terms for each candidate, padded with -1."""
+        return np.column_stack([padded(self.stems)[self.stem], self.term])
+
     def only(self, keep: Mask) -> "_Level":
         at = np.flatnonzero(keep)
         return _Level(self.stems, self.stem[at], self.term[at], self.tp[at], self.fp[at])
 
 
 class _ClassSearch:
-    def __init__(self, coverage: Coverage, bias: Bias, target: int, held: Sequence[Rule]) -> None:
+    def __init__(
+        self, coverage: Coverage, bias: Bias, target: int, held: Sequence[Rule], prices: Floats
+    ) -> None:
         from rulelearn.search import kernels
 
-        self.kernels, self.coverage, self.bias = kernels, coverage, bias
+        self.kernels, self.coverage, self.bias, self.prices = kernels, coverage, bias, prices
         self.terms, self.table = coverage.table(bias.vocabulary)
         self.label = coverage.classes[target]
         self.span = coverage.starts[target], coverage.starts[target + 1]
@@ -123,7 +131,8 @@ class _ClassSearch:
         beam: dict[Body, float] = {(): self.positives + self.negatives}
         while beam:
             level = self._specialise(beam)
-            certainty = heuristics.apply(self.bias.certainty, level.tp, level.fp)
+            about = self._about(level)
+            certainty = heuristics.apply(self.bias.certainty, level.tp, level.fp, about=about)
             good = (level.fp <= self.most_fp) & (certainty >= self.least_certainty)
             self._keep(level.only(good), certainty[good])
             longest = min(map(len, beam)) + 1 >= self.bias.max_conditions
@@ -136,6 +145,21 @@ class _ClassSearch:
             for body, certainty in self.kept.items()
             if not (self.terms.children and self._has_kept_generalisation(body))
         ]
+
+    def _about(self, level: _Level) -> dict[str, Callable[[], Any]]:
+        """What a heuristic may ask to know of the candidates."""
+        terms, schema = self.terms.conditions, self.coverage.cases.schema
+
+        def conditions() -> list[tuple[Any, ...]]:
+            return [tuple(terms[term] for term in level.body(at)) for at in range(len(level.tp))]
+
+        def prices() -> Floats:
+            """An attribute is paid for once, however many of a rule's conditions test it."""
+            places = np.array([*(schema.index(term.attribute) for term in terms), -1])
+            tested = np.sort(places[level.bodies()], axis=1)
+            return (self.prices[tested] * (np.diff(tested, prepend=-1) > 0)).sum(axis=1)
+
+        return {"label": lambda: self.label, "conditions": conditions, "prices": prices}
 
     def _specialise(self, beam: dict[Body, float]) -> _Level:
         """Count every step from the beam, which maps a body to the weight that it covers."""
@@ -165,8 +189,7 @@ class _ClassSearch:
     def _keep(self, level: _Level, certainty: Floats) -> None:
         order = np.lexsort((-level.tp, -certainty))
         if self.bias.min_new:
-            rules = np.column_stack([padded(level.stems)[level.stem[order]], level.term[order]])
-            order = order[self._claim(np.ascontiguousarray(rules))]
+            order = order[self._claim(np.ascontiguousarray(level.bodies()[order]))]
         for place, body in self._novel(level, order):
             self.kept[body] = float(certainty[place])
 
@@ -190,7 +213,8 @@ class _ClassSearch:
             level, tp = level.only(enough), tp[enough]
             own = self.coverage.tally(self.fresh[None])[0]
             positives = own[self.coverage.classes.index(self.label)]
-        rank = heuristics.apply(self.bias.ranking, tp, level.fp, positives, self.negatives)
+        counts = tp, level.fp, positives, self.negatives
+        rank = heuristics.apply(self.bias.ranking, *counts, about=self._about(level))
         best = islice(self._novel(level, _falling(rank)), self.bias.beam_width)
         return {body: level.tp[place] + level.fp[place] for place, body in best}
 

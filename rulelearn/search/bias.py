@@ -5,15 +5,38 @@ from typing import Any
 
 import attrs
 
+from rulelearn import released
 from rulelearn.base import Label, checks, find_label, locate
 from rulelearn.rules import EVIDENCE
 from rulelearn.search.heuristics import CERTAINTIES, RANKINGS, Certainty, Ranking
 from rulelearn.search.vocabulary import Vocabulary
 
 Shares = float | tuple[tuple[Label, float], ...]
-PRUNINGS = ("redundant", "non-redundant", "cautious", "none")
+PRUNINGS = ("pessimistic", "redundant", "non-redundant", "cautious", "none")
 LIMITS = ("min_positive", "max_negative", "min_certainty")
 OTHERS = "*"
+
+
+class AtEqualCosts(float):
+    """A `min_certainty` that holds if all errors cost the same. A loop shifts it by the score.
+
+    Where missing a class is five times as bad as a false alarm, its rules need a fifth of the odds,
+    and the other class's rules five times the odds. So 0.5 stands for the break-even point.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from evaluators import Costs
+    >>> from policies import Loop, PolicyClassifier
+    >>> from rulelearn import AtEqualCosts, Bias
+    >>> X, y = pd.DataFrame({"x": list("aab") * 100}), ["ok", "ok", "bad"] * 100
+    >>> loop = Loop(bias=Bias(min_certainty=AtEqualCosts(0.5)))
+    >>> costs = Costs({("bad", "ok"): 5, ("ok", "bad"): 1})
+    >>> PolicyClassifier(loop, costs).fit(X, y).history_["class_certainty"][0]
+    'ok 0.833, bad 0.167'
+    """
+
+    __slots__ = ()
 
 
 def _limit(value: Any) -> Shares:
@@ -28,13 +51,14 @@ def _shares(limit: Any) -> bool:
 _valid_limit = checks.require(_shares, "a share from 0 to 1, or a dict of them by class")
 
 
+@released.with_later_fields
 @attrs.frozen(kw_only=True)
 class Bias:
     """What counts as a good rule, and how hard to look for one.
 
     The first three limits each take a share, or a dict of shares by class in which `"*"` stands for
-    the other classes. The search does not read `default`, `pruning` and `evidence`. They are here
-    so that steering can change them, and None leaves each to the loop.
+    the other classes. The search does not read the fields from `default` on. They are here so that
+    steering can change them, and None leaves each to the loop.
 
     Parameters
     ----------
@@ -43,7 +67,8 @@ class Bias:
     max_negative
         The greatest share of the other classes' cases that a rule may cover.
     min_certainty
-        The least value of the `certainty` function that accepts a rule.
+        The least value of the `certainty` function that accepts a rule. The default is
+        `AtEqualCosts(0.85)`, which a loop shifts for each class. A plain number is used as it is.
     max_conditions
         The most conditions in a rule.
     beam_width
@@ -53,10 +78,10 @@ class Bias:
         With 0, every minimal rule is kept.
     certainty
         `"corrected"`, `"laplace"`, or a function of `(tp, fp)`: the positives and negatives that a
-        rule covers.
+        rule covers. It may also take `label`, `conditions` and `prices` by name.
     ranking
         What orders the beam: `"correlation"`, `"wracc"`, `"precision"`, or a function of `(tp, fp,
-        positives, negatives)`.
+        positives, negatives)`, which may take the same three.
     vocabulary
         The conditions that rules may use.
     default
@@ -65,6 +90,11 @@ class Bias:
         Overrides the `Loop`'s `pruning`.
     evidence
         Overrides the `Loop`'s `evidence`.
+    pessimism
+        How much a rule must gain to survive `"pessimistic"` pruning, in standard errors.
+    spares
+        How many spare warnings `"pessimistic"` pruning adds: rules for the safest action that no
+        training row needs, but a new case may.
 
     Examples
     --------
@@ -76,7 +106,9 @@ class Bias:
 
     min_positive: Shares = attrs.field(default=0.05, converter=_limit, validator=_valid_limit)
     max_negative: Shares = attrs.field(default=0.10, converter=_limit, validator=_valid_limit)
-    min_certainty: Shares = attrs.field(default=0.85, converter=_limit, validator=_valid_limit)
+    min_certainty: Shares = attrs.field(
+        default=AtEqualCosts(0.85), converter=_limit, validator=_valid_limit
+    )
     max_conditions: int = attrs.field(default=5, validator=checks.whole(1))
     beam_width: int = attrs.field(default=50, validator=checks.whole(1))
     min_new: int = attrs.field(default=1, validator=checks.whole(0))
@@ -91,9 +123,11 @@ class Bias:
     pruning: str | Callable[..., Any] | None = attrs.field(
         default=None, validator=checks.one_of(*PRUNINGS, function=True, optional=True)
     )
-    evidence: str | None = attrs.field(
-        default=None, validator=checks.one_of(*EVIDENCE, optional=True)
+    evidence: str | Callable[..., Any] | None = attrs.field(
+        default=None, validator=checks.one_of(*EVIDENCE, function=True, optional=True)
     )
+    pessimism: float | None = attrs.field(default=None, validator=checks.number(0, optional=True))
+    spares: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
 
     def limit(self, name: str, label: Label) -> float:
         """The value of a limit for one class.
@@ -133,7 +167,8 @@ class Bias:
         if label is not None:
             shares[label] = self.limit(name, label)
         for key in shares if label is None else [label]:
-            shares[key] = round(min(1.0, max(0.0, change(shares[key]))), 12)
+            kind = AtEqualCosts if isinstance(shares[key], AtEqualCosts) else float
+            shares[key] = kind(round(min(1.0, max(0.0, change(shares[key]))), 12))
         changes: Any = {name: shares if len(shares) > 1 else shares[OTHERS]}
         return attrs.evolve(self, **changes)
 

@@ -1,17 +1,19 @@
 """Certainty functions, which accept a rule, and rankings, which order the beam.
 
-Both take arrays of covered positives and negatives; a ranking also gets the two totals.
+Both take arrays of covered positives and negatives; a ranking also gets the two totals. Either
+may also name `label`, `conditions` or `prices` as a parameter, to be told those of the rules.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 
 from rulelearn.base import Floats
+from rulelearn.base.calling import asked_for
 
-Certainty = Callable[[Floats, Floats], Floats]
-Ranking = Callable[[Floats, Floats, float, float], Floats]
+Certainty = Callable[..., Floats]
+Ranking = Callable[..., Floats]
 
 
 def corrected(tp: Floats, fp: Floats) -> Floats:
@@ -122,11 +124,27 @@ CERTAINTIES: dict[str, Certainty] = {"corrected": corrected, "laplace": laplace}
 RANKINGS: dict[str, Ranking] = {"correlation": correlation, "wracc": wracc, "precision": precision}
 
 
-def apply(choice: Any, tp: Floats, fp: Floats, *totals: float) -> Floats:
-    """Call a heuristic, or the one named, on arrays; or on single numbers if it needs them."""
-    heuristic: Any = {**CERTAINTIES, **RANKINGS}[choice] if isinstance(choice, str) else choice
+def apply(
+    choice: Any,
+    tp: Floats,
+    fp: Floats,
+    *totals: float,
+    about: Mapping[str, Callable[[], Any]] | None = None,
+) -> Floats:
+    """Call a heuristic, or the one named, on arrays; or on single numbers if it needs them.
+
+    `about` makes each extra argument, which is done only if the heuristic asks for it.
+    """
+    if isinstance(choice, str):
+        return {**CERTAINTIES, **RANKINGS}[choice](tp, fp, *totals)
+    names = asked_for(choice, 2 + len(totals))
+    extras = {name: make() for name, make in (about or {}).items() if name in names}
+
+    def of_rule(place: int) -> dict[str, Any]:
+        return {name: value if name == "label" else value[place] for name, value in extras.items()}
+
     try:
-        scores = heuristic(tp, fp, *totals)
+        scores = choice(tp, fp, *totals, **extras)
     except (TypeError, ValueError):
-        scores = [heuristic(*counts, *totals) for counts in zip(tp, fp, strict=True)]
+        scores = [choice(tp[at], fp[at], *totals, **of_rule(at)) for at in range(len(tp))]
     return np.broadcast_to(np.asarray(scores, dtype=float), tp.shape)

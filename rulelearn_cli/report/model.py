@@ -9,7 +9,7 @@ import attrs
 from evaluators.protocols import is_editable
 from policies.model.fitted import Fitted
 from rulelearn.base import as_text, quoted
-from rulelearn.notation.printer import EVIDENCE_IN_WORDS
+from rulelearn.notation.printer import evidence_in_words
 from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.report import money
 from rulelearn_cli.report.money import Measured
@@ -90,7 +90,7 @@ def model_section(fitted: Fitted, heading: str = "") -> Section:
             row += [figure(found["cases"]), errors, Bar.of(found["cost"])]
         rows.append(row)
     header = ["Rule", "If", "Then", *["Cases", "Errors", "Cost in all"] * bool(fitted.training)]
-    intro = EVIDENCE_IN_WORDS[rules.evidence]
+    intro = evidence_in_words(rules)
     if not is_editable(fitted.model):
         intro = f"The model is a tree, written here as a rule for each path. {intro}"
     return Section(heading or "The rules", [intro, TextTable(header, rows, "<<<>><")])

@@ -9,7 +9,7 @@ import numpy as np
 from evaluators import Outcome
 from policies.model.fitted import Fitted, Summary
 from rulelearn.base import Floats, quoted
-from rulelearn.notation.printer import EVIDENCE_IN_WORDS
+from rulelearn.notation.printer import evidence_in_words
 from rulelearn_cli.output import TextTable, figure, total
 
 _NEITHER = "counts as neither right nor an error."
@@ -82,7 +82,7 @@ def rule_lines(fitted: Fitted) -> list[str]:
         for rule in fitted.printed_rules()
     ]
     lines = TextTable(["#", *names, "rule"], rows, ">>>><").lines()
-    return [EVIDENCE_IN_WORDS[fitted.rules().evidence], *lines]
+    return [evidence_in_words(fitted.rules()), *lines]
 
 
 def outcome_lines(outcome: Outcome, source: str) -> list[str]:

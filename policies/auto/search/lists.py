@@ -1,5 +1,6 @@
 """Local search for the first-match list with the least cost plus a charge for its size."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -112,6 +113,11 @@ class ListSearch:
         self._start = self.rules, self.default
         self.charge, self.value = 0.0, 0.0
         self._noise = 1e-11 * np.abs(sample.losses).max(axis=0, initial=0.0).sum()
+
+    def __copy__(self) -> "ListSearch":
+        twin = object.__new__(ListSearch)
+        vars(twin).update(vars(self), _rival=copy.copy(self._rival))
+        return twin
 
     def settle(self, charge: float) -> None:
         """Improve the list until no rule is worth its size at `charge` a condition."""

@@ -1,1 +1,1 @@
-"""Criticize: on which rows, and by which score, a rule set is judged."""
+"""Criticize: the rows that a bias is learned on, and those that it is judged on."""

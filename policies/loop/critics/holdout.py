@@ -1,45 +1,79 @@
-"""Provost's critic: rules are learned on some training rows, and judged on the others."""
+"""Provost's critics, which score rules on the very rows that pruned them."""
 
 from typing import Any
 
+import attrs
 import numpy as np
 
-from evaluators import Problem, splits
-from evaluators.scores import Score
-from policies.loop.critics.workbench import Workbench
+from evaluators import Outcome, Problem, splits
+from policies.loop.training import Trainer
 from rulelearn.base import InputError, checks
-from rulelearn.search import Coverage
 
-Holdout = float | tuple[int, ...] | None  # a share of the rows, or their positions
-_SPLIT_FROM = 150  # rows; with fewer, learning and judging both need them all
+Rows = float | tuple[int, ...]  # a share of the rows, or their positions
 
 
-def as_holdout(value: Any) -> Any:
+def as_rows(value: Any) -> Any:
     if value is None or np.isscalar(value):
         return value
     rows = np.asarray(value)
     return tuple((np.flatnonzero(rows) if rows.dtype == bool else rows).tolist())
 
 
-valid_holdout = checks.require(
+valid_rows = checks.require(
     lambda value: isinstance(value, tuple) or (checks.is_number(value) and 0 <= value < 1),
     "a share from 0 to below 1, or the positions of rows",
-    optional=True,
 )
 
 
-def split(
-    problem: Problem, holdout: Holdout, score: Score, rng: np.random.Generator
-) -> tuple[Coverage, Workbench]:
-    """The rows to learn on, and the workbench on which their rules are judged."""
-    if isinstance(holdout, tuple):
-        train, test = splits.predefined(np.isin(problem.positions, holdout) - 1)[0]
-        if not len(train) or (problem.weights is None and len(test) < len(set(holdout))):
-            raise InputError(
-                f"holdout must list some, not all, of the rows 0 to {len(problem) - 1}"
-            )
-    else:
-        share = (len(problem) >= _SPLIT_FROM) / 3 if holdout is None else holdout
-        train, test = splits.holdout(problem.labels, share, rng)
-    coverage = problem.coverage(train)
-    return coverage, Workbench(problem, problem.coverage(test) if len(test) else coverage, score)
+@attrs.frozen
+class Holdout:
+    """Provost's critic: rules are found on some training rows, and pruned and scored on the others.
+
+    The best round's model is the answer, with no refit. Its score is too hopeful, since those rows
+    shaped it.
+
+    Parameters
+    ----------
+    rows
+        The rows to hold out: a share, row positions or a mask.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Holdout, Loop, PolicyClassifier
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 20}), ["edible", "poisonous"] * 20
+    >>> PolicyClassifier(Loop(critic=Holdout(0.5))).fit(X, y).score(X, y)
+    1.0
+    """
+
+    rows: Rows = attrs.field(default=1 / 3, converter=as_rows, validator=valid_rows)
+
+    def __call__(self, trainer: Trainer, problem: Problem, rng: np.random.Generator) -> Outcome:
+        if isinstance(self.rows, tuple):
+            train, test = splits.predefined(np.isin(problem.positions, self.rows) - 1)[0]
+            if not len(train) or (problem.weights is None and len(test) < len(set(self.rows))):
+                raise InputError(
+                    f"holdout must list some, not all, of the rows 0 to {len(problem) - 1}"
+                )
+        else:
+            train, test = splits.holdout(problem.labels, self.rows, rng)
+        if not len(test):
+            return TrainingRows()(trainer, problem, rng)
+        return trainer.judge([(trainer.learn(train, pruning_rows=test, final=True), test)]).outcome
+
+
+@attrs.frozen
+class TrainingRows:
+    """A critic that scores a model on the rows that it was learned from. It cannot see overfitting.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from policies import Loop, PolicyClassifier, TrainingRows
+    >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 10}), ["edible", "poisonous"] * 10
+    >>> PolicyClassifier(Loop(critic=TrainingRows())).fit(X, y).history_["cost"].tolist()
+    [0.0]
+    """
+
+    def __call__(self, trainer: Trainer, problem: Problem, rng: np.random.Generator) -> Outcome:
+        return trainer.judge([(trainer.learn(final=True), np.arange(len(problem)))]).outcome

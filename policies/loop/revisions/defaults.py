@@ -6,7 +6,7 @@ import attrs
 
 from evaluators.outcome import cheapest as cheapest_of
 from evaluators.scores import beats
-from policies.loop.critics.workbench import Revision, Workbench
+from policies.loop.revisions.workbench import Revision, Workbench
 from rulelearn import RuleSet
 from rulelearn.base import Label
 
@@ -43,6 +43,12 @@ class Named:
 
 
 DEFAULTS: dict[Label, Any] = {"most-frequent": most_frequent, "cheapest": cheapest, "best": best}
+
+
+def named(default: Any) -> Label | None:
+    """The class or action that a setting fixes as the default, if it fixes one."""
+    revision = None if default is None else choice(default)
+    return revision.action if isinstance(revision, Named) else None
 
 
 def choice(default: Any) -> Revision:

@@ -1,13 +1,13 @@
 """Provost's greedy pruning: try rules from the least certain up, remove the first that may go."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from itertools import compress
 
 import numpy as np
 
 from evaluators.scores import beats
-from policies.loop.critics.removals import Removals
-from policies.loop.critics.workbench import Revision, Workbench
+from policies.loop.revisions.removals import removals_of
+from policies.loop.revisions.workbench import Revision, Workbench
 from rulelearn import RuleSet
 from rulelearn.base import Label
 
@@ -31,6 +31,25 @@ def cautious(rules: RuleSet, bench: Workbench) -> RuleSet:
     return _prune(rules, bench, go_on_tie=rules.caution[1:])
 
 
+def thrifty(rules: RuleSet, bench: Workbench, completed: Callable[[RuleSet], RuleSet]) -> RuleSet:
+    """Without the tests, from the dearest, and then the rules, that cost more than they save.
+
+    `completed` chooses the default anew.
+    """
+    prices = dict(zip(bench.problem.schema.names, bench.problem.tariff.prices, strict=True))
+    tests = sorted(filter(prices.get, prices), key=lambda name: -prices[name])
+    best, before = bench.score(rules), None
+    while before != rules:
+        before, free = rules, [rule for rule in reversed(rules.rules) if not rule.locked]
+        users = [{r for r in free if any(c.attribute == t for c in r.conditions)} for t in tests]
+        for group in [*users, *({rule} for rule in free)]:
+            if not group.isdisjoint(rules.rules):
+                fewer = completed(rules.with_rules(r for r in rules.rules if r not in group))
+                if beats(score := bench.score(fewer), best):
+                    rules, best = fewer, score
+    return rules
+
+
 def unpruned(rules: RuleSet, bench: Workbench) -> RuleSet:
     return rules
 
@@ -51,7 +70,7 @@ def _prune(rules: RuleSet, bench: Workbench, *, go_on_tie: Collection[Label]) ->
     if not places:
         return rules
     queue = np.array(sorted(places, key=lambda place: (rules.rules[place].certainty, -place)))
-    removals, linear = Removals(rules, bench), getattr(bench.criterion, "linear", False)
+    removals, linear = removals_of(rules, bench), getattr(bench.criterion, "linear", False)
     score = bench.judge(removals.outcome)
     while len(waiting := queue[(removals.alive & removals.touched)[queue]]):
         for rule in map(int, waiting):

@@ -207,6 +207,54 @@ def keep_every_rule(bias: Bias) -> Bias:
     return attrs.evolve(bias, min_new=0)
 
 
+def halve_pessimism(bias: Bias) -> Bias | None:
+    """Let pessimistic pruning keep rules that gain half as much.
+
+    Parameters
+    ----------
+    bias
+        The bias to change.
+
+    Examples
+    --------
+    >>> halve_pessimism(Bias(pessimism=1)).pessimism
+    0.5
+    """
+    return attrs.evolve(bias, pessimism=bias.pessimism / 2) if bias.pessimism else None
+
+
+def double_pessimism(bias: Bias) -> Bias | None:
+    """Make pessimistic pruning demand twice the gain.
+
+    Parameters
+    ----------
+    bias
+        The bias to change.
+
+    Examples
+    --------
+    >>> double_pessimism(Bias(pessimism=1)).pessimism
+    2
+    """
+    return attrs.evolve(bias, pessimism=2 * bias.pessimism) if bias.pessimism else None
+
+
+def double_spares(bias: Bias) -> Bias | None:
+    """Keep twice as many spare warnings, if the bias keeps any.
+
+    Parameters
+    ----------
+    bias
+        The bias to change.
+
+    Examples
+    --------
+    >>> double_spares(Bias(spares=4)).spares
+    8
+    """
+    return attrs.evolve(bias, spares=2 * bias.spares) if bias.spares else None
+
+
 @attrs.frozen
 class ScaleCoverage:
     """Multiply the share of one class that each of its rules must cover.
@@ -282,6 +330,9 @@ STANDARD: tuple[Operator, ...] = (
     double_beam,
     drop_condition,
     add_condition,
+    halve_pessimism,
+    double_pessimism,
+    double_spares,
 )
 CHOICES: tuple[Operator, ...] = (
     UseDefault("most-frequent"),

@@ -19,7 +19,7 @@ class Limits:
     seconds
         The most time. A limit makes the model depend on the machine, so there is none by default.
     perfect
-        Whether to stop when no error is left to fix.
+        Whether to stop when no error is left to fix, and no test to save.
 
     Examples
     --------
@@ -38,7 +38,8 @@ class Limits:
         last = history[-1]
         matrix = last.outcome.matrix
         right_is_best = (matrix.diagonal() <= matrix.min(axis=1)).all()
-        if self.perfect and right_is_best and last.outcome.accuracy == 1:
+        flawless = right_is_best and last.outcome.accuracy == 1 and not last.outcome.test_total
+        if self.perfect and flawless:
             return "perfect score"
         if self.rounds is not None and len(history) >= self.rounds:
             return "round limit"

@@ -54,15 +54,22 @@ class HillClimb:
         best = held(history)
         if best.step != history[-1].step:
             return "no gain"
-        longest = self.longest or history[0].bias.max_conditions
+        longest = self.longest or getattr(history[0].bias, "max_conditions", 0)
+        if self.operators == STANDARD and not isinstance(best.bias, Bias):
+            raise InputError(
+                f"the standard operators change a Bias, not a {type(best.bias).__name__}; "
+                "give HillClimb your own, or the loop another steer"
+            )
         visited = [round_.bias for round_ in history if round_.improved]
         for operator in self.operators:
             bias = operator(best.bias)
-            if not isinstance(bias, Bias | None):
+            if not isinstance(bias, type(best.bias) | None):
                 raise InputError(
-                    f"the operator {describe(operator)} must return a Bias or None, not {bias!r}"
+                    f"the operator {describe(operator)} must return a {type(best.bias).__name__} "
+                    f"or None, not {bias!r}"
                 )
-            if bias is not None and bias not in visited and bias.max_conditions <= longest:
+            short = getattr(bias, "max_conditions", 0) <= longest
+            if bias is not None and bias not in visited and short:
                 visited.append(bias)
                 yield bias
         return "no unvisited bias"

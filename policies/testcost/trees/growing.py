@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 from scipy.special import betaincinv
 
-from evaluators import Problem
+from evaluators import Outcome, Problem
 from evaluators.outcome import cheapest, regrets
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition
@@ -93,16 +93,15 @@ class Grower:
         links, counts = kernels.grow(rows, tests, regret, CRITERIA.index(criterion), *limits)
         return FlatTree(links[0], links[1], links[2], counts, cheapest(counts @ regret))
 
-    def cost(self, flat: FlatTree) -> float:
-        """Errors and tests per case on these rows, if each had to buy every priced value."""
+    def outcome(self, flat: FlatTree) -> Outcome:
+        """How a tree does on these rows, if each had to buy every priced value."""
         from policies.testcost.trees import kernels
 
         problem, tariff = self.problem, self.problem.tariff
         stops = kernels.walk(flat.parents, flat.branches, flat.tests, self.widths, self.table)
         orders = kernels.orders(flat.parents, flat.tests, tariff.delayed)
         spent = kernels.down(flat.parents, tariff.money(tariff.bill(*orders)))
-        losses = problem.matrix.T[flat.actions] + spent[:, None]
-        return float((problem.tally(stops, len(spent)) * losses).sum() / problem.totals.sum())
+        return problem.outcome(flat.actions[stops], spent[stops])
 
     def tree(self, flat: FlatTree) -> Tree:
         columns = flat.parents, flat.branches, flat.actions, flat.counts

@@ -1,13 +1,22 @@
 """ICET: a genetic search for the bias under which EG2 grows the cheapest tree."""
 
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+from typing import Any
+
 import attrs
 import numpy as np
 
-from evaluators import Learned, Problem
+from evaluators import Learned, Outcome, Problem
 from evaluators.outcome import cheapest
 from evaluators.splits import holdout
+from policies.loop.learning import Context
+from policies.loop.loop import Loop
+from policies.loop.rounds import Round
+from policies.loop.training import Trainer
 from policies.testcost.trees.growing import FlatTree, Grower
-from rulelearn.base import Floats, Mask, checks, progress
+from rulelearn.base import Codes, Floats, Mask, checks
 
 _PRICE_BITS, _OTHER_BITS = 12, 8
 _DEAREST = 10_000  # pseudo-prices run from 1 to this
@@ -39,13 +48,89 @@ def gray_fractions(bits: Mask) -> Floats:
     return np.logical_xor.accumulate(bits, axis=1) @ powers / powers.sum()
 
 
+@attrs.frozen(eq=False)
+class Generation:
+    """A population, and the halves of the rows on which all its genomes are grown and judged."""
+
+    number: int
+    genomes: Mask
+    train: Codes
+    test: Codes
+
+    @classmethod
+    def of(
+        cls, number: int, genomes: Mask, labels: Codes, rng: np.random.Generator
+    ) -> "Generation":
+        train, test = holdout(labels, 0.5, rng)
+        return cls(number, genomes, train, test if len(test) else train)
+
+    def biases(self) -> list["Genome"]:
+        """One for each distinct genome."""
+        return [Genome(self, bits) for bits in dict.fromkeys(g.tobytes() for g in self.genomes)]
+
+    def costs(self, rounds: Sequence[Round]) -> Floats:
+        """Each genome's cost per held-out case, from a history that holds them all."""
+        cost = {r.bias.bits: r.outcome.cost for r in rounds if r.bias.generation is self}
+        return np.array([cost[genome.tobytes()] for genome in self.genomes])
+
+
+@attrs.frozen(eq=False)
+class Genome:
+    """The bias of ICET's loop."""
+
+    generation: Generation
+    bits: bytes
+
+    @property
+    def genes(self) -> Genes:
+        return Genes.decode(np.frombuffer(self.bits, dtype=bool))
+
+
+def _grow(
+    grower: Grower, problem: Problem, bias: Genome, held: Any, _: Any, context: Context
+) -> Any:
+    """The learner: EG2 under a genome's bias."""
+    if context.rows is None:
+        return grower.tree(bias.genes.grow(grower))
+    if "grower" not in context.cache:
+        context.cache["grower"] = grower.take(context.rows)
+    return bias.genes.grow(context.cache["grower"])
+
+
+def _on_halves(grower: Grower, trainer: Trainer, problem: Problem, _: Any) -> Outcome:
+    """The critic."""
+    generation, shared = trainer.bias.generation, trainer.context.shared
+    if shared.get("generation") is not generation:
+        shared.update(generation=generation, judging=grower.take(generation.test))
+    return shared["judging"].outcome(trainer.learn(generation.train).model)
+
+
+def _fittest(rounds: Sequence[Round]) -> Round:
+    """The best round of the last generation."""
+    last = [r for r in rounds if r.bias.generation is rounds[-1].bias.generation]
+    return last[cheapest(np.array([round_.outcome.cost for round_ in last]))]
+
+
+def _record(rounds: Sequence[Round]) -> dict[str, Any]:
+    """A generation's row of history."""
+    generation, best = rounds[0].bias.generation, _fittest(rounds).bias.genes
+    costs = generation.costs(rounds)
+    return {
+        "generation": generation.number,
+        "best_cost": costs.min(),
+        "mean_cost": costs.mean(),
+        "exponent": best.exponent,
+        "confidence": best.confidence,
+    }
+
+
 @attrs.frozen(kw_only=True)
 class Icet:
     """Turney's ICET: a genetic search for the bias under which EG2 grows the cheapest tree.
 
     Each generation halves the training rows afresh. Every genome grows a tree on one half, and is
     judged by its cost of errors and tests on the other. The last generation's best genome grows the
-    model on all the rows.
+    model on all the rows. It runs as a `Loop` whose biases are genomes.
 
     Parameters
     ----------
@@ -82,35 +167,35 @@ class Icet:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("icet")
-        grower, history = Grower.of(problem, self.min_cases, self.max_depth), []
+        grower = Grower.of(problem, self.min_cases, self.max_depth)
         length = len(problem.schema) * _PRICE_BITS + 2 * _OTHER_BITS
-        genomes = rng.random((self.population, length)) < 0.5
-        for generation in range(1, self.generations + 1):
-            costs = self._costs(genomes, grower, rng)
-            best = Genes.decode(genomes[cheapest(costs)])
-            history.append(
-                {
-                    "generation": generation,
-                    "best_cost": costs.min(),
-                    "mean_cost": costs.mean(),
-                    "exponent": best.exponent,
-                    "confidence": best.confidence,
-                }
-            )
-            progress.report(f"generation {generation} of {self.generations}: {costs.min():.4g}")
-            genomes = self._offspring(genomes, costs, rng)
-        reason = f"generation {self.generations} was the last"
-        return Learned(grower.tree(best.grow(grower)), history, reason)
+        first = Generation.of(1, rng.random((self.population, length)) < 0.5, problem.labels, rng)
+        loop = Loop(
+            learner=partial(_grow, grower),
+            critic=partial(_on_halves, grower),
+            steer=lambda history: self._breed(history, problem.labels, rng),
+            bias=first.biases()[0],
+            choose=_fittest,
+            stop=lambda history: None,
+            constant=False,
+            merge=False,
+            n_jobs=1,
+        )
+        run = loop.run(problem, np.random.default_rng(0))  # only steering draws, and from `rng`
+        generations = groupby(run.rounds, key=lambda round_: round_.bias.generation)
+        return Learned(run.model, [_record(list(rounds)) for _, rounds in generations], run.reason)
 
-    def _costs(self, genomes: Mask, grower: Grower, rng: np.random.Generator) -> Floats:
-        """Each genome's cost per held-out case. All are judged on the same halves."""
-        train, test = holdout(grower.problem.labels, 0.5, rng)
-        learning, judging = grower.take(train), grower.take(test if len(test) else train)
-        costs = {
-            key: judging.cost(Genes.decode(genome).grow(learning))
-            for key, genome in {genome.tobytes(): genome for genome in genomes}.items()
-        }
-        return np.array([costs[genome.tobytes()] for genome in genomes])
+    def _breed(
+        self, history: Sequence[Round], labels: Codes, rng: np.random.Generator
+    ) -> list[Genome] | str:
+        """The steering: the rest of the first generation, and then each next one."""
+        last = history[-1].bias.generation
+        if len(history) == 1 and (others := last.biases()[1:]):
+            return others
+        children = self._offspring(last.genomes, last.costs(history[-self.population :]), rng)
+        if last.number == self.generations:
+            return f"generation {self.generations} was the last"
+        return Generation.of(last.number + 1, children, labels, rng).biases()
 
     def _offspring(self, genomes: Mask, costs: Floats, rng: np.random.Generator) -> Mask:
         """Parents by rank, two-point crossover and mutation. The best survives unchanged."""

@@ -11,7 +11,7 @@ from rulelearn.data import Schema
 from rulelearn.io import Reading
 from rulelearn.notation.exports import Exportable, sql_conditions
 from rulelearn.notation.exports.sql_conditions import ROW, Sql, column, name, string
-from rulelearn.notation.printer import EVIDENCE_IN_WORDS, print_rules
+from rulelearn.notation.printer import evidence_in_words, print_rules, refuse_function
 from rulelearn.rules import RuleSet
 
 DIALECTS = ("sqlite", "duckdb", "postgres")
@@ -41,6 +41,7 @@ def to_sql(
     Comments above it give the rules in words, and the cleaning that `reading` did and that the
     table must already have had. `table` may be qualified, as in "sales.orders".
     """
+    refuse_function(rules, "SQL")
     given, dialect = dialect, str(dialect).lower().replace("postgresql", "postgres")
     if dialect not in DIALECTS:
         raise InputError(f"there is no SQL dialect {given!r}; {suggest(given, DIALECTS)}")
@@ -149,7 +150,7 @@ def _sum(terms: Sequence[Sql]) -> Sql:
 
 
 def _in_words(rules: RuleSet) -> Iterator[str]:
-    yield EVIDENCE_IN_WORDS[rules.evidence]
+    yield evidence_in_words(rules)
     if rules.evidence == "vote":
         order = ", ".join(map(quoted, rules.caution))
         yield f"The _votes columns count thousandths, for {order} in turn. The earlier wins a tie."

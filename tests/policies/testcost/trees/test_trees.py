@@ -259,7 +259,7 @@ def test_icet_fitness_is_what_the_driver_would_charge(delays):
     blank = problem.cases.hide(np.ones_like(problem.cases.known))
     result = consult(grower.tree(flat), blank, problem.cases, problem.tariff)
     expected = problem.outcome(result.predictions, result.spent).cost
-    assert grower.cost(flat) == pytest.approx(expected)
+    assert grower.outcome(flat).cost == pytest.approx(expected)
 
 
 def test_icet_evolves_away_from_the_test_that_misleads_eg2():

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+import attrs
 import numpy as np
 
 from evaluators import Outcome
-from policies.loop.critics.workbench import Workbench, caution, votes
+from policies.loop.revisions.workbench import Workbench, caution, votes
 from rulelearn import RuleSet
 
 
@@ -17,11 +18,11 @@ class Removals:
     """
 
     def __init__(self, rules: RuleSet, bench: Workbench) -> None:
-        from policies.loop.critics import kernels
+        from policies.loop.revisions import kernels
 
         self._kernels, self._bench = kernels, bench
         self._verdicts, self._voting = rules.verdicts, rules.evidence == "vote"
-        self.outcome = bench.outcome(rules)
+        self.outcome = attrs.evolve(bench.outcome(rules), test_total=0.0)
         size = len(rules.verdicts)
         self.alive = np.ones(size, dtype=bool)
         self.moves = np.zeros((size, *self.outcome.confusion.shape))
@@ -65,6 +66,30 @@ class Removals:
         else:
             self.alive[rule] = False
             self._call(self._kernels.remove_ordered, self._tickets, *self._bodies, rule)
+
+
+class Recounts:
+    """As `Removals`, for evidence that is a function: each rule's removal is counted afresh."""
+
+    def __init__(self, rules: RuleSet, bench: Workbench) -> None:
+        self._rules, self._bench = rules, attrs.evolve(bench, hidden=0.0)
+        self.outcome = self._bench.outcome(rules)
+        self.alive, self.touched = np.ones((2, len(rules.verdicts)), dtype=bool)
+
+    def matters(self, rule: int) -> bool:
+        return True
+
+    def without(self, rule: int) -> Outcome:
+        kept = [one for n, one in enumerate(self._rules.rules) if self.alive[n] and n != rule]
+        return self._bench.outcome(self._rules.with_rules(kept))
+
+    def remove(self, rule: int) -> None:
+        self.outcome, self.alive[rule] = self.without(rule), False
+
+
+def removals_of(rules: RuleSet, bench: Workbench) -> Removals | Recounts:
+    """The books for a rule set. They leave test bills out."""
+    return (Recounts if callable(rules.evidence) else Removals)(rules, bench)
 
 
 def _tickets(size: int, slots: int) -> tuple[Any, ...]:

@@ -8,13 +8,16 @@ import attrs
 import numpy as np
 
 from evaluators import Outcome, Problem
-from evaluators.scores import Score
-from rulelearn import InputError, Rule, RuleSet
+from evaluators.scores import Score, scored
+from evaluators.weighting import Stakes
+from policies.loop.revisions.billing import bill
+from rulelearn import Rule, RuleSet, released
 from rulelearn.base import Bits, Codes, Floats
 from rulelearn.search import Coverage
 from rulelearn.search.coverage import pack, unpack
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class Workbench:
     """The rows and the score that a loop judges rule sets by. Pruning functions receive one.
@@ -27,6 +30,8 @@ class Workbench:
         The rows to judge on, from `problem.coverage(rows)`.
     criterion
         The score: a function from an `Outcome` to a number.
+    hidden
+        The share of the priced values that a case has to buy. Outcomes include that bill.
 
     Examples
     --------
@@ -44,6 +49,7 @@ class Workbench:
     problem: Problem
     coverage: Coverage
     criterion: Score
+    hidden: float = 0.0
 
     def score(self, rules: RuleSet) -> float:
         """The score of a rule set on these rows; higher is better.
@@ -63,10 +69,7 @@ class Workbench:
         outcome
             An outcome on these rows.
         """
-        score = self.criterion(outcome)
-        if not isinstance(score, int | float | np.number) or math.isnan(score):
-            raise InputError(f"the score function must return a number, not {score!r}")
-        return float(score)
+        return scored(self.criterion, outcome)
 
     def outcome(self, rules: RuleSet) -> Outcome:
         """How a rule set does on these rows.
@@ -76,15 +79,23 @@ class Workbench:
         rules
             A rule set with the problem's `actions`.
         """
-        if rules.evidence == "vote":
+        if callable(rules.evidence):
+            chosen = self._taking(
+                rules.predict(self.problem.cases.take(self.coverage.sources)), rules
+            )
+        elif rules.evidence == "vote":
             chosen = self._voted(rules)
         else:
             chosen = self.coverage.matched(rules.rules, rules.verdicts, len(rules.actions))
         confusion = self.coverage.tally(chosen).T
-        if not len(self.losses):
-            return self.priced(confusion)
-        total = sum(self.losses[unpack(bits), code].sum() for code, bits in enumerate(chosen))
-        return self.priced(confusion, total)
+        losses = enumerate(chosen) if len(self.losses) else ()
+        outcome = self.priced(
+            confusion, sum(self.losses[unpack(bits), n].sum() for n, bits in losses)
+        )
+        if not self.hidden:
+            return outcome
+        tests = self.hidden * bill(rules, self.coverage, self.problem.tariff)
+        return attrs.evolve(outcome, test_total=tests)
 
     def priced(self, confusion: Floats, total: float = 0.0) -> Outcome:
         """The outcome for given counts.
@@ -111,6 +122,11 @@ class Workbench:
             A rule set with the problem's `actions`.
         """
         return self.coverage.covers([*rules.rules, Rule((), rules.default)])
+
+    @cached_property
+    def stakes(self) -> Stakes:
+        """The score as costs: `stakes.problem.matrix` holds what it makes of each error."""
+        return Stakes.of(self.problem, self.criterion)
 
     @cached_property
     def constants(self) -> Floats:
@@ -145,13 +161,16 @@ class Workbench:
         return np.round(losses / grain) * grain
 
     def _voted(self, rules: RuleSet) -> Bits:
-        from policies.loop.critics.kernels import cast
+        from policies.loop.revisions.kernels import cast
 
         ballots = cast(self.covers(rules), rules.verdicts, votes(rules), len(rules.actions))
         order = caution(rules)
         winners = np.where(
             ballots.any(axis=1), order[ballots[:, order].argmax(1)], rules.verdicts[-1]
         )
+        return self._taking(winners, rules)
+
+    def _taking(self, winners: Codes, rules: RuleSet) -> Bits:
         chosen = winners == np.arange(len(rules.actions))[:, None]
         return pack(chosen) & self.coverage.everything
 

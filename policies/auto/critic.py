@@ -1,0 +1,57 @@
+"""`auto`'s critic, which spares refitting the smooth model in every fold."""
+
+import attrs
+import numpy as np
+
+from evaluators import Outcome, Problem
+from evaluators.outcome import cheapest, regrets
+from policies.loop.critics.validation import CrossValidation
+from policies.loop.learning import Fit
+from policies.loop.training import Critique, Trainer
+
+
+@attrs.frozen
+class ListCritic:
+    """`auto`'s critic: `CrossValidation()`, with a short cut for an imitation.
+
+    An imitation is fitted once, on all rows. It is expected to do as its smooth model did out of
+    sample, plus what that model thinks is lost by following the list in its place.
+
+    Examples
+    --------
+    >>> from policies import Auto, ListCritic
+    >>> Auto().loop.critic == ListCritic()
+    True
+    """
+
+    def __call__(
+        self, trainer: Trainer, problem: Problem, rng: np.random.Generator
+    ) -> Critique | Outcome:
+        from policies.auto.table import table_of
+
+        imitating = getattr(trainer.bias, "method", None) == "imitation"
+        if imitating and (table := table_of(trainer.bias, trainer.context)).teachable:
+            return _estimated(trainer, trainer.learn(final=True), table.rows)
+        return CrossValidation()(trainer, problem, rng)
+
+
+def _estimated(trainer: Trainer, fit: Fit, rows: np.ndarray) -> Critique:
+    """`rows` are those that the teacher saw. Locked rules decide the others, and count as seen."""
+    whole, stakes = trainer.context.whole, trainer.context.stakes
+    everyone, costs = np.arange(len(whole)), stakes.problem.costs
+    followed, spent = trainer.decide(fit, everyone)
+    chances, taught = np.eye(len(whole.classes))[whole.labels], followed.copy()
+    chances[rows] = fit.notes.unseen
+    risks = costs.risks(chances, whole.amounts)
+    taught[rows] = cheapest(risks[rows])
+    lost = regrets(costs.losses(whole.labels, whole.amounts))[everyone, taught]
+    lost += risks[everyone, followed] - risks[everyone, taught] + stakes.tests * spent
+    outcome, actions = whole.outcome(taught, spent), np.eye(len(whole.actions))
+    changes = (actions[followed] - actions[taught]) * whole.mass[:, None]
+    outcome = attrs.evolve(
+        outcome,
+        confusion=outcome.confusion + chances.T @ changes,
+        error_total=outcome.error_total
+        + (whole.costs.risks(chances, whole.amounts) * changes).sum(),
+    )
+    return Critique(outcome, stakes.unit * lost * whole.mass)

@@ -1,0 +1,48 @@
+"""The certainty that each class's rules need, from what the score makes of their errors."""
+
+import numpy as np
+
+from evaluators import Problem
+from evaluators.outcome import regrets
+from rulelearn import AtEqualCosts, Bias
+from rulelearn.base import Floats, Label
+from rulelearn.search import heuristics
+
+_WIDE = 0.25  # a rule with no error on this share of its class is never too uncertain
+_LOPSIDED = 1e6
+
+
+def odds_factors(stakes: Problem) -> Floats:
+    """For each class: what wrongly choosing it loses, over what missing it loses."""
+    size = len(stakes.classes)
+    lost, others = regrets(stakes.matrix)[:, :size], (1 - np.eye(size)) * stakes.totals
+    alarms, misses = (others * lost.T).sum(axis=1), (others * lost).sum(axis=1)
+    tiny = max(alarms.max(), misses.max()) / _LOPSIDED or 1.0
+    return np.round(np.maximum(alarms, tiny) / np.maximum(misses, tiny), 12)
+
+
+def shifted(certainty: float, factor: float) -> float:
+    """A certainty with its odds multiplied."""
+    if factor == 1 or not 0 < certainty < 1:
+        return certainty
+    return certainty * factor / (certainty * factor + 1 - certainty)
+
+
+def certainty_limits(bias: Bias, totals: Floats, stakes: Problem) -> dict[Label, float]:
+    """Each class's `min_certainty`, shifted if it is `AtEqualCosts`.
+
+    A few rows cannot show a certainty near 1, so a limit rises no higher than a wide and clean
+    rule can reach.
+    """
+    classes = stakes.actions[: len(stakes.classes)]
+    bias.check_classes(classes)
+    wide = np.maximum(np.floor(_WIDE * totals), 1.0)
+    named = bias.certainty if isinstance(bias.certainty, str) else "corrected"
+    reach = heuristics.apply(named, wide, np.zeros(len(wide)))
+    limits = {}
+    for label, factor, most in zip(classes, odds_factors(stakes), reach, strict=True):
+        limit = bias.limit("min_certainty", label)
+        if isinstance(limit, AtEqualCosts):
+            limit = min(shifted(limit, factor), max(limit, most))
+        limits[label] = float(limit)
+    return limits
