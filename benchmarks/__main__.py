@@ -7,13 +7,15 @@ from pathlib import Path
 
 from benchmarks import peers, report
 from benchmarks.runner import ROOT, RunError, Runner
-from benchmarks.suites import errors, multiclass, reading, scaling, speed, turney, yang
+from benchmarks.suites import errors, loops, multiclass, reading, scaling, speed, turney, wide, yang
 from rulelearn import InputError
 from rulelearn.base import suggest
 
 SUITES = {
     "errors": errors,
     "multiclass": multiclass,
+    "wide": wide,
+    "loops": loops,
     "tests": turney,
     "yang": yang,
     "speed": speed,
@@ -31,7 +33,7 @@ def _arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; all by default")
-    add("--data-dir", type=Path, metavar="DIR", help="holds reference/*.csv and reference/prices/")
+    add("--data-dir", type=Path, metavar="DIR", help="holds reference/ and suite/")
     add("--only", action="append", default=[], metavar="SET", help="repeatable; implies --print")
     add("--print", action="store_true", help="print the tables and leave the page alone")
     add("--fresh", action="store_true", help="rerun peers whose cost results are cached")

@@ -21,14 +21,22 @@ REFERENCE = (
     "pima",
     "steel-plates-faults",
 )
+WIDE = (
+    "compas", "hmeq", "horse-colic", "icu-mortality", "ionosphere", "kr-vs-kp", "magic",
+    "mammography", "online-shoppers", "phoneme", "sonar", "spambase", "taiwan-default",
+    "telco-churn", "cmc", "dermatology", "letter", "pendigits", "segment", "soybean", "vehicle",
+    "wine-quality",
+)  # fmt: skip
+_FILES = {name: f"reference/{name}.csv" for name in REFERENCE}
+_FILES |= {name: f"suite/{name}.csv.gz" for name in WIDE}
 
 
 def table(
     name: str, data_dir: Path | None, *, positive: str | None = None
 ) -> tuple[pd.DataFrame, pd.Series]:
     """Numbers stay numbers, and all else is categories of text. `positive` is the last class."""
-    if name in REFERENCE:
-        X = pd.read_csv(_file(data_dir, f"{name}.csv"), keep_default_na=False, na_values=[""])
+    if name in _FILES:
+        X = pd.read_csv(_file(data_dir, _FILES[name]), keep_default_na=False, na_values=[""])
         y = X.pop("class")
     else:
         domain = domains.load(name)
@@ -42,7 +50,7 @@ def table(
 
 
 def prices(name: str, data_dir: Path | None) -> tuple[Price, ...]:
-    rows = pd.read_csv(_file(data_dir, f"prices/{name}.csv"), keep_default_na=False)
+    rows = pd.read_csv(_file(data_dir, f"reference/prices/{name}.csv"), keep_default_na=False)
     columns = list(attrs.fields_dict(Price))
     return tuple(Price(*row) for row in rows[columns].itertuples(index=False))
 
@@ -72,8 +80,8 @@ def flat_costs(y: pd.Series, cost: float = 1.0) -> np.ndarray:
 
 def _file(data_dir: Path | None, name: str) -> Path:
     if data_dir is None:
-        raise InputError(f"reference/{name} is not bundled: name its folder with --data-dir")
-    path = data_dir / "reference" / name
+        raise InputError(f"{name} is not bundled: name its folder with --data-dir")
+    path = data_dir / name
     if not path.is_file():
         raise InputError(f"{path} is missing: docs/reference/benchmarks.md lists the data files")
     return path

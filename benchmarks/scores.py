@@ -16,6 +16,11 @@ def cost(task: Task, answers: Sequence[Answer]) -> float:
     )
 
 
+def share(task: Task, answers: Sequence[Answer]) -> float:
+    """`cost`, over that of the best action to take for every row without buying anything."""
+    return ratio(cost(task, answers), task.matrix[task.codes].mean(axis=0).min())
+
+
 def accuracy(task: Task, predicted: Sequence[int] | np.ndarray) -> float:
     """On the held-out rows of a task with one fold."""
     [test] = task.held_out

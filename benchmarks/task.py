@@ -134,12 +134,14 @@ class Answer:
     """One learner on one fold.
 
     `predicted` holds a class code per held-out row, and `spent` the mean bill for tests.
-    `rules` counts the default too, and a tree's leaves. `seconds` is the timed call alone.
+    `rules` counts the default too, and a tree's leaves; `conditions` is given for our rule
+    sets only. `seconds` is the timed call alone.
     """
 
     seconds: float
     predicted: tuple[int, ...] = attrs.field(default=(), converter=_integers)
     rules: int | None = None
+    conditions: int = 0
     spent: float = 0.0
     peak_bytes: int = 0
 

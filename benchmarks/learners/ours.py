@@ -8,7 +8,7 @@ import attrs
 from benchmarks.learners.common import clocked
 from benchmarks.task import Answer, Fold, Task
 from evaluators import Costs, Price
-from policies import Loop, PolicyClassifier, Workbench
+from policies import Holdout, Loop, PolicyClassifier, Workbench
 from policies.loop.revisions.pruning import non_redundant
 from policies.loop.steering import once
 from rulelearn import Bias, RuleSet, learn_rules
@@ -18,11 +18,15 @@ def fit(fold: Fold, *, policy: str) -> Answer:
     """Fit, then predict; or consult, when values are hidden."""
     model = PolicyClassifier(policy, costs=_costs(fold.task), random_state=0)
     _, seconds = clocked(model.fit, fold.X, fold.y)
-    rules = len(model.rules_) if hasattr(model, "rules_") else None
+    figures: dict[str, Any] = {"seconds": seconds}
+    if hasattr(model, "rules_"):
+        figures["rules"] = len(model.rules_)
+    if isinstance(model.model_, RuleSet):
+        figures["conditions"] = sum(len(rule.conditions) for rule in model.model_.rules)
     if fold.hidden is not None:
-        return attrs.evolve(_consult(model, fold), seconds=seconds, rules=rules)
+        return attrs.evolve(_consult(model, fold), **figures)
     predicted = model.predict(fold.unseen) if len(fold.unseen) else ()
-    return Answer(seconds=seconds, predicted=map(fold.task.labels.index, predicted), rules=rules)
+    return Answer(predicted=map(fold.task.labels.index, predicted), **figures)
 
 
 def consult(fold: Fold, *, policy: str) -> Answer:
@@ -49,7 +53,9 @@ def prune(fold: Fold, *, rules: int) -> Answer:
         return pruned
 
     bias = Bias(min_positive=0.001, min_certainty=0.9, max_conditions=3, min_new=0, beam_width=200)
-    PolicyClassifier(Loop(steer=once, bias=bias, pruning=timed)).fit(fold.X, fold.y)
+    PolicyClassifier(Loop(steer=once, bias=bias, pruning=timed, critic=Holdout())).fit(
+        fold.X, fold.y
+    )
     return answers[0]
 
 

@@ -46,8 +46,8 @@ class ListBias:
     >>> def two_charges(history):
     ...     if len(history) == 1:
     ...         yield attrs.evolve(history[0].bias, charge=1.0)
-    >>> PolicyClassifier(Auto(steer=two_charges)).fit(X, y).history_["charge"].tolist()
-    [inf, 5.0, 1.0]
+    >>> PolicyClassifier(Auto(steer=two_charges)).fit(X, y).history_["charge"].tolist()[1:]
+    [5.0, 1.0]
     """
 
     method: str = attrs.field(

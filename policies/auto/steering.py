@@ -43,8 +43,8 @@ def falling_charges(
     >>> def no_imitation(history, context, constant):
     ...     biases = falling_charges(history, context, constant)
     ...     return [bias for bias in biases if bias.method == "labels"]
-    >>> PolicyClassifier(Auto(steer=no_imitation)).fit(X, y).history_["charge"].tolist()[:4]
-    [inf, 5.0, 2.5, 1.25]
+    >>> PolicyClassifier(Auto(steer=no_imitation)).fit(X, y).history_["charge"].tolist()[1:4]
+    [5.0, 2.5, 1.25]
     """
     from policies.auto.table import table_of
 

@@ -68,18 +68,20 @@ def check_policy(policy: str | Policy, *, skip: Collection[str] = ()) -> list[st
     policy
         A policy, or its name.
     skip
-        The names of the checks that the policy is not meant to pass.
+        The names of the checks that the policy is not meant to pass. A policy may list them itself,
+        as `skip_checks`.
 
     Examples
     --------
     >>> "honours_costs" in check_policy("cs-bayes")
     True
     """
-    skipped = [skip] if isinstance(skip, str) else list(skip)
+    policy = resolve(policy)
+    skipped = [*([skip] if isinstance(skip, str) else skip), *getattr(policy, "skip_checks", ())]
     for name in skipped:
         if name not in CHECKS:
             raise InputError(f"there is no check {name!r}; {suggest(name, CHECKS)}")
-    subject, names = Subject(resolve(policy)), [name for name in CHECKS if name not in skipped]
+    subject, names = Subject(policy), [name for name in CHECKS if name not in skipped]
     errors: dict[str, Exception] = {}
     with warnings.catch_warnings(action="ignore", category=InputWarning):
         for name in names:

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluators import Costs, Per, Problem, Tradeoff
+from evaluators import Costs, Outcome, Per, Problem, Tradeoff
+from evaluators.buying import consult
 from evaluators.runs.fingerprint import fingerprint
 from evaluators.scores import beats
-from policies.model.fitted import as_record
+from policies.model.fitted import as_record, summarise
 from policies.testing.subject import ERRORS, Subject, blind, expect, mixed
 from rulelearn import InputError
 
@@ -103,6 +104,49 @@ def _expect_best_constant(subject: Subject, problem: Problem) -> None:
             f"it chose {problem.actions[chosen[0]]}, which scores {score:g}, "
             f"where always {action} scores {rival:g}",
         )
+
+
+def heeds_prices(subject: Subject) -> None:
+    """One test tells the class, but costs 5,000 where a mistake costs 600."""
+    errors = {("bad", "ok"): 600, ("ok", "bad"): 500}
+    X, y = pd.DataFrame({"x": ["a"] * 36 + ["b"] * 24}), ["ok"] * 36 + ["bad"] * 24
+    problem = Problem.of(X, y, Costs(errors, tests={"x": 5000}))
+    with suppress(InputError):
+        model, cases = subject.learn(problem).model, problem.cases
+        blank = consult(
+            summarise(model, problem)[0], cases.hide(cases.known), cases, problem.tariff
+        )
+        outcome = problem.outcome(blank.predictions, blank.spent)
+        _expect_near_constant(subject, problem, outcome, 1.1, "it pays 5,000 to save at most 600")
+
+
+def withstands_noise(subject: Subject) -> None:
+    """No attribute bears on the class, so on new cases nothing beats a constant."""
+    rng, seen, size = np.random.default_rng(0), 300, 3000
+    X = pd.DataFrame({f"n{n}": rng.integers(0, 30, size) for n in range(3)})
+    X = X.assign(**{f"c{n}": rng.choice(list("abc"), size) for n in range(3)})
+    costs = Costs({("bad", "ok"): 5, ("ok", "bad"): 1})
+    problem = Problem.of(X, ["ok", "ok", "ok", "bad"] * (size // 4), costs)
+    samples, new = np.arange(3 * seen).reshape(3, seen), np.arange(3 * seen, size)
+    with suppress(InputError):  # three samples, since one may hold a pattern by chance
+        models = [subject.learn(problem.take(rows)).model for rows in samples]
+        decided = np.concatenate([model.predict(problem.cases.take(new)) for model in models])
+        tried = problem.take(np.tile(new, 3))
+        fault = "it learned from pure noise"
+        _expect_near_constant(subject, tried, tried.outcome(decided), 1.15, fault)
+
+
+def _expect_near_constant(
+    subject: Subject, problem: Problem, outcome: Outcome, slack: float, fault: str
+) -> None:
+    """By what each loses of the policy's own score, from that of a perfect outcome."""
+    constants = (np.full(len(problem), code) for code in range(len(problem.actions)))
+    rival = max(subject.score(problem.outcome(decisions)) for decisions in constants)
+    score, perfect = subject.score(outcome), subject.score(problem.outcome(problem.labels))
+    expect(
+        not beats(rival - (slack - 1) * (perfect - rival), score),
+        f"{fault}: it scores {score:.4g}, where a constant that buys nothing scores {rival:.4g}",
+    )
 
 
 def ignores_label_names(subject: Subject) -> None:

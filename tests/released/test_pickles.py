@@ -30,6 +30,14 @@ def load(release, row):
         raise
 
 
+def without_presets(answers):
+    """A policy's name is stored. Its settings are not, and are those of the release at hand."""
+    settings = answers.get("settings", {}) if isinstance(answers, dict) else {}
+    if not isinstance(settings.get("policy"), str):
+        return answers
+    return answers | {"settings": {k: v for k, v in settings.items() if "policy__" not in k}}
+
+
 @pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 def test_every_pickled_class_and_function_is_found(release):
     """Even those of a pickle that is skipped."""
@@ -41,7 +49,7 @@ def test_every_pickled_class_and_function_is_found(release):
 def test_it_answers_as_it_did(release, row):
     value = load(release, row)
     pickle.dumps(value)  # fails on a field that loading left unset, as after a renaming
-    assert_same(ask(row["kind"], value, release), row["answers"])
+    assert_same(ask(row["kind"], value, release), without_presets(row["answers"]))
 
 
 @pytest.mark.parametrize(("release", "row"), FITTED)

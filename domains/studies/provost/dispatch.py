@@ -10,7 +10,7 @@ import pandas as pd
 from domains import Domain, load
 from domains.studies import Claim, Study, means, plots
 from evaluators import Costs, Learned, Problem, Tradeoff, compare
-from policies import HillClimb, Loop, WidenBeam
+from policies import HillClimb, Holdout, Loop, WidenBeam
 from policies.loop.steering.operators import CHOICES, double_beam
 from rulelearn import Bias, InputError, InputWarning, RuleSet
 from rulelearn.base import StrPath, warn
@@ -71,7 +71,8 @@ def settings(dearest: float) -> dict[str, Loop | ThenCheapDefault]:
             score=Tradeoff(accuracy=a / 5 * dearest / 158, cost=b),
             default=default,
             pruning=pruning,
-            holdout=0.5,
+            critic=Holdout(0.5),
+            constant=False,  # the paper's loop has none, and at A=0 it would hide the pruning
         )
 
     accurate = loop(1, "most-frequent", "redundant", b=0)

@@ -16,7 +16,7 @@ from domains.studies import Claim, Study, plots, yang
 from evaluators import Learned, Problem, Tradeoff
 from evaluators.comparison.statistics import corrected
 from evaluators.runs.parallel import workers
-from policies import Loop, WidenBeam
+from policies import Holdout, Loop, WidenBeam
 from policies.loop.steering import once
 from rulelearn import Bias, RuleSet
 from rulelearn.base import Floats, StrPath, progress
@@ -29,7 +29,8 @@ LOOP = Loop(
     steer=WidenBeam(widest=16),
     bias=Bias(min_positive=0, min_certainty=0.75, max_conditions=4, beam_width=2),
     score=Tradeoff(accuracy=1, cost=0),
-    holdout=0.5,
+    critic=Holdout(0.5),
+    constant=False,
 )
 
 

@@ -5,51 +5,16 @@ from collections.abc import Iterator, Sequence
 from domains import load
 from domains.studies import Study
 from domains.studies.provost import risk_study
-from evaluators import RiskPenalty, Tradeoff, compare
-from policies import HillClimb, Limits, Loop, Round
-from policies.loop.rounds import more_evidence
-from policies.loop.steering import operators as ops
+from evaluators import RiskPenalty, compare
+from policies import Loop, Round, TrainingRows
 from rulelearn import Bias, Vocabulary
 from rulelearn.base import StrPath
 
 PAPER = {"accuracy": (0.963, 0.027), "risk-averse": (0.822, 0.0016), "manual": (0.845, 0.0004)}
 
-# A few wide rules generalise best from so few rows, and `!=` makes wide rules possible.
-ACCURACY = Loop(
-    bias=Bias(
-        min_positive=0.3,
-        max_negative=0.03,
-        min_certainty=0.9,
-        max_conditions=3,
-        beam_width=2,
-        min_new=0,
-        vocabulary=Vocabulary(negation=True),
-    ),
-    score=Tradeoff(accuracy=1, cost=0),
-    holdout=0,
-)
-
-# Most biases make no risky error on 100 rows, so ties go to the one that demands more evidence.
-RISK_AVERSE = Loop(
-    steer=HillClimb(
-        [
-            ops.ScaleCoverage("edible", 2),
-            ops.ScaleCoverage("edible", 0.5),
-            ops.keep_every_rule,
-            ops.add_condition,
-        ],
-        longest=4,
-    ),
-    bias=Bias(min_positive=0.15, max_negative=0, max_conditions=3, beam_width=200),
-    score=RiskPenalty(10),
-    prefer=more_evidence,
-    merge=False,
-    pruning="cautious",
-    evidence="veto",
-    default="poisonous",
-    stop=Limits(perfect=False),
-    holdout=0,
-)
+# The default loop, with nothing changed but the penalty. 100 is what the domain's costs say.
+ACCURACY = Loop(score=RiskPenalty(0))
+RISK_AVERSE = Loop(score=RiskPenalty(100))
 
 # The attributes that the manual setting does not use, found by trial on other seeds.
 UNUSED = "cap-color cap-shape gill-color stalk-color-above-ring stalk-surface-above-ring"
@@ -86,7 +51,7 @@ def manual(attributes: Sequence[str]) -> Loop:
         pruning="cautious",
         evidence="veto",
         default="poisonous",
-        holdout=0,
+        critic=TrainingRows(),
     )
 
 
@@ -101,7 +66,10 @@ def run(*, repeats: int = 50, seed: int = 0, data_dir: StrPath | None = None) ->
         settings, domain.X, domain.y, domain.costs,
         train_size=100, test_size=915, repeats=repeats, random_state=seed,
     )  # fmt: skip
-    method = "The same 100 rows grow and prune the rules. A risky error calls poison edible."
+    method = (
+        "accuracy and risk-averse are one loop, with a penalty of 0 and of 100 on a risky error, "
+        "which calls poison edible. manual is a bias chosen by hand for this table."
+    )
     return risk_study("Mushroom: accuracy against risk", comparison, PAPER, method)
 
 

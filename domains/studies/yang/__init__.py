@@ -6,12 +6,15 @@ policies, and `RIVALS` the four earlier trees that it compares them with.
 
 from collections.abc import Iterable, Sequence
 
+import attrs
 import numpy as np
 import pandas as pd
 
 from domains import Domain, load
 from domains.studies import Claim, means
-from evaluators import Costs, compare
+from evaluators import Costs, Policy, compare
+from policies import Icet
+from policies.registry import resolve
 from rulelearn import InputError
 from rulelearn.base import StrPath, listing, progress
 from rulelearn.base.checks import check_whole
@@ -163,11 +166,17 @@ def trial(
     progress.report(f"{name}, {missing:.0%} hidden")
     with progress.listening(None):
         comparison = compare(
-            list(policies), domain.X, domain.y, costs, folds=3, repeats=1, random_state=seed,
+            {name: _as_published(name) for name in policies},
+            domain.X, domain.y, costs, folds=3, repeats=1, random_state=seed,
             hide=missing, budget=budget, batch=budget is not None,
         )  # fmt: skip
     rows = means(comparison)[["accuracy", "error_cost", "test_cost", "cost"]].reset_index()
     return rows.assign(data=name, missing=missing)
+
+
+def _as_published(name: str) -> Policy:
+    policy = resolve(name)
+    return attrs.evolve(policy, constant=False) if isinstance(policy, Icet) else policy
 
 
 def averaged(trials: Iterable[pd.DataFrame], *also: str) -> pd.DataFrame:

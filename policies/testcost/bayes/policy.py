@@ -35,6 +35,11 @@ class Bayes:
     buy: str = attrs.field(default="useful", validator=checks.one_of(*BUYING))
     smoothing: float = attrs.field(default=1.0, validator=checks.number(0))
 
+    @property
+    def skip_checks(self) -> tuple[str, ...]:
+        """The checks of `check_policy` that it is not meant to pass."""
+        return ("heeds_prices",) if self.buy == "everything" else ()
+
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("naive Bayes")

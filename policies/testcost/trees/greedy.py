@@ -58,6 +58,7 @@ class _GainTree:
     """
 
     _criterion: ClassVar[str]
+    skip_checks: ClassVar = ("heeds_prices",)  # as published, it never weighs a test against errors
     confidence: float | None = attrs.field(default=0.25, validator=_fraction)
     min_cases: float = attrs.field(default=2, validator=checks.number(0))
     max_depth: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))

@@ -10,12 +10,14 @@ import numpy as np
 
 from evaluators import Learned, Outcome, Problem
 from evaluators.outcome import cheapest
+from evaluators.scores import beats
 from evaluators.splits import holdout
 from policies.loop.learning import Context
 from policies.loop.loop import Loop
 from policies.loop.rounds import Round
 from policies.loop.training import Trainer
 from policies.testcost.trees.growing import FlatTree, Grower
+from rulelearn import released
 from rulelearn.base import Codes, Floats, Mask, checks
 
 _PRICE_BITS, _OTHER_BITS = 12, 8
@@ -124,6 +126,7 @@ def _record(rounds: Sequence[Round]) -> dict[str, Any]:
     }
 
 
+@released.with_later_fields
 @attrs.frozen(kw_only=True)
 class Icet:
     """Turney's ICET: a genetic search for the bias under which EG2 grows the cheapest tree.
@@ -146,6 +149,9 @@ class Icet:
         A split needs two branches with at least this many cases.
     max_depth
         The most tests on a path, or None for no limit.
+    constant
+        Whether a tree with no test is a candidate too. It is not in Turney's ICET, which may
+        therefore buy tests that cost more than any mistake.
 
     Examples
     --------
@@ -163,6 +169,7 @@ class Icet:
     mutation: float = attrs.field(default=0.001, validator=checks.number(0, 1))
     min_cases: float = attrs.field(default=2, validator=checks.number(0))
     max_depth: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
+    constant: bool = attrs.field(default=True, validator=checks.flag)
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
@@ -177,13 +184,17 @@ class Icet:
             bias=first.biases()[0],
             choose=_fittest,
             stop=lambda history: None,
-            constant=False,
+            constant=False,  # judged below, since each generation has its own rows
             merge=False,
             n_jobs=1,
         )
         run = loop.run(problem, np.random.default_rng(0))  # only steering draws, and from `rng`
         generations = groupby(run.rounds, key=lambda round_: round_.bias.generation)
-        return Learned(run.model, [_record(list(rounds)) for _, rounds in generations], run.reason)
+        history, best = [_record(list(rounds)) for _, rounds in generations], run.chosen.outcome
+        if self.constant and beats(best.cost, best.baseline_cost):
+            leaf = run.chosen.bias.genes.grow(Grower.of(problem, self.min_cases, 0))
+            return Learned(grower.tree(leaf), history, "no tree validated better than a constant")
+        return Learned(run.model, history, run.reason)
 
     def _breed(
         self, history: Sequence[Round], labels: Codes, rng: np.random.Generator

@@ -7,7 +7,7 @@ import pytest
 
 from domains import load
 from domains.studies import Claim, Study, means, run_study, yang
-from domains.studies.provost import dispatch, loop_or_once, mushroom
+from domains.studies.provost import breast_cancer, dispatch, loop_or_once, mushroom
 from domains.studies.yang import (
     batch as yang_batch,
     insurance,
@@ -16,7 +16,7 @@ from domains.studies.yang import (
     rivals as yang_rivals,
 )
 from evaluators import Costs, Problem, compare
-from policies import Icet, PolicyClassifier
+from policies import Icet, Loop
 from policies.registry import POLICIES
 from rulelearn import InputError, InputWarning
 from tests.tables import table_s
@@ -49,16 +49,11 @@ def test_mushroom_trades_accuracy_for_safety():
         assert rows["risky_rate"][careful] < rows["risky_rate"]["accuracy"]
 
 
-def test_the_risk_averse_loop_moves_to_a_more_demanding_bias():
-    domain = load("mushroom")
-    X = domain.X.sample(100, random_state=1000)
-    history = (
-        PolicyClassifier(mushroom.RISK_AVERSE, domain.costs).fit(X, domain.y[X.index]).history_
-    )
-    first, *_, last = history[history["improved"]].itertuples()
-    assert (first.min_new, last.min_new) == (1, 0)
-    assert last.score >= first.score
-    assert last.rules > 5 * first.rules
+@pytest.mark.parametrize("study", [mushroom, breast_cancer])
+def test_only_the_penalty_sets_the_risk_averse_loop_apart(study):
+    assert study.ACCURACY.score.penalty == 0 < study.RISK_AVERSE.score.penalty
+    for loop in (study.ACCURACY, study.RISK_AVERSE):
+        assert Loop(score=loop.score) == loop
 
 
 def test_dispatch_shows_the_trends(monkeypatch):

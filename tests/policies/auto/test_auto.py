@@ -7,9 +7,8 @@ from hypothesis import given
 from sklearn.metrics import brier_score_loss
 
 from benchmarks.planted import planted
-from evaluators import Costs, Per, Problem
+from evaluators import Costs, Per, Problem, splits
 from policies import Auto, PolicyClassifier
-from policies.auto import fitting
 from policies.auto.search.billing import Billing
 from policies.auto.search.boxes import BoxSearch, BoxSpace
 from policies.auto.search.features import FeatureSet
@@ -161,7 +160,9 @@ def test_a_first_guess_helps_where_the_search_is_blind():
 
 def test_thinning_keeps_a_rare_class_whole_and_the_totals_fair():
     y = np.arange(400_000) % 1000 == 0
-    thinned = fitting.subsample(Problem.of(np.zeros((len(y), 1)), y), np.random.default_rng(0))
+    thinned = splits.thinned(
+        Problem.of(np.zeros((len(y), 1)), y), 300_000, np.random.default_rng(0)
+    )
     assert len(thinned) < 302_000
     assert thinned.totals.tolist() == [pytest.approx(399_600, rel=0.01), 400]
 

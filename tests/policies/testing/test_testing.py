@@ -6,6 +6,7 @@ import pytest
 from hypothesis import Phase, find, given, settings, strategies as st
 
 from evaluators import Learned, Problem, RiskPenalty, Tradeoff
+from evaluators.costs import Tariff
 from evaluators.outcome import cheapest
 from policies import CostTree, Goal, Loop
 from policies.loop.steering import once
@@ -19,13 +20,14 @@ from policies.testing import (
     problems,
     rule_sets,
 )
-from rulelearn import InputError, RuleSet
+from rulelearn import Bias, InputError, RuleSet
 from tests.tables import table_s
 
 
 @pytest.mark.parametrize("name", POLICIES)
 def test_every_built_in_policy_passes(name):
-    assert check_policy(name) == list(CHECKS)
+    spendthrift = name in ("exacting-bayes", "eg2", "cs-id3", "idx")
+    assert set(CHECKS) - set(check_policy(name)) == ({"heeds_prices"} if spendthrift else set())
 
 
 @pytest.mark.parametrize(
@@ -82,6 +84,10 @@ def needs_sizes(model, cases):
     return model.predict(cases)
 
 
+def overspends(model, cases, offer):
+    return offer.wanting if len(cases.schema) > 1 else model.request(cases, offer)
+
+
 def overwrites(learned, problem):
     problem.tariff.full[:] += 1
     return learned
@@ -115,12 +121,23 @@ def best_constant(learned, problem):
     return constant(problem, cheapest(problem.outcome(problem.labels).constants))
 
 
+def unpriced(problem):
+    return attrs.evolve(problem, tariff=Tariff.of((), problem.schema))
+
+
+def memorising(learned, problem):
+    """On a large table, every clean rule however narrow."""
+    if len(problem) < 100:
+        return learned
+    return Learned(problem.search(Bias(min_positive=0, max_negative=0, min_certainty=0)))
+
+
 BROKEN = {
     "returns_learned": Broken(after=lambda learned, _: learned.model),
     "predicts_actions": Broken(methods={"predict": lambda m, c: m.predict(c) - 1}),
     "takes_gaps_and_new_values": Broken(methods={"predict": needs_sizes}),
     "treats_cases_alone": Broken(methods={"predict": lambda m, c: np.sort(m.predict(c))}),
-    "buys_within_the_offer": Broken(methods={"request": lambda m, c, offer: offer.wanting}),
+    "buys_within_the_offer": Broken(methods={"request": overspends}),
     "gives_probabilities": Broken(methods={"proba": lambda m, c: 2 * m.proba(c)}),
     "rules_match_the_model": Broken(methods={"as_rules": lambda m: m.as_rules().with_rules(())}),
     "travels_to_workers": Broken(after=locked),
@@ -133,6 +150,8 @@ BROKEN = {
     "honours_other_actions": recosted(lambda fixed: fixed + 999 * (fixed == 5) * (fixed.size == 6)),
     "honours_weights": Broken(lambda problem: attrs.evolve(problem, weights=None)),
     "honours_row_costs": Broken(averaged),
+    "heeds_prices": Broken(unpriced),
+    "withstands_noise": Broken(after=memorising),
     "ignores_label_names": Broken(after=by_name),
     "ignores_the_currency": recosted(np.round),
 }
