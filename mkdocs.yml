@@ -44,6 +44,7 @@ nav:
       - how-to/bayes-from-tables.md
       - how-to/comparing.md
       - how-to/extending.md
+      - how-to/recipes.md
       - how-to/development.md
   - Explanation:
       - explanation/auto.md

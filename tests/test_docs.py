@@ -116,6 +116,15 @@ def test_a_broken_example_fails(text, error, run, tmp_path):
         run(tmp_path / "page.md")
 
 
+def test_each_recipe_is_short_and_checks_itself():
+    text = (DOCS / "how-to" / "recipes.md").read_text(encoding="utf-8")
+    recipes = [block[5] for block in FENCE.finditer(text) if "check_policy(" in block[5]]
+    assert [recipe.count("\n") < 30 for recipe in recipes] == [True] * 3
+    for module, names in re.findall(r"^from (\S+) import (.*)", text, re.MULTILINE):
+        assert module in PACKAGES
+        assert set(names.split(", ")) <= set(import_module(module).__all__)
+
+
 def prose(page):
     return FENCE.sub("", page.read_text(encoding="utf-8"))
 

@@ -18,21 +18,19 @@ def bill(rules: RuleSet, coverage: Coverage, tariff: Tariff) -> float:
     checked, place = _checked(rules), coverage.cases.schema.index
     table, bodies = coverage.numbered(checked)
     have = np.zeros((len(tariff.full), len(coverage.everything)), dtype=np.uint64)
-    waiting = coverage.everything.copy()
+    opening, waiting = np.zeros_like(have), coverage.everything.copy()  # first of its group
     for rule, body in zip(checked, bodies.tolist(), strict=True):
         tests = [place(condition.attribute) for condition in rule.conditions]
         passing = waiting.copy()
         for _, test, term in sorted(zip(tariff.full[tests], tests, body, strict=False)):
+            if (group := tariff.groups[test]) >= 0:
+                opening[test] |= passing & ~np.bitwise_or.reduce(have[tariff.groups == group])
             have[test] |= passing
             passing &= table[term]
         if rules.in_order:
             waiting &= ~passing
     total = coverage.tally(have).sum(axis=1) @ tariff.money(tariff.discounted)
-    premiums = tariff.money(tariff.full - tariff.discounted)
-    for group in range(tariff.groups.max(initial=-1) + 1):
-        members = tariff.groups == group
-        opened = np.bitwise_or.reduce(have[members], keepdims=True)
-        total += coverage.tally(opened).sum() * premiums[members].max()
+    total += coverage.tally(opening).sum(axis=1) @ tariff.money(tariff.full - tariff.discounted)
     return float(total)
 
 

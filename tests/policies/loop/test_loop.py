@@ -79,7 +79,7 @@ def test_a_limit_on_conditions_holds_in_every_round():
 
 
 def test_operators_can_choose_the_default_and_the_pruning():
-    loop = Loop(steer=HillClimb(operators.CHOICES), default="most-frequent")
+    loop = Loop(steer=HillClimb(operators.CHOICES), default="most-frequent", pruning="redundant")
     model = fit(loop, *table_p(), COSTS)
     assert model.history_["default"].tolist()[:2] == ["ok", "bad"]
     assert set(model.history_["pruning"]) == {"redundant", "non-redundant"}

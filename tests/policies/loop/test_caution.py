@@ -1,4 +1,4 @@
-"""The loop's ways to be careful on rows too few to show a risk, which the studies rely on."""
+"""The loop's ways to be careful on rows too few to show a risk."""
 
 import pandas as pd
 
@@ -16,6 +16,7 @@ COSTS = Costs({("bad", "ok"): 10, ("ok", "bad"): 1})
 
 
 def fit(**options):
+    options = {"pruning": "non-redundant", **options}
     loop = Loop(default="bad", holdout=0, stop=Limits(perfect=False), **options)
     return PolicyClassifier(loop, COSTS).fit(X, y)
 

@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from hypothesis import Phase, given, settings, strategies as st
+
+from policies.loop.revisions.billing import bill
+from policies.testing import problems, rule_sets
+
+
+def by_hand(rules, problem):
+    """A row at a time: each rule in turn, its cheapest test first, until the row is decided."""
+    tariff, place, total = problem.tariff, problem.schema.index, 0.0
+    checked = list(rules.rules)
+    while checked and checked[-1].action == rules.default:
+        checked.pop()
+    for row, weight in enumerate(problem.mass):
+        case, bought = problem.cases.take(np.array([row])), []
+        for rule in checked:
+            tests = sorted(rule.conditions, key=lambda test: place(test.attribute))
+            for test in sorted(tests, key=lambda test: tariff.full[place(test.attribute)]):
+                bought.append(place(test.attribute))
+                if not test.holds(case)[0]:
+                    break
+            else:
+                break
+        opened = set()
+        for test in dict.fromkeys(bought):
+            price = tariff.discounted if tariff.groups[test] in opened - {-1} else tariff.full
+            total += weight * tariff.money(price)[test]
+            opened.add(tariff.groups[test])
+    return total
+
+
+@settings(max_examples=30, phases=[Phase.generate])
+@given(problems(max_rows=12).filter(lambda problem: problem.tariff.for_sale.any()), st.data())
+def test_the_bill_on_bitsets_is_that_of_each_row_added_up(problem, data):
+    drawn = data.draw(rule_sets(problem))
+    rules = type(drawn)(drawn.rules, drawn.default, drawn.actions)
+    assert bill(rules, problem.coverage(), problem.tariff) == pytest.approx(by_hand(rules, problem))
