@@ -86,8 +86,9 @@ class Loop:
         A function of a `Round` that breaks ties in score; the greater wins. Without it, a tie keeps
         the held rules.
     margin
-        The standard errors by which a round must beat the best so far, and the winner the constant.
-        It needs a critic that gives losses by row, as `CrossValidation` does.
+        The standard errors by which a round must beat the best so far. The winner, which may owe
+        its place to luck, must beat the constant by twice as many. It needs a critic that gives
+        losses by row, as `CrossValidation` does.
     constant
         Whether one action for every case is a candidate. It comes after any locked rules, and is
         the `default` if that names a class or action.
@@ -217,8 +218,8 @@ class Loop:
 
     def _chosen(self, rounds: Sequence[Round], constant: Round | None) -> Round:
         if self.choose is None:
-            best = held(rounds)
-            return best if not constant or clearly_better(best, constant, self.margin) else constant
+            best, margin = held(rounds), 2 * self.margin
+            return best if not constant or clearly_better(best, constant, margin) else constant
         chosen = call(self.choose, rounds, constant=constant)
         if not isinstance(chosen, Round) or chosen not in (*rounds, constant):
             raise InputError(f"choose must return one of the rounds, not {describe(chosen)}")

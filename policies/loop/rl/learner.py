@@ -15,7 +15,7 @@ from policies.loop.revisions.pessimism import Pessimist
 from policies.loop.revisions.pruning import PRUNINGS, thrifty
 from policies.loop.revisions.workbench import Workbench
 from policies.loop.rl import prices
-from policies.loop.rl.limits import certainty_limits, odds_factors, shifted
+from policies.loop.rl.limits import certainty_limits, handicaps, shifted
 from policies.loop.rl.spares import spares_for, with_spares
 from policies.parameters import describe
 from rulelearn import Bias, InputError, Rule, RuleSet
@@ -118,8 +118,8 @@ def _rows(problem: Problem, context: Context) -> tuple[Coverage, Workbench]:
 
 
 def _ordered(rules: Sequence[Rule], stakes: Problem) -> list[Rule]:
-    """From the most certain, with each certainty taken as it would be at equal costs."""
-    factors = dict(zip(stakes.actions, odds_factors(stakes), strict=False))
+    """From the most certain, after each class's handicap."""
+    factors = dict(zip(stakes.actions, handicaps(stakes), strict=False))
 
     def doubt(rule: Rule) -> float:
         return -np.inf if rule.locked else -shifted(rule.certainty, 1 / factors.get(rule.action, 1))

@@ -21,6 +21,18 @@ def odds_factors(stakes: Problem) -> Floats:
     return np.round(np.maximum(alarms, tiny) / np.maximum(misses, tiny), 12)
 
 
+def handicaps(stakes: Problem) -> Floats:
+    """For each class: what its rules' odds are divided by, to put rules of all classes in order.
+
+    Where rules for two classes overlap, naive Bayes weighs the ratio of their odds against the
+    costs and the priors. Each rule bears half of that. A prior counts only as far as the costs
+    lean the same way, so that at equal costs the most certain rule comes first.
+    """
+    factors = odds_factors(stakes)
+    priors = stakes.totals / np.maximum(stakes.totals.sum() - stakes.totals, 1 / _LOPSIDED)
+    return np.sqrt(factors * np.clip(priors, np.minimum(factors, 1), np.maximum(factors, 1)))
+
+
 def shifted(certainty: float, factor: float) -> float:
     """A certainty with its odds multiplied."""
     if factor == 1 or not 0 < certainty < 1:

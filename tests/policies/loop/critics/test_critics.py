@@ -87,9 +87,9 @@ def test_a_critic_can_be_any_splitter():
     assert run(Problem.of(*table_s()), critic=two_folds).rounds[0].outcome.accuracy == 0
 
 
-@pytest.mark.parametrize(("margin", "adopted"), [(0.5, True), (1.1, False)])
+@pytest.mark.parametrize(("margin", "adopted"), [(0.5, True), (0.51, False)])
 def test_a_gain_within_the_margin_is_not_adopted(margin, adopted):
-    """One row of 60 is gained, which is 1.008 standard errors."""
+    """One row of 60 is gained, which is 1.008 standard errors. It takes twice the margin."""
     X = pd.DataFrame({"x": ["a"] * 59 + ["b"]})
     problem = Problem.of(X, ["ok"] * 59 + ["bad"])
     rules = RuleSet([Rule([Condition("x", "=", "b")], "bad")], "ok", problem.actions)

@@ -43,6 +43,16 @@ def test_a_rule_that_is_mostly_wrong_pays_for_a_costly_class():
     assert fit(X, y, FIVE).predict(pd.DataFrame({"x": ["a", "b"]})).tolist() == ["ok", "bad"]
 
 
+def test_a_sure_exception_comes_before_a_loose_warning_even_at_100_to_1():
+    """The spots are a fair warning, but all 800 cases with a ring are ok, 80 spotted ones too."""
+    cells = {("y", "n", "bad"): 400, ("y", "y", "ok"): 80, ("n", "y", "ok"): 720}
+    cells |= {("n", "n", "ok"): 200}
+    rows = pd.DataFrame([cell for cell, n in cells.items() for _ in range(n)])
+    costs = Costs({("bad", "ok"): 100, ("ok", "bad"): 1})
+    X, y = rows[[0, 1]].set_axis(["spots", "ring"], axis=1), rows[2]
+    assert (fit(X, y, costs).predict(X) == y).all()
+
+
 @pytest.mark.parametrize(("pessimism", "rules"), [(0.09, 1), (0.1, 0)])
 def test_pessimism_is_a_charge_in_standard_errors(pessimism, rules):
     """The rule cuts 66 errors to 65. 2 (sqrt(67) - sqrt(66)) is 0.1226, or 1.25 times 0.098."""
