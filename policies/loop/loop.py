@@ -20,11 +20,12 @@ from policies.loop.critics.validation import CrossValidation
 from policies.loop.learning import Context, Learner
 from policies.loop.revisions.workbench import Revision
 from policies.loop.rl.learner import RuleSearch
-from policies.loop.rounds import Preference, Round, Steering, Stopping, clearly_better, held
+from policies.loop.rounds import Preference, Round, Steering, Stopping, held
 from policies.loop.running import Run, Steps
 from policies.loop.steering.stopping import Limits
 from policies.loop.steering.strategies import HillClimb
-from policies.loop.training import Critic, Session, Trainer
+from policies.loop.training import Critic, Session
+from policies.loop.winner import beats_constant, final_model, lineage
 from policies.parameters import describe
 from rulelearn import Bias, InputError, Rule, RuleSet, released
 from rulelearn.base import Label, checks
@@ -86,9 +87,9 @@ class Loop:
         A function of a `Round` that breaks ties in score; the greater wins. Without it, a tie keeps
         the held rules.
     margin
-        The standard errors by which a round must beat the best so far. The winner, which may owe
-        its place to luck, must beat the constant by twice as many. It needs a critic that gives
-        losses by row, as `CrossValidation` does.
+        The standard errors by which a round must beat the best so far. The winner must beat
+        the constant by twice as many, and after a narrow win by as many on new folds. It needs a
+        critic that gives losses by row, as `CrossValidation` does.
     constant
         Whether one action for every case is a candidate. It comes after any locked rules, and is
         the `default` if that names a class or action.
@@ -187,10 +188,12 @@ class Loop:
             margin=self.margin,
             began=began,
         )
-        with workers(Attempt(session, self.learner, critic), n_jobs=self.n_jobs) as pool:
+        attempt = Attempt(session, self.learner, critic)
+        with workers(attempt, n_jobs=self.n_jobs) as pool:
             rounds, reason = steps.rounds(pool, self.bias)
-        chosen = self._chosen(rounds, constant)
-        return Run(rounds, constant, chosen, self._model(session, rounds, chosen), reason)
+        chosen = self._chosen(attempt, rounds, constant)
+        model = final_model(attempt, lineage(rounds, chosen, self.merge))
+        return Run(rounds, constant, chosen, model, reason)
 
     def _session(self, problem: Problem, rng: np.random.Generator) -> Session:
         priced = problem.tariff.for_sale.any()
@@ -216,23 +219,13 @@ class Loop:
         prepare = getattr(self.learner, "prepare", None)
         return prepare(bias, context) if prepare else bias
 
-    def _chosen(self, rounds: Sequence[Round], constant: Round | None) -> Round:
+    def _chosen(self, attempt: Attempt, rounds: Sequence[Round], constant: Round | None) -> Round:
         if self.choose is None:
-            best, margin = held(rounds), 2 * self.margin
-            return best if not constant or clearly_better(best, constant, margin) else constant
+            path = lineage(rounds, held(rounds), self.merge)
+            if constant and not beats_constant(attempt, path, constant, self.margin):
+                return constant
+            return path[-1]
         chosen = call(self.choose, rounds, constant=constant)
         if not isinstance(chosen, Round) or chosen not in (*rounds, constant):
             raise InputError(f"choose must return one of the rounds, not {describe(chosen)}")
         return chosen
-
-    def _model(self, session: Session, rounds: Sequence[Round], chosen: Round) -> Any:
-        """The winner's model. A refit on all rows goes through the biases that led to it."""
-        if chosen.fit and (chosen.final or not chosen.step):
-            return chosen.fit.model
-        path = [one for one in rounds if self.merge and one.improved and one.step < chosen.step]
-        models: dict[bytes, Any] = {}
-        for round_ in [*path, chosen]:
-            refit = Session(attrs.evolve(session.context, judged=round_.fit), session.rng)
-            trainer = Trainer(refit, self.learner, round_.bias, round_.step, models)
-            model, models = trainer.learn(final=True).model, trainer.models
-        return model

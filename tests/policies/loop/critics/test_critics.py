@@ -97,6 +97,15 @@ def test_a_gain_within_the_margin_is_not_adopted(margin, adopted):
     assert (result.model == rules) == adopted
 
 
+def test_a_narrow_win_that_new_folds_do_not_repeat_loses_to_the_constant():
+    problem = Problem.of(pd.DataFrame({"x": ["a"] * 56 + ["b"] * 4}), ["ok"] * 56 + ["bad"] * 4)
+    rules = RuleSet([Rule([Condition("x", "=", "b")], "bad")], "ok", problem.actions)
+    lucky = [rules] * 4  # for the first four folds only
+    result = run(problem, learner=lambda *_: lucky.pop() if lucky else rules.with_rules([]))
+    assert result.rounds[0].outcome.accuracy == 1
+    assert result.chosen is result.constant
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

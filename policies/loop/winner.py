@@ -1,0 +1,47 @@
+"""After the rounds: whether the best one really beats a constant, and its model on all rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+
+from policies.loop.attempts import Attempt
+from policies.loop.constant import Given
+from policies.loop.rounds import Round, clearly_better
+from policies.loop.training import Held, Session, Trainer
+
+_BEYOND_LUCK = 3  # standard errors
+
+
+def lineage(rounds: Sequence[Round], winner: Round, merge: bool) -> list[Round]:
+    """The adopted rounds that the winner built on, and then the winner."""
+    return [*(one for one in rounds if merge and one.improved and one.step < winner.step), winner]
+
+
+def beats_constant(attempt: Attempt, path: Sequence[Round], constant: Round, margin: float) -> bool:
+    """The best of many rounds may owe its place to its folds, so a narrow win is tried anew."""
+    if not clearly_better(path[-1], constant, 2 * margin):
+        return False
+    if not margin or clearly_better(path[-1], constant, _BEYOND_LUCK):
+        return True
+    rng = np.random.default_rng(attempt.session.fresh_rng().integers(2**63))
+    fresh = attrs.evolve(attempt, session=Session(attempt.session.context, rng))
+    rival, _ = attrs.evolve(fresh, learner=Given(constant.rules))(constant.bias, 0, {})
+    models: Held = {}
+    for round_ in path:
+        again, models = fresh(round_.bias, round_.step, models)
+    return clearly_better(again, rival, margin)
+
+
+def final_model(attempt: Attempt, path: Sequence[Round]) -> Any:
+    """The winner's own if that is final. Otherwise each bias is learned again on all rows."""
+    winner, session = path[-1], attempt.session
+    if winner.fit and (winner.final or not winner.step):
+        return winner.fit.model
+    models: Held = {}
+    for round_ in path:
+        refit = Session(attrs.evolve(session.context, judged=round_.fit), session.rng)
+        trainer = Trainer(refit, attempt.learner, round_.bias, round_.step, models)
+        model, models = trainer.learn(final=True).model, trainer.models
+    return model
