@@ -190,10 +190,12 @@ class Icet:
         )
         run = loop.run(problem, np.random.default_rng(0))  # only steering draws, and from `rng`
         generations = groupby(run.rounds, key=lambda round_: round_.bias.generation)
-        history, best = [_record(list(rounds)) for _, rounds in generations], run.chosen.outcome
-        if self.constant and beats(best.cost, best.baseline_cost):
-            leaf = run.chosen.bias.genes.grow(Grower.of(problem, self.min_cases, 0))
-            return Learned(grower.tree(leaf), history, "no tree validated better than a constant")
+        history, genes = [_record(list(rounds)) for _, rounds in generations], run.chosen.bias.genes
+        # Regrown on all rows, the tree may take a dear test that it passed over on half of them.
+        outcomes = run.chosen.outcome, grower.outcome(genes.grow(grower))
+        if self.constant and any(beats(one.cost, one.baseline_cost) for one in outcomes):
+            leaf = genes.grow(Grower.of(problem, self.min_cases, 0))
+            return Learned(grower.tree(leaf), history, "no tree did better than a constant")
         return Learned(run.model, history, run.reason)
 
     def _breed(
