@@ -43,3 +43,9 @@ def cli(tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture
+def no_climbing(monkeypatch):
+    """Hill climbing stops after its first round, for tests that only need it to run."""
+    monkeypatch.setattr("policies.HillClimb.__call__", lambda self, history: None)

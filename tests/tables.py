@@ -1,11 +1,21 @@
 """Small tables whose right answers can be worked by hand."""
 
+import attrs
 import pandas as pd
 
 from evaluators import Costs
+from policies import Icet, Limits
+from policies.registry import POLICIES
 
 ERRORS = {("bad", "ok"): 10, ("ok", "bad"): 1}
 COSTS = Costs(ERRORS)
+
+# The policies that search longest, cut short.
+SHORTENED = {
+    "hill-climb": attrs.evolve(POLICIES["hill-climb"], stop=Limits(rounds=2)),
+    "widen-beam": attrs.evolve(POLICIES["widen-beam"], stop=Limits(rounds=2)),
+    "icet": Icet(population=6, generations=2),
+}
 
 
 def table_p(ok="ok", bad="bad"):

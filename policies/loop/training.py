@@ -79,7 +79,18 @@ class Session:
 class Trainer:
     """A loop's learner under one bias. The critic receives one, and chooses the rows.
 
-    `bias` is the bias, and `context` the loop's `Context`.
+    Its `context` is the loop's `Context`. Only a loop makes one.
+
+    Parameters
+    ----------
+    session, step
+        The run, and the step that it has reached.
+    learner
+        The loop's learner.
+    bias
+        The bias to learn under.
+    held
+        The best model so far for each set of rows.
 
     Examples
     --------

@@ -23,6 +23,11 @@ class AtEqualCosts(float):
     Where missing a class is five times as bad as a false alarm, its rules need a fifth of the odds,
     and the other class's rules five times the odds. So 0.5 stands for the break-even point.
 
+    Parameters
+    ----------
+    x
+        The certainty, from 0 to 1.
+
     Examples
     --------
     >>> import pandas as pd

@@ -14,9 +14,8 @@ from domains import load
 from evaluators import Costs
 from policies import Loop, PolicyClassifier
 from policies.loop.steering import once
-from policies.registry import POLICIES
 from rulelearn import Condition, InputWarning, Rule
-from tests.tables import COSTS, ERRORS, table_p, table_s
+from tests.tables import COSTS, ERRORS, SHORTENED, table_p, table_s
 
 
 @pytest.fixture(params=["auto", "hill-climb", "widen-beam", "prune-once"])
@@ -125,7 +124,7 @@ def test_renaming_reordering_and_rescaling_change_nothing(fit):
 
 
 def test_one_policy_object_serves_two_estimators():
-    domain, policy = load("vote"), POLICIES["hill-climb"]
+    domain, policy = load("vote"), SHORTENED["hill-climb"]
     first = PolicyClassifier(policy).fit(domain.X, domain.y)
     PolicyClassifier(policy).fit(*table_s())
     assert PolicyClassifier(policy).fit(domain.X, domain.y).model_ == first.model_

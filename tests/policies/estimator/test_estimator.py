@@ -10,26 +10,26 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from domains import load
 from evaluators import cost_scorer
-from policies import PolicyClassifier
-from rulelearn import InputError
+from policies import Limits, Loop, PolicyClassifier
+from rulelearn import Bias, InputError
 from tests.tables import COSTS, table_p, table_s
 
 
-@parametrize_with_checks([PolicyClassifier("hill-climb")])
+@parametrize_with_checks([PolicyClassifier(Loop(bias=Bias(beam_width=4), stop=Limits(rounds=2)))])
 def test_scikit_learn_conventions(estimator, check):
     check(estimator)
 
 
 @pytest.mark.slow
-@parametrize_with_checks([PolicyClassifier()])
-def test_scikit_learn_conventions_with_the_default_policy(estimator, check):
+@parametrize_with_checks([PolicyClassifier(), PolicyClassifier("hill-climb")])
+def test_scikit_learn_conventions_with_the_full_policies(estimator, check):
     check(estimator)
 
 
 @pytest.mark.filterwarnings("ignore::rulelearn.InputWarning")
 def test_grid_search_in_a_pipeline_on_nested_parameters():
     domain = load("mushroom")
-    steps = SimpleImputer(strategy="most_frequent"), PolicyClassifier("hill-climb", domain.costs)
+    steps = SimpleImputer(strategy="most_frequent"), PolicyClassifier("prune-once", domain.costs)
     grid = {"policyclassifier__policy__bias__max_conditions": [1, 3]}
     search = GridSearchCV(make_pipeline(*steps), grid, scoring=cost_scorer(domain.costs), cv=2)
     rows = np.random.default_rng(0).permutation(len(domain.y))[:6000]

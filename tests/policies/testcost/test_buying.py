@@ -7,8 +7,9 @@ import pandas as pd
 import pytest
 
 from evaluators import Costs, Price
-from policies import Icet, PolicyClassifier
+from policies import PolicyClassifier
 from policies.registry import POLICIES
+from tests.tables import SHORTENED
 
 PRICES = [
     Price("a", 3.10, 1.05, "g"),
@@ -31,8 +32,9 @@ def table(rng, rows):
 @functools.cache
 def fitted(policy):
     costs = Costs({("*", "*"): 200, (2, 0): 500}, tests=PRICES, delays=True)
-    policy = Icet(population=6, generations=2) if policy == "icet" else policy
-    return PolicyClassifier(policy, costs).fit(*table(np.random.default_rng(0), 200))
+    return PolicyClassifier(SHORTENED.get(policy, policy), costs).fit(
+        *table(np.random.default_rng(0), 200)
+    )
 
 
 @pytest.fixture(params=sorted(POLICIES))

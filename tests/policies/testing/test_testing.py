@@ -21,13 +21,20 @@ from policies.testing import (
     rule_sets,
 )
 from rulelearn import Bias, InputError, RuleSet
-from tests.tables import table_s
+from tests.tables import SHORTENED, table_s
 
 
 @pytest.mark.parametrize("name", POLICIES)
 def test_every_built_in_policy_passes(name):
     spendthrift = name in ("exacting-bayes", "eg2", "cs-id3", "idx")
-    assert set(CHECKS) - set(check_policy(name)) == ({"heeds_prices"} if spendthrift else set())
+    skipped = set(CHECKS) - set(check_policy(SHORTENED.get(name, name)))
+    assert skipped == ({"heeds_prices"} if spendthrift else set())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", SHORTENED)
+def test_the_long_searches_pass_at_full_length(name):
+    assert check_policy(name) == list(CHECKS)
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,8 @@ from policies.registry import POLICIES
 
 QUICK = ("study", "breast-cancer", "--repeats", 2)
 
+pytestmark = pytest.mark.usefixtures("no_climbing")
+
 
 def test_the_studies_are_listed(cli):
     assert list(json.loads(cli("study", "--json").stdout)["studies"]) == list(catalogue.NAMES)

@@ -133,7 +133,7 @@ def test_many_classes_are_summed_up(cli, report):
     assert "The same cost as always" in page.text
 
 
-def test_a_study(report):
+def test_a_study(report, no_climbing):
     page = report("study", "breast-cancer", "--repeats", "1", "--json")
     figures = json.loads(page.said)
     assert figures["method"] in page.text
