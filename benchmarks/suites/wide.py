@@ -14,6 +14,7 @@ from benchmarks.task import Task
 SETS = data.WIDE
 PEERS = ()
 OURS = tuple(map(ours, ("auto", "hill-climb", "widen-beam", "prune-once")))
+NOT_REAL = {"magic": "simulated", "kr-vs-kp": "generated", "telco-churn": "fictional"}
 SMALL = 1_500  # rows, under which the folds are drawn three times
 
 Results = Sequence[tuple[float, float]]  # for each of OURS, its share and its conditions
@@ -52,7 +53,8 @@ def run(runner: Runner) -> str:
     for name in runner.chosen(SETS):
         one = task(name, runner)
         group = "Two classes" if len(one.labels) == 2 else "More classes"
-        groups[group][name] = results(runner, one)
+        title = f"{name} ({NOT_REAL[name]})" if name in NOT_REAL else name
+        groups[group][title] = results(runner, one)
     shares = np.array([row for rows in groups.values() for row in rows.values()])[:, :, 0]
     summary = [
         [f"All {len(shares)}: mean", *(f"{share:.3f}" for share in shares.mean(axis=0))],

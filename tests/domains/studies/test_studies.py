@@ -52,8 +52,8 @@ def test_mushroom_trades_accuracy_for_safety(no_climbing):
 @pytest.mark.parametrize("study", [mushroom, breast_cancer])
 def test_only_the_penalty_sets_the_risk_averse_loop_apart(study):
     assert study.ACCURACY.score.penalty == 0 < study.RISK_AVERSE.score.penalty
-    for loop in (study.ACCURACY, study.RISK_AVERSE):
-        assert Loop(score=loop.score) == loop
+    assert attrs.evolve(study.ACCURACY, score=study.RISK_AVERSE.score) == study.RISK_AVERSE
+    assert study.ACCURACY.bias == Loop().bias
 
 
 def test_dispatch_shows_the_trends(monkeypatch):
