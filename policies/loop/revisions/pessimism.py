@@ -20,6 +20,7 @@ from rulelearn.base import Label
 from rulelearn.search.coverage import unpack
 
 _PER_RULE = 0.25  # of a condition, so that of two sets with as many conditions the shorter wins
+_LARGE = 15_000  # rows
 
 
 class Pessimist:
@@ -57,13 +58,19 @@ class Pessimist:
     def _may_go(self, size: float, total: float, without: float) -> bool:
         return self._errors(without) - self._errors(total) <= self._charge * size + 1e-9
 
-    def _fewer(self, rules: RuleSet) -> tuple[RuleSet, float]:
-        """Without the rules that do not pay, the narrowest first; and the cost of the rest."""
-        removals, coverage = removals_of(rules, self._bench), self._bench.coverage
+    def _queue(self, rules: RuleSet) -> list[int]:
+        """The narrowest rules first; but on a large table the last, which is far quicker."""
+        coverage = self._bench.coverage
+        free = [place for place, rule in enumerate(rules.rules) if not rule.locked][::-1]
+        if len(coverage.rows) >= _LARGE:
+            return free
         blocks = (rules.rules[at : at + 256] for at in range(0, len(rules.rules), 256))
         reach = [n for block in blocks for n in coverage.tally(coverage.covers(block)).sum(axis=1)]
-        free = [place for place, rule in enumerate(rules.rules) if not rule.locked]
-        queue, before = sorted(free, key=lambda place: (round(reach[place], 9), -place)), None
+        return sorted(free, key=lambda place: round(reach[place], 9))
+
+    def _fewer(self, rules: RuleSet) -> tuple[RuleSet, float]:
+        """Without the rules that do not pay, and the cost of the rest."""
+        removals, queue, before = removals_of(rules, self._bench), self._queue(rules), None
         while queue != before:
             for place in (before := queue):
                 size = len(rules.rules[place].conditions) + _PER_RULE
