@@ -10,13 +10,13 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from domains import load
 from evaluators import cost_scorer
-from policies import Limits, Loop, PolicyClassifier
-from rulelearn import Bias, InputError
+from policies import PolicyClassifier
+from rulelearn import InputError
 from tests.tables import COSTS, table_p, table_s
 
 
-@parametrize_with_checks([PolicyClassifier(Loop(bias=Bias(beam_width=4), stop=Limits(rounds=2)))])
-def test_scikit_learn_conventions(estimator, check):
+@parametrize_with_checks([PolicyClassifier("hill-climb")])
+def test_scikit_learn_conventions(estimator, check, no_climbing):
     check(estimator)
 
 
