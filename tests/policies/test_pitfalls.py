@@ -113,7 +113,7 @@ def test_an_identifier_is_left_out(fit):
     assert model.predict(X[["x"]][:2]).tolist() == ["ok", "bad"]
 
 
-def test_renaming_reordering_and_rescaling_change_nothing(fit):
+def test_renaming_reordering_and_rescaling_change_nothing(fit, no_climbing):
     domain = load("credit-approval")
     X, y = domain.X[::6], domain.y[::6]
     names = {"+": "z", "-": "a"}

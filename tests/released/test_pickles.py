@@ -61,7 +61,7 @@ def test_a_classifier_saves_as_a_model_file(release, row, tmp_path):
 
 
 @pytest.mark.parametrize(("release", "row"), [one for one in FITTED if "-used-" not in one.id])
-def test_a_classifier_fits_again(release, row):
+def test_a_classifier_fits_again(release, row, no_climbing):
     """A later release may learn another model, so only its form is checked."""
     model, (X, y) = load(release, row), training(release)
     X, y = X[list(model.feature_names_in_)][:45], y[:45]

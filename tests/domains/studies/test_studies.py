@@ -37,7 +37,8 @@ def small(monkeypatch):
     monkeypatch.setattr(yang_test_cost, "HIGHEST_PRICES", (0, 100))
 
 
-def test_mushroom_trades_accuracy_for_safety(no_climbing):
+@pytest.mark.slow
+def test_mushroom_trades_accuracy_for_safety():
     rows = run_study("mushroom", repeats=2).rows.set_index("setting")
     assert rows["paper_accuracy"].to_dict() == {
         "accuracy": 0.963,
