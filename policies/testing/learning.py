@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evaluators import Costs, Outcome, Per, Problem, Tradeoff
-from evaluators.buying import consult
+from evaluators.buying import buy_back
 from evaluators.runs.fingerprint import fingerprint
 from evaluators.scores import beats
 from policies.model.fitted import as_record, summarise
@@ -113,9 +113,7 @@ def heeds_prices(subject: Subject) -> None:
     problem = Problem.of(X, y, Costs(errors, tests={"x": 5000}))
     with suppress(InputError):
         model, cases = subject.learn(problem).model, problem.cases
-        blank = consult(
-            summarise(model, problem)[0], cases.hide(cases.known), cases, problem.tariff
-        )
+        blank = buy_back(summarise(model, problem)[0], cases, cases.known, problem.tariff)
         outcome = problem.outcome(blank.predictions, blank.spent)
         _expect_near_constant(subject, problem, outcome, 1.1, "it pays 5,000 to save at most 600")
 

@@ -113,6 +113,11 @@ def _fittest(rounds: Sequence[Round]) -> Round:
     return last[cheapest(np.array([round_.outcome.cost for round_ in last]))]
 
 
+def _loses(outcome: Outcome) -> bool:
+    """Whether it costs more than the best constant action."""
+    return beats(outcome.cost, outcome.baseline_cost)
+
+
 def _record(rounds: Sequence[Round]) -> dict[str, Any]:
     """A generation's row of history."""
     generation, best = rounds[0].bias.generation, _fittest(rounds).bias.genes
@@ -192,8 +197,9 @@ class Icet:
         generations = groupby(run.rounds, key=lambda round_: round_.bias.generation)
         history, genes = [_record(list(rounds)) for _, rounds in generations], run.chosen.bias.genes
         # Regrown on all rows, the tree may take a dear test that it passed over on half of them.
-        outcomes = run.chosen.outcome, grower.outcome(genes.grow(grower))
-        if self.constant and any(beats(one.cost, one.baseline_cost) for one in outcomes):
+        if self.constant and (
+            _loses(run.chosen.outcome) or _loses(grower.outcome(genes.grow(grower)))
+        ):
             leaf = genes.grow(Grower.of(problem, self.min_cases, 0))
             return Learned(grower.tree(leaf), history, "no tree did better than a constant")
         return Learned(run.model, history, run.reason)

@@ -25,7 +25,7 @@ def test_hill_climbing_on_mushroom_is_accurate_and_safe(seed):
     domain = load("mushroom")
     X, X_test, y, y_test = train_test_split(domain.X, domain.y, test_size=1 / 3, random_state=seed)
     predicted = fit("hill-climb", X, y, domain.costs).predict(X_test)
-    assert (predicted == y_test).mean() >= 0.975
+    assert (predicted == y_test).mean() >= (0.975 if seed == 0 else 0.995)  # 0: a local optimum
     assert ((predicted == "edible") & (y_test == "poisonous")).sum() <= 2
 
 
