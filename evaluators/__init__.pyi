@@ -4,6 +4,7 @@ from .comparison.frontier import Frontier as Frontier, tradeoff as tradeoff
 from .costs import Costs as Costs, Per as Per
 from .costs.offer import Offer as Offer
 from .costs.prices import Price as Price
+from .expectation import ExpectedCost as ExpectedCost
 from .outcome import Outcome as Outcome, measure as measure
 from .problem import Problem as Problem
 from .protocols import Learned as Learned, Model as Model, Policy as Policy

@@ -8,8 +8,9 @@ import numpy as np
 
 from evaluators.bounds import Certificate
 from evaluators.costs import Offer
+from evaluators.expectation import ExpectedCost
 from evaluators.problem import Problem
-from rulelearn import Cases, RuleSet
+from rulelearn import Cases, RuleSet, released
 from rulelearn.base import Codes, Floats, Label, Mask
 from rulelearn.data import Schema
 
@@ -86,6 +87,7 @@ class Editable(Protocol):
         """A copy."""
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class Learned:
     """What a policy's `learn` returns.
@@ -100,6 +102,8 @@ class Learned:
         Why learning stopped.
     certificate
         The outcome of an error cap, from a policy that tests one.
+    estimate
+        The cost to expect on new cases, from a policy that validates.
 
     Examples
     --------
@@ -114,6 +118,7 @@ class Learned:
     history: Sequence[Mapping[str, Any]] = ()
     reason: str = ""
     certificate: Certificate | None = None  # from a policy that caps errors
+    estimate: ExpectedCost | None = None
 
 
 @runtime_checkable

@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from rulelearn import released
 from rulelearn.base import Array, InputError, Mask, as_text, checks, plain, quoted
 from rulelearn.base.values import to_seconds
 from rulelearn.data import MISSING, UNSEEN, Attribute, Cases
@@ -29,11 +30,12 @@ def _value(value: Any) -> Value:
     return float(value) if isinstance(value, int) else value
 
 
+@released.with_later_fields
 @attrs.frozen(cache_hash=True)
 class Condition:
     """A test of one attribute, in the table's own units.
 
-    It is false on a gap, unless it is `is missing`.
+    It is false on a gap, unless it is `is missing` or has `or_missing`.
 
     Parameters
     ----------
@@ -47,6 +49,8 @@ class Condition:
         missing`.
     group
         The name of the hierarchy node that a list of values stands for.
+    or_missing
+        Whether it also holds on a gap.
 
     Examples
     --------
@@ -61,6 +65,7 @@ class Condition:
     op: str = attrs.field(validator=checks.one_of(*OPERATORS))
     value: Value = attrs.field(default=None, converter=_value)
     group: str | None = None
+    or_missing: bool = False
 
     def __attrs_post_init__(self) -> None:
         if self.op == "is missing":
@@ -75,6 +80,9 @@ class Condition:
             raise InputError(f"{self.attribute} {self.op} {self.value!r} is not a valid condition")
 
     def __str__(self) -> str:
+        return self._comparison() + " or missing" * self.or_missing
+
+    def _comparison(self) -> str:
         start = f"{quoted(self.attribute)} {self.op}"
         if isinstance(self.value, tuple):
             node = f"{quoted(self.group)} " if self.group else ""
@@ -116,16 +124,18 @@ class Condition:
             return np.isnan(column) if attribute.ordered else column == MISSING
         if attribute.ordered:
             holds = _COMPARE[self.op](column, self.threshold(attribute))
+            if self.or_missing:
+                return holds | np.isnan(column)
             return holds & ~np.isnan(column) if self.op == "!=" else holds
         if self.op not in ("=", "!=", "in", "not in"):
             raise InputError(f"{self} cannot be tested: {attribute.name!r} is {attribute.kind}")
         codes = [attribute.codes[value] for value in self.members if value in attribute.codes]
-        if self.op == "=" and codes:
+        if self.op == "=" and codes and not self.or_missing:
             return column == codes[0]
         negated = self.op in ("!=", "not in")
         table = np.full(len(attribute.values) - UNSEEN, negated)
         table[codes] = not negated
-        table[MISSING] = False
+        table[MISSING] = self.or_missing
         return table[column]
 
     def threshold(self, attribute: Attribute) -> float:
