@@ -39,7 +39,10 @@ def rules_digest(rules: RuleSet) -> str:
     """A fingerprint of all that decides a case, to tie a certificate to its rules."""
     listed = []
     for rule in rules.rules:
-        tests = [[test.attribute, test.op, test.members] for test in rule.conditions]
+        tests = [
+            [test.attribute, test.op, test.members, *["or missing"] * test.or_missing]
+            for test in rule.conditions
+        ]
         votes = None if rules.in_order else rule.votes
         listed.append([tests, as_text(rule.action), votes])
     evidence = evidence_name(rules)

@@ -10,6 +10,7 @@ from .loop.critics.holdout import Holdout as Holdout, TrainingRows as TrainingRo
 from .loop.critics.validation import CrossValidation as CrossValidation
 from .loop.learning import Context as Context, Fit as Fit
 from .loop.loop import Loop as Loop
+from .loop.revisions.gaps import least_risk_gaps as least_risk_gaps
 from .loop.revisions.workbench import Workbench as Workbench
 from .loop.rl.learner import RuleSearch as RuleSearch
 from .loop.rounds import Round as Round

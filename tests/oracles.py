@@ -2,6 +2,7 @@
 
 import operator
 
+import attrs
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
@@ -23,7 +24,7 @@ _COMPARE = {
 def holds(condition, row):
     value = row[condition.attribute]
     if condition.op == "is missing" or pd.isna(value):
-        return condition.op == "is missing" and pd.isna(value)
+        return (condition.op == "is missing" or condition.or_missing) and pd.isna(value)
     value = str(value).lower() if isinstance(value, bool) else value
     return _COMPARE[condition.op](value, condition.value)
 
@@ -52,7 +53,7 @@ def tables(draw, most=150):
     return X.mask(gaps), y
 
 
-conditions = st.one_of(
+_plain = st.one_of(
     st.builds(
         Condition, st.just("hue"), st.sampled_from(["=", "!="]), st.sampled_from(["red", "x"])
     ),
@@ -68,6 +69,7 @@ conditions = st.one_of(
     st.builds(Condition, st.just("wet"), st.just("="), st.booleans()),
     st.builds(Condition, st.sampled_from(["hue", "size", "wet"]), st.just("is missing")),
 )
+conditions = _plain | _plain.map(lambda c: attrs.evolve(c, or_missing=c.op != "is missing"))
 
 
 def rules(actions):

@@ -4,6 +4,7 @@ import itertools
 import math
 from datetime import datetime
 
+import attrs
 import pandas as pd
 from hypothesis import strategies as st
 
@@ -33,7 +34,7 @@ EVERY_CASE = pd.DataFrame(
 
 _COMPARISONS = st.sampled_from(["=", "!=", "<", "<=", ">", ">="])
 _EQUALITY = st.sampled_from(["=", "!="])
-conditions = st.one_of(
+_plain = st.one_of(
     st.builds(Condition, st.just("order"), _EQUALITY, st.sampled_from(WORDS)),
     st.builds(
         Condition,
@@ -46,6 +47,7 @@ conditions = st.one_of(
     st.builds(Condition, st.just("when"), _COMPARISONS, st.just(NOON)),
     st.builds(Condition, st.sampled_from(SCHEMA.names), st.just("is missing")),
 )
+conditions = _plain | _plain.map(lambda c: attrs.evolve(c, or_missing=c.op != "is missing"))
 
 
 def rule_sets(conditions=conditions, actions=ACTIONS):

@@ -18,6 +18,7 @@ from policies.loop.constant import Given, constant_rules
 from policies.loop.critics.holdout import Holdout, Rows, as_rows, valid_rows
 from policies.loop.critics.validation import CrossValidation
 from policies.loop.learning import Context, Learner
+from policies.loop.revisions.gaps import GAPS
 from policies.loop.revisions.workbench import Revision
 from policies.loop.rl.learner import RuleSearch
 from policies.loop.rounds import Preference, Round, Steering, Stopping, held
@@ -25,7 +26,7 @@ from policies.loop.running import Run, Steps
 from policies.loop.steering.stopping import Limits
 from policies.loop.steering.strategies import HillClimb
 from policies.loop.training import Critic, Session
-from policies.loop.winner import beats_constant, final_model, lineage
+from policies.loop.winner import beats_constant, final_model, lineage, with_safe_gaps
 from policies.parameters import describe
 from rulelearn import Bias, InputError, Rule, RuleSet, released
 from rulelearn.base import Label, checks
@@ -75,6 +76,10 @@ class Loop:
         `pruning`.
     evidence
         `"first-match"`, `"vote"`, `"veto"` or a function, as for a `RuleSet`.
+    gaps
+        With `"least-risk"`, a final `RuleSet` goes through `least_risk_gaps`, under the costs that
+        the score implies. The learner may forbid changes, with a method `keeps(rules, bias,
+        context)`. With `"fail"`, the rules stay as they were learned, so a gap fails a condition.
     stop
         A function from the rounds so far to a reason to stop, or None.
     holdout
@@ -128,6 +133,7 @@ class Loop:
     evidence: Evidence = attrs.field(
         default="first-match", validator=checks.one_of(*EVIDENCE, function=True)
     )
+    gaps: str = attrs.field(default="least-risk", validator=checks.one_of(*GAPS))
     stop: Stopping = attrs.field(factory=Limits, validator=function)
     holdout: Rows | None = attrs.field(
         default=None, converter=as_rows, validator=attrs.validators.optional(valid_rows)
@@ -193,6 +199,8 @@ class Loop:
             rounds, reason = steps.rounds(pool, self.bias)
         chosen = self._chosen(attempt, rounds, constant)
         model = final_model(attempt, lineage(rounds, chosen, self.merge))
+        if self.gaps == "least-risk":
+            model = with_safe_gaps(model, self.learner, chosen.bias, context)
         return Run(rounds, constant, chosen, model, reason)
 
     def _session(self, problem: Problem, rng: np.random.Generator) -> Session:

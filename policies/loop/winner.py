@@ -8,8 +8,11 @@ import numpy as np
 
 from policies.loop.attempts import Attempt
 from policies.loop.constant import Given
+from policies.loop.learning import Context, Learner
+from policies.loop.revisions.gaps import least_risk_gaps
 from policies.loop.rounds import Round, clearly_better
 from policies.loop.training import Held, Session, Trainer
+from rulelearn import RuleSet
 
 _BEYOND_LUCK = 3  # standard errors
 
@@ -45,3 +48,12 @@ def final_model(attempt: Attempt, path: Sequence[Round]) -> Any:
         trainer = Trainer(refit, attempt.learner, round_.bias, round_.step, models)
         model, models = trainer.learn(final=True).model, trainer.models
     return model
+
+
+def with_safe_gaps(model: Any, learner: Learner, bias: Any, context: Context) -> Any:
+    """A rule set with its gaps decided by least risk, as far as the learner's `keeps` allows."""
+    if not isinstance(model, RuleSet):
+        return model
+    keeps = getattr(learner, "keeps", None)
+    allowed = (lambda rules: keeps(rules, bias, context)) if keeps else None
+    return least_risk_gaps(model, context.stakes.problem, allowed)

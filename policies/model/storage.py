@@ -21,7 +21,7 @@ from rulelearn.notation.printer import refuse_function
 from rulelearn.rules import Evidence
 
 FORMAT = "rulelearn-model"
-VERSION = 1
+VERSION = 2  # adds `or_missing`, the names of rules and the estimate, each left out where unused
 
 # Each class is frozen attrs, of tuples and plain values. Its field names are part of the format.
 KINDS = {"rules": RuleSet, "tree": Tree, "naive-bayes": NaiveBayes, "mixture": Mixture}
@@ -61,10 +61,10 @@ def load(path: StrPath) -> Fitted:
     document = _read(path)
     if not isinstance(document, dict) or document.pop("format", None) != FORMAT:
         raise _no_model(path)
-    if (version := document.pop("version", None)) != VERSION:
+    if (version := document.pop("version", None)) not in range(1, VERSION + 1):
         raise InputError(
-            f"{path} has format version {version!r}, and this release reads version {VERSION}; "
-            "upgrade rulelearn-policies"
+            f"{path} has format version {version!r}, and this release reads versions 1 to "
+            f"{VERSION}; upgrade rulelearn-policies"
         )
     try:
         fitted = _converter().structure(document, Fitted)
@@ -178,7 +178,8 @@ def _condition_data(condition: Condition) -> dict[str, Any]:
     value = condition.value
     data = {"attribute": condition.attribute, "op": condition.op}
     stored = {"date": value.isoformat()} if isinstance(value, datetime) else value
-    return {**data, "value": stored, **({"group": condition.group} if condition.group else {})}
+    optional = {"group": condition.group, "or_missing": condition.or_missing}
+    return {**data, "value": stored, **{key: part for key, part in optional.items() if part}}
 
 
 def _condition(data: dict[str, Any], _: Any) -> Condition:

@@ -4,6 +4,9 @@ import difflib
 import math
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import accumulate
+
+import attrs
 
 from rulelearn.base import InputError, find_label, quoted, suggest, warn
 from rulelearn.data import TRUTH, Attribute, Schema
@@ -25,6 +28,10 @@ _SPELLINGS = {
 }
 _BRACKETS = {"{": "}", "(": ")", "[": "]"}
 _ABSENT = ("missing", "null")
+_NO_OR = (
+    "a rule has no OR, except as in `(age > 60 or missing)`; "
+    "write a rule for each case, or use `in {a, b}`"
+)
 
 
 def premise(tokens: Tokens, schema: Schema) -> list[Condition]:
@@ -32,9 +39,28 @@ def premise(tokens: Tokens, schema: Schema) -> list[Condition]:
     words = [token.word for token in tokens]
     if words == ["true"]:
         return []
-    if "or" in words:
-        raise InputError("a rule has no OR; write a rule for each case, or use `in {a, b}`")
-    return [_condition(part, schema) for part in split(tokens, "and")]
+    return [_with_gap(part, schema) for part in split(tokens, "and")]
+
+
+def _with_gap(tokens: Tokens, schema: Schema) -> Condition:
+    """A condition, which may end in `or missing` and may stand in brackets."""
+    test, *others = split(_unbracketed(tokens), "or")
+    if not others:
+        return _condition(test, schema)
+    ending = _unbracketed(others[0])
+    words = [token.word for token in ending]
+    if others[1:] or not words or words[-1] not in _ABSENT or words[-2:-1] not in ([], ["is"]):
+        raise InputError(_NO_OR)
+    condition = _condition(_unbracketed(test), schema)
+    if ending[:-2] and _condition(ending, schema) != Condition(condition.attribute, "is missing"):
+        raise InputError(_NO_OR)
+    return attrs.evolve(condition, or_missing=True)
+
+
+def _unbracketed(tokens: Tokens) -> Tokens:
+    """Without a pair of round brackets that holds all the rest."""
+    depths = list(accumulate((token.word == "(") - (token.word == ")") for token in tokens))
+    return tokens[1:-1] if depths[1:] and min(depths[:-1]) > 0 == depths[-1] else tokens
 
 
 def _condition(tokens: Tokens, schema: Schema) -> Condition:

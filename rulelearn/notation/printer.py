@@ -103,6 +103,16 @@ def evidence_in_words(rules: RuleSet) -> str:
     return _EVIDENCE_IN_WORDS[rules.evidence]
 
 
+def gaps_in_words(rules: RuleSet) -> str:
+    """How the rules treat a gap, in a sentence."""
+    tests = [test for rule in rules.rules for test in rule.conditions]
+    if any(test.or_missing for test in tests):
+        return 'A gap meets a condition that says "missing", and fails any other.'
+    if any(test.holds_on_gap for test in tests):
+        return 'A gap meets "is missing", and fails any other condition.'
+    return "A gap fails every condition." if tests else "A gap changes no decision."
+
+
 def refuse_function(rules: RuleSet, form: str) -> None:
     """Files and queries hold no Python code, so they cannot hold an evidence function."""
     if callable(rules.evidence):
@@ -137,6 +147,10 @@ def format_rules(rules: RuleSet, *, heading: Iterable[str] = (), notes: Sequence
 
 
 def _in_words(condition: Condition) -> str:
+    return _comparison_in_words(condition) + " (or is missing)" * condition.or_missing
+
+
+def _comparison_in_words(condition: Condition) -> str:
     start = f"{condition.attribute} {_OPERATORS_IN_WORDS.get(condition.op, condition.op)}"
     if condition.value is None:
         return start

@@ -50,7 +50,7 @@ class Condition:
     group
         The name of the hierarchy node that a list of values stands for.
     or_missing
-        Whether it also holds on a gap.
+        Whether it also holds on a gap. This adds nothing to a model's size.
 
     Examples
     --------
@@ -59,13 +59,15 @@ class Condition:
     age <= 40
     >>> print(Condition("hue", "in", ["red", "pink"], "warm"))
     hue in warm {pink, red}
+    >>> print(Condition("age", ">", 60, or_missing=True))
+    age > 60 or missing
     """
 
     attribute: str
     op: str = attrs.field(validator=checks.one_of(*OPERATORS))
     value: Value = attrs.field(default=None, converter=_value)
     group: str | None = None
-    or_missing: bool = False
+    or_missing: bool = attrs.field(default=False, converter=plain, validator=checks.flag)
 
     def __attrs_post_init__(self) -> None:
         if self.op == "is missing":
@@ -78,6 +80,10 @@ class Condition:
             fits = checks.is_number(self.value) or isinstance(self.value, datetime)
         if not fits:
             raise InputError(f"{self.attribute} {self.op} {self.value!r} is not a valid condition")
+        if self.or_missing and self.op == "is missing":
+            raise InputError(
+                f"{self.attribute} is missing holds on a gap already; drop `or missing`"
+            )
 
     def __str__(self) -> str:
         return self._comparison() + " or missing" * self.or_missing
@@ -91,9 +97,14 @@ class Condition:
         return start if self.value is None else f"{start} {spell(self.value)}"
 
     @cached_property
-    def key(self) -> tuple[str, int, str]:
+    def key(self) -> tuple[str, int, str, bool]:
         """Its place in the one total order that breaks ties between rules."""
-        return self.attribute, OPERATORS.index(self.op), as_text(self.value)
+        return self.attribute, OPERATORS.index(self.op), as_text(self.value), self.or_missing
+
+    @property
+    def holds_on_gap(self) -> bool:
+        """Whether it is true of a case that lacks the value."""
+        return self.or_missing or self.op == "is missing"
 
     @property
     def members(self) -> tuple[str, ...]:
@@ -151,6 +162,12 @@ class Condition:
         if attribute.kind == "numeric" and isinstance(self.value, float):
             return self.value
         raise InputError(f"{self} cannot be tested: {attribute.name!r} is {attribute.kind}")
+
+
+def conjunction(conditions: Sequence[Condition]) -> str:
+    """Conditions joined by AND. Beside others, one with `or missing` stands in brackets."""
+    several = len(conditions) > 1
+    return " AND ".join(f"({c})" if c.or_missing and several else str(c) for c in conditions)
 
 
 def interval(attribute: Attribute, cuts: Sequence[float], low: int, high: int) -> list[Condition]:

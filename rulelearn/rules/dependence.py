@@ -21,19 +21,33 @@ class Ordering(Protocol):
 
 
 def open_rules(rules: Sequence[Rule], cases: Cases, offer: Ordering) -> tuple[Mask, Mask]:
-    """Where each rule fires, and where it is open.
+    """Where each rule fires whatever is bought, and where it is open.
 
-    A rule is open while no condition fails and the values that it lacks can be bought together.
+    A rule is open while no condition fails and the values that it cannot do without can be bought
+    together. A gap meets an `or missing` only once it cannot be bought.
     """
     fires, opened = np.zeros((2, len(rules), len(cases)), dtype=bool)
     for place, rule in enumerate(rules):
         fires[place] = rule.covers(cases)
+        if optional := [test.attribute for test in rule.conditions if test.or_missing]:
+            fires[place] &= ~_lacking(optional, cases, offer).any(axis=1)
         rows = ~fires[place]
         for test in rule.conditions:
             rows &= test.holds(cases) | offer.available[:, cases.schema.index(test.attribute)]
-        tested = np.isin(cases.schema.names, [test.attribute for test in rule.conditions])
-        opened[place, rows] = offer.rows(rows).fits(offer.available[rows] & tested)
+        opened[place, rows] = _affordable(_needed(rule), cases, offer.rows(rows))
     return fires, opened
+
+
+def _needed(rule: Rule) -> list[str]:
+    return [test.attribute for test in rule.conditions if not test.or_missing]
+
+
+def _lacking(names: Sequence[str], cases: Cases, offer: Ordering) -> Mask:
+    return offer.available & np.isin(cases.schema.names, names)
+
+
+def _affordable(names: Sequence[str], cases: Cases, offer: Ordering) -> Mask:
+    return offer.fits(_lacking(names, cases, offer))
 
 
 def in_order(verdicts: Codes, deciders: Codes, opened: Mask) -> Mask:
@@ -56,11 +70,19 @@ def in_vote(votes: Floats, safety: Codes, current: Codes, fires: Mask, opened: M
     return opened & overtakes.any(axis=0)
 
 
-def urgency(rules: Sequence[Rule], matter: Mask, cases: Cases, available: Mask) -> Floats:
-    """Cases by attributes: the position of the first rule that needs a value, or infinity."""
-    rank = np.full(available.shape, np.inf)
+def urgency(rules: Sequence[Rule], matter: Mask, cases: Cases, offer: Ordering) -> Floats:
+    """Cases by attributes: the position of the first rule that needs a value, or infinity.
+
+    If a rule's values cannot all be afforded, those that it can do without come after the others.
+    """
+    rank = np.full(offer.available.shape, np.inf)
     for place in reversed(range(len(rules))):
-        for condition in rules[place].conditions:
-            column = cases.schema.index(condition.attribute)
-            rank[matter[place] & available[:, column], column] = place
+        tested, needed = [c.attribute for c in rules[place].conditions], _needed(rules[place])
+        short = np.zeros(len(cases), dtype=bool)
+        if 0 < len(needed) < len(tested):
+            short[matter[place]] = ~_affordable(tested, cases, offer.rows(matter[place]))
+        for name in tested:
+            column = cases.schema.index(name)
+            rows = matter[place] & offer.available[:, column]
+            rank[rows, column] = place if name in needed else place + short[rows] / 2
     return rank

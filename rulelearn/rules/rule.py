@@ -8,7 +8,7 @@ import numpy as np
 
 from rulelearn.base import Label, Mask, checks, plain, quoted
 from rulelearn.data import Cases
-from rulelearn.rules.conditions import Condition
+from rulelearn.rules.conditions import Condition, conjunction
 
 
 @attrs.frozen(cache_hash=True)
@@ -48,7 +48,7 @@ class Rule:
     @property
     def premise(self) -> str:
         """The conditions as text, joined by AND."""
-        return " AND ".join(map(str, self.conditions)) or "true"
+        return conjunction(self.conditions) or "true"
 
     @property
     def votes(self) -> int:

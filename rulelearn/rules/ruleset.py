@@ -155,24 +155,36 @@ class RuleSet:
         cases
             The encoded cases.
         """
-        winners = None if self.in_order else self._winners(cases)
-        deciders = np.full(len(cases), len(self.rules), dtype=np.int32)
+        return self.decide_by(lambda place: self.rules[place].covers(cases), len(cases))
+
+    def decide_by(self, covers: Callable[[int], Mask], size: int) -> Codes:
+        """As `decide`, when it is already known where each rule fires.
+
+        Parameters
+        ----------
+        covers
+            A function from a rule's position to a mask of the cases that it fires on.
+        size
+            The number of cases.
+        """
+        winners = None if self.in_order else self._winners(covers, size)
+        deciders = np.full(size, len(self.rules), dtype=np.int32)
         for place in reversed(range(len(self.rules))):
-            fires = self.rules[place].covers(cases)
+            fires = covers(place)
             if winners is not None:
-                fires &= winners == self.verdicts[place]
+                fires = fires & (winners == self.verdicts[place])
             np.putmask(deciders, fires, place)
         return deciders
 
-    def _supported(self, cases: Cases) -> Codes:
+    def _supported(self, covers: Callable[[int], Mask], size: int) -> Codes:
         """The action with the most support from the evidence function, or -1."""
-        winners, most = np.full(len(cases), -1), np.zeros(len(cases))
+        winners, most = np.full(size, -1), np.zeros(size)
         for action in self.caution:
-            if own := [rule for rule in self.rules if rule.action == action]:
-                fits = np.array([rule.covers(cases) for rule in own])
-                certainties = fits * np.array([[rule.certainty] for rule in own])
+            if own := [n for n, rule in enumerate(self.rules) if rule.action == action]:
+                fits = np.array([covers(place) for place in own])
+                certainties = fits * np.array([[self.rules[place].certainty] for place in own])
                 support = call(self.evidence, certainties, action=action)  # type: ignore[arg-type]
-                if np.shape(support) != (len(cases),):
+                if np.shape(support) != (size,):
                     raise InputError(
                         "an evidence function must return a number for each case, as "
                         f"certainties.sum(axis=0), not an array of shape {np.shape(support)}"
@@ -181,12 +193,12 @@ class RuleSet:
                 winners[leads], most = self.actions.index(action), np.where(leads, support, most)
         return winners
 
-    def _winners(self, cases: Cases) -> Codes:
+    def _winners(self, covers: Callable[[int], Mask], size: int) -> Codes:
         if callable(self.evidence):
-            return self._supported(cases)
-        votes = np.zeros((len(self.actions), len(cases)), dtype=np.int64)
-        for rule in self.rules:
-            votes[self.caution.index(rule.action)] += rule.votes * rule.covers(cases)
+            return self._supported(covers, size)
+        votes = np.zeros((len(self.actions), size), dtype=np.int64)
+        for place, rule in enumerate(self.rules):
+            votes[self.caution.index(rule.action)] += rule.votes * covers(place)
         return np.array([self.actions.index(label) for label in self.caution])[votes.argmax(axis=0)]
 
     def predict(self, cases: Cases) -> Codes:
@@ -202,6 +214,8 @@ class RuleSet:
     def request(self, cases: Cases, offer: dependence.Ordering) -> Mask:
         """Ask only for values that the decision still depends on, earlier rules' first.
 
+        A gap that can still be bought is unknown, so it does not meet an `or missing`.
+
         Parameters
         ----------
         cases
@@ -211,14 +225,15 @@ class RuleSet:
         """
         fires, opened = dependence.open_rules(self.rules, cases, offer)
         if callable(self.evidence):
-            matter = opened
-        elif self.evidence == "vote":
+            return offer.take(dependence.urgency(self.rules, opened, cases, offer))
+        deciders = self.decide_by(fires.__getitem__, len(cases))
+        if self.evidence == "vote":
             votes = np.eye(len(self.actions))[self.verdicts[:-1]].T * [r.votes for r in self.rules]
             safety = np.array([self.caution.index(action) for action in self.actions])
-            matter = dependence.in_vote(votes, safety, self.predict(cases), fires, opened)
+            matter = dependence.in_vote(votes, safety, self.verdicts[deciders], fires, opened)
         else:
-            matter = dependence.in_order(self.verdicts, self.decide(cases), opened)
-        return offer.take(dependence.urgency(self.rules, matter, cases, offer.available))
+            matter = dependence.in_order(self.verdicts, deciders, opened)
+        return offer.take(dependence.urgency(self.rules, matter, cases, offer))
 
     def proba(self, cases: Cases) -> Floats:
         """Cases by classes: the `shares` of the rule that decides each.

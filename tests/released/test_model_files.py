@@ -34,7 +34,7 @@ def test_it_answers_as_it_did(release, row):
 @pytest.mark.parametrize(("release", "row"), MODELS)
 def test_nothing_is_lost_in_loading(release, row, tmp_path):
     PolicyClassifier.load(file_of(release, row)).save(tmp_path / "again.json")
-    assert document(tmp_path / "again.json") == document(file_of(release, row))
+    assert document(tmp_path / "again.json") == document(file_of(release, row)) | {"version": 2}
 
 
 @pytest.mark.parametrize(("release", "row"), [m for m in MODELS if export_of(*m.values).exists()])

@@ -12,8 +12,8 @@ PAPER = {"accuracy": (0.703, 0.181), "risk-averse": (0.445, 0.044)}
 # One loop, with nothing changed but the penalty. A miss also loses one right answer, so 4 makes it
 # five times as bad as a false alarm, as the domain's costs do. As in the paper, a constant is no
 # candidate: on this table rules seldom beat one clearly, so it would hide what the penalty does.
-ACCURACY = Loop(score=RiskPenalty(0), constant=False)
-RISK_AVERSE = Loop(score=RiskPenalty(4), constant=False)
+ACCURACY = Loop(score=RiskPenalty(0), constant=False, gaps="fail")
+RISK_AVERSE = Loop(score=RiskPenalty(4), constant=False, gaps="fail")
 
 
 def run(*, repeats: int = 50, seed: int = 0, data_dir: StrPath | None = None) -> Study:

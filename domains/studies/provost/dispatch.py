@@ -73,6 +73,7 @@ def settings(dearest: float) -> dict[str, Loop | ThenCheapDefault]:
             pruning=pruning,
             critic=Holdout(0.5),
             constant=False,  # the paper's loop has none, and at A=0 it would hide the pruning
+            gaps="fail",
         )
 
     accurate = loop(1, "most-frequent", "redundant", b=0)

@@ -31,6 +31,7 @@ LOOP = Loop(
     score=Tradeoff(accuracy=1, cost=0),
     critic=Holdout(0.5),
     constant=False,
+    gaps="fail",
 )
 
 

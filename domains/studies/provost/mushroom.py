@@ -12,9 +12,9 @@ from rulelearn.base import StrPath
 
 PAPER = {"accuracy": (0.963, 0.027), "risk-averse": (0.822, 0.0016), "manual": (0.845, 0.0004)}
 
-# The default loop, with nothing changed but the penalty. 100 is what the domain's costs say.
-ACCURACY = Loop(score=RiskPenalty(0))
-RISK_AVERSE = Loop(score=RiskPenalty(100))
+# The default loop, with the paper's gaps and a penalty. 100 is what the domain's costs say.
+ACCURACY = Loop(score=RiskPenalty(0), gaps="fail")
+RISK_AVERSE = Loop(score=RiskPenalty(100), gaps="fail")
 
 # The attributes that the manual setting does not use, found by trial on other seeds.
 UNUSED = "cap-color cap-shape gill-color stalk-color-above-ring stalk-surface-above-ring"
@@ -52,6 +52,7 @@ def manual(attributes: Sequence[str]) -> Loop:
         evidence="veto",
         default="poisonous",
         critic=TrainingRows(),
+        gaps="fail",
     )
 
 

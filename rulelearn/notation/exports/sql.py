@@ -11,7 +11,12 @@ from rulelearn.data import Schema
 from rulelearn.io import Reading
 from rulelearn.notation.exports import Exportable, sql_conditions
 from rulelearn.notation.exports.sql_conditions import ROW, Sql, column, name, string
-from rulelearn.notation.printer import evidence_in_words, print_rules, refuse_function
+from rulelearn.notation.printer import (
+    evidence_in_words,
+    gaps_in_words,
+    print_rules,
+    refuse_function,
+)
 from rulelearn.rules import RuleSet
 
 DIALECTS = ("sqlite", "duckdb", "postgres")
@@ -65,7 +70,8 @@ def to_sql(
         for alias, results in zip(_ADDED, (labels, numbers), strict=True)
     ]
     query = exp.select(*_kept(schema), *added).from_(source)
-    notes = [*_in_words(rules), "", *_assumptions(used, schema, reading, dialect)]
+    gaps = f"NULL and empty text are gaps. {gaps_in_words(rules)}"
+    notes = [*_in_words(rules), "", gaps, *_assumptions(used, schema, reading, dialect)]
     comments = "".join(f"-- {printable(note)}".rstrip() + "\n" for note in notes)
     return comments + query.sql(dialect, pretty=True, max_text_width=100) + "\n"
 
@@ -161,7 +167,6 @@ def _in_words(rules: RuleSet) -> Iterator[str]:
 def _assumptions(
     used: Sequence[str], schema: Schema, reading: Reading | None, dialect: str
 ) -> Iterator[str]:
-    yield "NULL and empty text are gaps, and meet no condition but `is missing`."
     for kind, stored in _STORED.items():
         precision = ", to the millisecond" if (kind, dialect) == ("date", "sqlite") else ""
         if names := [text for text in used if schema[text].kind == kind]:

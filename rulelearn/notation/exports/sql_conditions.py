@@ -49,6 +49,14 @@ def _call(function: str, *arguments: Sql) -> Sql:
 
 
 def test(condition: Condition, attribute: Attribute, dialect: str) -> Sql:
+    known = _test(condition, attribute, dialect)
+    if not condition.or_missing:
+        return known
+    gap = _test(Condition(condition.attribute, "is missing"), attribute, dialect)
+    return exp.Paren(this=exp.Or(this=known, expression=gap))
+
+
+def _test(condition: Condition, attribute: Attribute, dialect: str) -> Sql:
     if not attribute.ordered:
         return _text_test(condition, attribute, dialect)
     value = _ordered(attribute, dialect)

@@ -6,6 +6,7 @@ from rulelearn.notation.printer import PrintedRule, format_rules
 _HELP = (
     "Change, reorder, add or delete lines, then score them with `rulelearn evaluate --rules`.",
     "Conditions: x = a, x != a, x <= 5, x in {a, b}, x is missing; join them with AND.",
+    "A gap fails a condition, unless that says otherwise: (x <= 5 or missing), x is missing.",
     "End a rule with LOCKED, and `rulelearn fit --start` will keep it.",
 )
 

@@ -64,7 +64,7 @@ def test_a_bias_can_be_any_value():
     loop = Loop(learner=above, bias=10, steer=lambda history: [history[-1].bias + 10])
     model = PolicyClassifier(loop).fit(pd.DataFrame({"x": range(100)}), np.arange(100) > 40)
     assert model.history_["accuracy"].tolist() == pytest.approx([0.7, 0.8, 0.9, 1])
-    assert str(model.model_.rules[0]) == "IF x > 40 THEN true"
+    assert str(model.model_.rules[0]) == "IF x > 40 or missing THEN true"
 
 
 def test_evidence_can_be_a_function():

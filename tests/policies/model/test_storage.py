@@ -52,7 +52,7 @@ def document(path):
         (lambda text: text[: len(text) // 2], "is damaged .it is not JSON"),
         (lambda text: "x,y\na,ok\n", "not a rulelearn model file"),
         (lambda text: "[1, 2]", "not a rulelearn model file"),
-        (lambda text: text.replace('"version": 1', '"version": 99'), "version 99.*upgrade"),
+        (lambda text: text.replace('"version": 2', '"version": 99'), "version 99.*upgrade"),
         (lambda text: text.replace('"kind": "rules"', '"kind": "os.system"'), "os.system.*unknown"),
         (lambda text: text.replace('"attribute": "x", "op"', '"attribute": "z", "op"'), "'z'"),
         (lambda text: text.replace('"certainty": 0.95', '"certainty": NaN'), "NaN is no number"),

@@ -36,7 +36,7 @@ def rule_sets(most_rules=5):
     def rule(tests, action, certainty):
         return Rule([Condition(name, *test) for name, test in tests.items()], action, certainty)
 
-    test = st.tuples(st.sampled_from(["=", "!="]), st.sampled_from("012"))
+    test = st.tuples(st.sampled_from(["=", "!="]), st.sampled_from("012"), st.none(), st.booleans())
     tests = st.dictionaries(st.sampled_from(NAMES), test, min_size=1, max_size=3)
     rules = st.builds(rule, tests, st.sampled_from(ACTIONS), st.sampled_from([0.5, 1.0]))
     return st.builds(

@@ -78,7 +78,8 @@ def test_the_penalty_alone_trades_accuracy_for_safety():
 def test_spare_warnings_change_no_right_decision_on_the_training_rows():
     X = MUSHROOM.X.sample(100, random_state=0)
     y = MUSHROOM.y[X.index]
-    bare, wary = (fit(X, y, MUSHROOM.costs, bias=Bias(spares=n), constant=False) for n in (0, 7))
+    plain = {"constant": False, "gaps": "fail"}
+    bare, wary = (fit(X, y, MUSHROOM.costs, bias=Bias(spares=n), **plain) for n in (0, 7))
     assert wary.model_.rules[7:] == bare.model_.rules
     assert {rule.action for rule in wary.model_.rules[:7]} == {"poisonous"}
     assert (wary.predict(X) == y)[bare.predict(X) == y].all()
