@@ -95,7 +95,9 @@ class Weighted:
     score: Tradeoff
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
-        return self.policy.learn(Stakes.of(problem, self.score).problem, rng)
+        learned = self.policy.learn(Stakes.of(problem, self.score).problem, rng)
+        # An estimate under raised costs is not in the user's money.
+        return attrs.evolve(learned, estimate=None) if isinstance(learned, Learned) else learned
 
 
 def weighted(policy: Policy, weight: float) -> Policy:

@@ -13,6 +13,7 @@ from rulelearn.rules import EVIDENCE
 
 NOON = datetime(2024, 1, 31, 12)
 WORDS = ["O'Brien", "a,b", "x AND y", "né", 'say "hi"\n-- \\']
+NAMES = [*WORDS, "1", "ELSE", "a: IF # b"]
 ACTIONS = ("ok", "it's bad", "review")
 TRAINING = pd.DataFrame(
     {
@@ -50,14 +51,19 @@ _plain = st.one_of(
 conditions = _plain | _plain.map(lambda c: attrs.evolve(c, or_missing=c.op != "is missing"))
 
 
+def _named(rules, names):
+    return [attrs.evolve(rule, name=name) for rule, name in zip(rules, names, strict=False)]
+
+
 def rule_sets(conditions=conditions, actions=ACTIONS):
     action, certainty = st.sampled_from(actions), st.sampled_from([1, 0.5, 0.1 + 0.2])
     rule = st.builds(Rule, st.lists(conditions, max_size=3), action, certainty, st.booleans())
     return st.builds(
         RuleSet,
-        st.lists(rule, max_size=7),
+        st.builds(_named, st.lists(rule, max_size=7), st.permutations(NAMES + [None] * 8)),
         action,
         st.just(actions),
         st.sampled_from(EVIDENCE),
         st.permutations(actions),
+        default_name=st.sampled_from([None, None, "default"]),
     )

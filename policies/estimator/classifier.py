@@ -8,13 +8,13 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from evaluators import Costs, Model, Outcome, Policy, Problem
+from evaluators import Costs, ExpectedCost, Model, Outcome, Policy, Problem
 from evaluators.bounds import Certificate
 from evaluators.buying import Buying, consult, measure_buying
 from evaluators.protocols import is_editable
 from policies.constraints.cap import with_caps
 from policies.estimator import training
-from policies.model import display, editing, storage
+from policies.model import display, editing, explaining, storage
 from policies.model.consultation import Consultation
 from policies.model.fitted import Fitted
 from policies.model.inputs import aligned, as_cases, as_labels, lab_cases, labelled
@@ -185,6 +185,16 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return self.fitted_.rule_table()
 
     @property
+    def size_(self) -> int | None:
+        """The conditions in all the rules, or a tree's questions; None for any other model."""
+        return self.fitted_.size
+
+    @property
+    def estimate_(self) -> ExpectedCost | None:
+        """The cost per case to expect on new cases; None if the policy gave none, or if edited."""
+        return self.fitted_.estimate
+
+    @property
     def history_(self) -> pd.DataFrame:
         """A row per bias, or other candidate, that the policy tried."""
         return pd.DataFrame(list(self.fitted_.history))
@@ -229,6 +239,16 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
             The cases. Columns are matched by name, or by position if either table has no names.
         """
         return self.fitted_.rules().decide(as_cases(self.fitted_, X)) + 1
+
+    def explain(self, X: Any) -> pd.DataFrame:
+        """Each case's `prediction` and `reason`, and from rules or a tree `rule` and `rule_name`.
+
+        Parameters
+        ----------
+        X
+            The cases. Columns are matched by name, or by position if either table has no names.
+        """
+        return explaining.explanation(self.fitted_, X)
 
     def consult(
         self, known: Any, lab: Any, *, budget: float | None = None, rounds: int | None = None
@@ -361,7 +381,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return exporter("text")(self.fitted_)
 
     def to_sql(self, *, dialect: str = "sqlite", table: str = "cases") -> str:
-        """The rules as a SELECT that adds the columns `prediction` and `rule`.
+        """The rules as a SELECT that adds the columns `prediction`, `rule` and any `rule_name`.
 
         Parameters
         ----------

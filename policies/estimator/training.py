@@ -9,7 +9,9 @@ import pandas as pd
 from evaluators import Costs, Learned, Policy, Problem, Tradeoff
 from policies.model.fitted import Fitted, summarise
 from policies.model.inputs import has_names
-from rulelearn.base import InputError, checks, warn
+from policies.parameters import settings
+from rulelearn import Rule, RuleSet
+from rulelearn.base import InputError, as_text, checks, warn
 from rulelearn.data import as_frame
 from rulelearn.io import reading_of
 
@@ -41,12 +43,31 @@ def package(
     """A policy's result, with its training figures and how the table was read."""
     if not isinstance(learned, Learned):
         raise InputError(f"a policy must return Learned(model), not {type(learned).__name__}")
-    model, training = summarise(learned.model, problem)
+    model, training = summarise(_renamed(learned.model, policy), problem)
     target = name if isinstance(name := getattr(y, "name", None), str) else None
     fitted = Fitted.of(policy, problem.schema, problem.costs, costs, learned)
     fitted = attrs.evolve(fitted, columns=tuple(as_frame(X).columns), named=has_names(X))
     reading = _reading(X, y, [*problem.schema.names, *problem.costs.columns])
     return attrs.evolve(fitted, target=target, reading=reading, model=model, training=training)
+
+
+def _renamed(model: Any, policy: Any) -> Any:
+    """A rule that the policy started from and arrived at again gets its name back."""
+    starts = [value for path, value in settings(policy) if path.split(".")[-1] == "start"]
+    given = [rule for start in starts if isinstance(start, tuple) for rule in start]
+    if not isinstance(model, RuleSet):
+        return model
+    used = {None, *model.names}
+    lost = {_gist(r): r.name for r in given if isinstance(r, Rule) and r.name not in used}
+    if not lost:
+        return model
+    rules = [attrs.evolve(r, name=r.name or lost.pop(_gist(r), None)) for r in model.rules]
+    return attrs.evolve(model, rules=rules)
+
+
+def _gist(rule: Rule) -> Any:
+    """What a rule does to a case without gaps."""
+    return frozenset((c.attribute, c.op, c.value) for c in rule.conditions), as_text(rule.action)
 
 
 def _reading(X: Any, y: Any, names: list[str]) -> Any:

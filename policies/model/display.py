@@ -1,10 +1,12 @@
-"""A fitted model in a notebook."""
+"""A fitted model in a notebook, and the sentences that its other views share."""
 
+from collections.abc import Callable
 from html import escape
 
+from evaluators import ExpectedCost
 from policies.model.fitted import Fitted
 from rulelearn.base import as_text, printable
-from rulelearn.notation.printer import evidence_in_words
+from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 
 # The classes stop Jupyter from reading the text between two dollar signs as mathematics.
 _OPENING = (
@@ -13,16 +15,36 @@ _OPENING = (
 )
 
 
+NO_ESTIMATE = "These figures are of the training rows, so expect new cases to cost more."
+
+
+def estimate_in_words(estimate: ExpectedCost, figure: Callable[[float], str]) -> list[str]:
+    """The cost to expect and the constant's, a sentence each. `figure` spells an amount."""
+    cost, low, high, constant, tests = (
+        figure(round(getattr(estimate, name), 9))
+        for name in ("cost", "low", "high", "constant", "tests")
+    )
+    part = f", of which {tests} is for tests" if estimate.tests else ""
+    return [
+        f"Expected cost on new cases: {cost} per case (95% interval {low} to {high}){part}.",
+        f"The best constant action costs {constant} per case.",
+    ]
+
+
 def notebook_html(fitted: Fitted) -> str:
     parts = [f"<p><b>PolicyClassifier</b>: {_safe(fitted.policy)}</p>"]
+    if fitted.estimate:
+        parts.append(f"<p>{' '.join(estimate_in_words(fitted.estimate, _number))}</p>")
     if rules := fitted.rule_set:
         table = fitted.rule_table().drop(columns="covers").dropna(axis=1, how="all")
         table["prediction"] = table["prediction"].map(as_text)
+        if "name" in table:
+            table["name"] = [printable(name or "") for name in rules.names]
         if "errors" in table:
             counted = ["errors" in rule.figures for rule in fitted.printed_rules()]
             table["errors"] = table["errors"].where(counted)
         shown = table.to_html(index=False, max_rows=60, na_rep="", float_format=_number, border=0)
-        parts += [f"<p>{evidence_in_words(rules)}</p>", shown]
+        parts += [f"<p>{evidence_in_words(rules)} {gaps_in_words(rules)}</p>", shown]
     else:
         parts.append(_lines(fitted.description()))
     if summary := fitted.training:
@@ -32,6 +54,8 @@ def notebook_html(fitted: Fitted) -> str:
             f"{_number(summary.cost)} per case. Always {_safe(as_text(summary.baseline_action))} "
             f"costs {_number(summary.baseline_cost)}.</p>"
         )
+        if not (fitted.estimate or fitted.was_edited):
+            parts.append(f"<p>{NO_ESTIMATE}</p>")
     if fitted.certificate:
         parts.append(_lines(str(fitted.certificate).split("\n")))
     return "\n".join([_OPENING, *parts, "</div>"])

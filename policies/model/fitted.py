@@ -8,12 +8,12 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from evaluators import Costs, Learned, Model, Problem
+from evaluators import Costs, ExpectedCost, Learned, Model, Problem
 from evaluators.bounds import Certificate
 from evaluators.costs import CostMatrix, Tariff
 from evaluators.protocols import description_of, is_editable, proba_of, rules_of
 from policies.parameters import describe
-from rulelearn import Cases, InputError, RuleSet
+from rulelearn import Cases, InputError, RuleSet, released
 from rulelearn.base import Floats, Label, plain, warn
 from rulelearn.data import Schema
 from rulelearn.io import Reading
@@ -44,12 +44,14 @@ class Summary:
     rules: tuple[RuleFigures, ...] = ()
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False, kw_only=True)
 class Fitted:
     """The contents of a model file.
 
     `columns` names the training table's columns in order, for arrays, and `named` says whether
-    the table had those names itself. `training` is None once the model is edited without data.
+    the table had those names itself. `training` is None once the model is edited without data,
+    and `estimate` after any edit.
     """
 
     policy: str
@@ -67,6 +69,7 @@ class Fitted:
     reason: str
     was_edited: bool = False  # so `training` is of the rows given with the edit
     certificate: Certificate | None = None
+    estimate: ExpectedCost | None = None
 
     def __attrs_post_init__(self) -> None:
         if self.certificate and not self.certificate.covers(self.model):
@@ -93,6 +96,7 @@ class Fitted:
             history=tuple(map(as_record, learned.history)),
             reason=learned.reason,
             certificate=learned.certificate,
+            estimate=_storable(learned.estimate),
         )
 
     @property
@@ -103,6 +107,11 @@ class Fitted:
     def rule_set(self) -> RuleSet | None:
         """The model as rules; None if it is neither made of rules nor a tree."""
         return rules_of(self.model)
+
+    @property
+    def size(self) -> int | None:
+        """The conditions of a rule set, or the questions of a tree. Other models have none."""
+        return getattr(self.model, "size", self.rule_set.size) if self.rule_set else None
 
     def proba(self, cases: Cases) -> Floats:
         """Probabilities, cases by `sorted_classes`. A model that has none is refused."""
@@ -141,7 +150,10 @@ class Fitted:
         return print_rules(rules, figures)
 
     def rule_table(self) -> pd.DataFrame:
-        """A row per rule in order, numbered from 1, and the default last. `cost` is a total."""
+        """A row per rule in order, numbered from 1, and the default last. `cost` is a total.
+
+        If any rule has a name, the column `name` follows the others.
+        """
         rows = [(r.number, r.premise, r.action, r.certainty) for r in print_rules(self.rules())]
         table = pd.DataFrame(rows, columns=["rule", "conditions", "prediction", "certainty"])
         figures = self.training.rules if self.training else ()
@@ -150,6 +162,8 @@ class Fitted:
         counts = table[["covers", "decides", "errors"]]
         if (counts % 1 == 0).all(axis=None):  # they are weights otherwise
             table[counts.columns] = counts.astype(int)
+        if any(names := self.rules().names):
+            table["name"] = pd.Series(names, dtype=object)
         return table
 
     def description(self) -> list[str]:
@@ -163,7 +177,9 @@ class Fitted:
     def edited(self, model: Model, problem: Problem | None = None) -> "Fitted":
         """With another model. Whatever was measured on the old one is redone or dropped."""
         model, training = (model, None) if problem is None else summarise(model, problem)
-        return attrs.evolve(self, model=model, training=training, was_edited=True, certificate=None)
+        return attrs.evolve(
+            self, model=model, training=training, was_edited=True, certificate=None, estimate=None
+        )
 
 
 def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
@@ -187,6 +203,16 @@ def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
     outcome = problem.outcome(predictions)
     baseline = outcome.baseline_action, outcome.baseline_cost
     return model, Summary(outcome.cases, outcome.accuracy, outcome.cost, *baseline, tuple(figures))
+
+
+def _storable(estimate: Any) -> ExpectedCost | None:
+    """In plain numbers, as JSON holds them. With one that is not finite, it estimates nothing."""
+    if estimate is None:
+        return None
+    if not isinstance(estimate, ExpectedCost):
+        raise InputError(f"a policy's estimate must be an ExpectedCost, not {describe(estimate)}")
+    figures = list(map(float, attrs.astuple(estimate)))
+    return ExpectedCost(*figures) if np.isfinite(figures).all() else None
 
 
 def as_record(row: Any) -> Record:

@@ -7,6 +7,7 @@ from typing import Any
 
 import cattrs
 import numpy as np
+from cattrs.gen import make_dict_unstructure_fn, override
 from cattrs.strategies import configure_union_passthrough
 
 from evaluators import Costs, Model, Offer, Per, Price
@@ -14,7 +15,7 @@ from policies.model.fitted import Fitted
 from policies.testcost.adaptive.model.mixture import Mixture
 from policies.testcost.bayes.naive import NaiveBayes
 from policies.testcost.trees.tree import Tree
-from rulelearn import Cases, Condition, InputError, RuleSet
+from rulelearn import Cases, Condition, InputError, Rule, RuleSet
 from rulelearn.base import StrPath, listing, write_text
 from rulelearn.base.limits import MAX_MODEL_BYTES, MAX_MODEL_NESTING
 from rulelearn.notation.printer import refuse_function
@@ -126,6 +127,8 @@ def _try_out(fitted: Fitted) -> None:
         raise ValueError("its classes and actions do not match")
     if sorted(fitted.columns) != sorted((*schema.names, *schema.ignored)):
         raise ValueError("its columns and attributes do not match")
+    if fitted.estimate and fitted.estimate.low > fitted.estimate.high:
+        raise ValueError("its estimate's interval is upside down")
     fitted.matrix()
     columns = tuple(np.array([np.nan, 0] if a.ordered else [-1, -2]) for a in schema)
     cases = Cases(schema, columns, 2)
@@ -156,6 +159,10 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(Costs, _costs)
     converter.register_unstructure_hook_func(lambda kind: kind is Model, _model_data)
     converter.register_structure_hook_func(lambda kind: kind is Model, _model)
+    for owner, field in ((Rule, "name"), (RuleSet, "default_name"), (Fitted, "estimate")):
+        optional: dict[str, Any] = {field: override(omit_if_default=True)}
+        write = make_dict_unstructure_fn(owner, converter, **optional)
+        converter.register_unstructure_hook(owner, write)
     return converter
 
 

@@ -116,7 +116,7 @@ def problems(
 def rule_sets(
     draw: st.DrawFn, problem: Problem | None = None, *, max_rules: int = 6, max_conditions: int = 3
 ) -> RuleSet:
-    """A Hypothesis strategy for rule sets, with any kind of evidence.
+    """A Hypothesis strategy for rule sets, with any kind of evidence and some `or missing`.
 
     Parameters
     ----------
@@ -157,7 +157,12 @@ def _conditions(attribute: Attribute, column: Any) -> list[Condition]:
         values = np.unique(column[np.isfinite(column)]).tolist()
         values = list(map(from_seconds, values)) if attribute.kind == "date" else values
     operators = ("<=", ">") if attribute.ordered else ("=", "!=")
-    return [Condition(attribute.name, op, value) for value in values for op in operators]
+    return [
+        Condition(attribute.name, op, value, or_missing=flag)
+        for flag in (False, True)
+        for value in values
+        for op in operators
+    ]
 
 
 def biases(*, max_conditions: int = 3, max_beam_width: int = 20) -> st.SearchStrategy[Bias]:

@@ -79,6 +79,10 @@ def quoted(value: object) -> str:
     text = as_text(value)
     if _BARE.fullmatch(text) and text.casefold() not in KEYWORDS:
         return text
+    return in_quotes(text)
+
+
+def in_quotes(text: str) -> str:
     return printable(json.dumps(text, ensure_ascii=False))
 
 

@@ -10,6 +10,7 @@ from rulelearn.io.cells.numbers import typed_number
 from rulelearn.io.decoding import read_text
 from rulelearn.io.options import Options
 from rulelearn.io.sources import Origin, opened
+from rulelearn.notation.names import named, unnumbered
 from rulelearn.notation.premises import listed, premise
 from rulelearn.notation.tokens import Token, Tokens, phrase, split, statements
 from rulelearn.rules import EVIDENCE, Rule, RuleSet
@@ -39,17 +40,27 @@ def parse_rules(
     """
     rules: list[Rule] = []
     settings: dict[str, Any] = {}
+    lines: dict[str, int] = {}  # of the names
+    default_name = None
     for line, tokens in statements(text, source):
         try:
-            opener, rest = _opening(tokens)
+            name, statement = named(tokens)
+            if name is not None and not name.strip():
+                raise InputError("the name before the colon is blank")
+            if name and lines.setdefault(name, line) != line:
+                raise InputError(
+                    f"line {lines[name]} already has the name {name[:80]!r}; rename one"
+                )
+            opener, rest = _opening(statement)
             if opener == "if" and "else" in settings:
                 raise InputError("this rule comes after ELSE, which takes every case; move it up")
             if opener == "if":
-                rules.append(_rule(rest, schema, actions))
+                rules.append(_rule(rest, schema, actions, name))
             elif opener in settings:
                 raise InputError(f"there is already a line with {opener.upper()}; keep one")
             else:
                 settings[opener] = _setting(opener, rest, actions)
+                default_name = name or default_name
         except InputError as error:
             raise InputError(f"{source}, line {line}: {error}") from None
     if (default := settings.get("else", default)) is None:
@@ -58,19 +69,22 @@ def parse_rules(
             f"end with a line like `ELSE {quoted(actions[0])}`"
         )
     evidence = settings.get("evidence", "first-match")
-    return RuleSet(rules, default, actions, evidence, settings.get("caution", caution))
+    caution = settings.get("caution", caution)
+    return RuleSet(rules, default, actions, evidence, caution, default_name=default_name)
 
 
 def _opening(tokens: list[Token]) -> tuple[str, Tokens]:
     """The kind of statement, and its words. Numbers before it, as `show` prints, are skipped."""
-    start = next((n for n, t in enumerate(tokens) if not re.fullmatch(r"[-\d.,:)e+]+", t.word)), 0)
-    first, *rest = tokens[start:]
+    first, *rest = unnumbered(tokens)
     word = first.word.removesuffix(":")
     word = _SYNONYMS.get(word, word)
     if rest and rest[0].word == "if" and word in ("else", "locked"):
         return "if", rest[1:] + [first] * (word == "locked")
     if word.upper() not in _OPENERS:
-        raise InputError(f"a line cannot start with {first.text[:80]!r}; {suggest(word, _OPENERS)}")
+        hint = suggest(word, _OPENERS)
+        if any(token.word.endswith(("if", "else")) for token in rest):
+            hint = "to name a rule, write `high debt: IF ...`"
+        raise InputError(f"a line cannot start with {first.text[:80]!r}; {hint}")
     return word, rest[1:] if rest and rest[0].word in ("=", ":") else rest
 
 
@@ -86,14 +100,14 @@ def _setting(opener: str, tokens: Tokens, actions: Sequence[Label]) -> Any:
     return evidence
 
 
-def _rule(tokens: Tokens, schema: Schema, actions: Sequence[Label]) -> Rule:
+def _rule(tokens: Tokens, schema: Schema, actions: Sequence[Label], name: str | None) -> Rule:
     parts = split(tokens, "then")
     if len(parts) != 2:
         raise InputError("a rule needs one THEN, as in `IF odor = foul THEN poisonous`")
     conditions = premise(parts[0], schema)
     ending = [token for token in parts[1] if token.word != "locked"]
     action, certainty = _conclusion(ending, actions)
-    return Rule(conditions, action, certainty, locked=len(ending) < len(parts[1]))
+    return Rule(conditions, action, certainty, locked=len(ending) < len(parts[1]), name=name)
 
 
 def _conclusion(tokens: Tokens, actions: Sequence[Label]) -> tuple[Label, float]:

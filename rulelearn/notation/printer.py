@@ -32,7 +32,7 @@ class PrintedRule:
     number
         Its place, from 1. The default comes last.
     statement
-        `IF ... THEN ...`, or `ELSE ...` for the default.
+        `IF ... THEN ...`, or `ELSE ...` for the default, after any name.
     action
         What it decides.
     figures
@@ -45,6 +45,8 @@ class PrintedRule:
         Its weight in brackets, as " (0.8)". Empty unless the rules vote.
     locked
         Whether pruning must keep it.
+    name
+        Its name, if it has one.
     """
 
     number: int
@@ -56,6 +58,7 @@ class PrintedRule:
     certainty: float = math.nan
     vote: str = ""
     locked: bool = False
+    name: str | None = None
 
     def __str__(self) -> str:
         return self.statement + self.vote + " LOCKED" * self.locked
@@ -85,9 +88,10 @@ def print_rules(rules: RuleSet, figures: Sequence[Mapping[str, float]] = ()) -> 
     printed = []
     for place, rule in enumerate(rules.rules):
         vote = f" ({rule.votes / 1000:g})" if rules.evidence == "vote" else ""
-        details = rule.premise, rule.conditions, rule.certainty, vote, rule.locked
+        details = rule.premise, rule.conditions, rule.certainty, vote, rule.locked, rule.name
         printed.append(PrintedRule(place + 1, str(rule), rule.action, figures[place], *details))
-    return [*printed, PrintedRule(count, rules.otherwise, rules.default, figures[-1])]
+    last = PrintedRule(count, rules.otherwise, rules.default, figures[-1], name=rules.default_name)
+    return [*printed, last]
 
 
 def evidence_name(rules: RuleSet) -> str:

@@ -37,11 +37,14 @@ Tokens = Sequence[Token]
 
 
 def statements(text: str, source: str) -> Iterator[tuple[int, list[Token]]]:
-    """Each statement, with its first line's number. A line that opens with AND or THEN goes on."""
+    """Each statement, with its first line's number.
+
+    A line that opens with AND or THEN goes on from the one before, as does a rule from its name.
+    """
     start, held = 0, list[Token]()
     for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
         tokens = list(_tokens(line, f"{source}, line {number}"))
-        if held and tokens and tokens[0].word in ("and", "then"):
+        if held and tokens and _continues(held, tokens[0].word):
             held += tokens
         elif tokens:
             if held:
@@ -49,6 +52,12 @@ def statements(text: str, source: str) -> Iterator[tuple[int, list[Token]]]:
             start, held = number, tokens
     if held:
         yield start, held
+
+
+def _continues(held: Tokens, word: str) -> bool:
+    if word in ("if", "else", "locked") and held[-1].word.endswith(":"):
+        return {"then", "else", "caution"}.isdisjoint(t.word.removesuffix(":") for t in held)
+    return word in ("and", "then")
 
 
 def _tokens(line: str, place: str) -> Iterator[Token]:

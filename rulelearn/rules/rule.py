@@ -6,11 +6,24 @@ from typing import Any
 import attrs
 import numpy as np
 
+from rulelearn import released
 from rulelearn.base import Label, Mask, checks, plain, quoted
+from rulelearn.base.values import in_quotes
 from rulelearn.data import Cases
 from rulelearn.rules.conditions import Condition, conjunction
 
+valid_name = checks.require(
+    lambda name: name is None or (isinstance(name, str) and bool(name.strip())),
+    "text that is not blank",
+)
 
+
+def titled(name: str | None, statement: str) -> str:
+    """A rule or a default as it is printed, after its name if it has one."""
+    return f"{in_quotes(name)}: {statement}" if name else statement
+
+
+@released.with_later_fields
 @attrs.frozen(cache_hash=True)
 class Rule:
     """IF every condition holds THEN take an action.
@@ -25,6 +38,8 @@ class Rule:
         How far the rule is trusted, from 0 to 1. It orders learned rules, and weighs a vote.
     locked
         Whether learning and pruning must keep the rule as it is.
+    name
+        What to call the rule wherever it is shown, and in the decisions that it makes.
 
     Examples
     --------
@@ -35,15 +50,18 @@ class Rule:
     IF odor = foul AND size > 2 THEN poisonous
     >>> rule.covers(encode(pd.DataFrame({"odor": ["foul", "none"], "size": [3, 3]}))).tolist()
     [True, False]
+    >>> print(Rule([Condition("debt", ">", 5000)], "refuse", name="high debt"))
+    "high debt": IF debt > 5000 THEN refuse
     """
 
     conditions: tuple[Condition, ...] = attrs.field(converter=checks.as_tuple)
     action: Label = attrs.field(converter=plain)
     certainty: float = attrs.field(default=1.0, converter=float)
     locked: bool = False
+    name: str | None = attrs.field(default=None, converter=plain, validator=valid_name)
 
     def __str__(self) -> str:
-        return f"IF {self.premise} THEN {quoted(self.action)}"
+        return titled(self.name, f"IF {self.premise} THEN {quoted(self.action)}")
 
     @property
     def premise(self) -> str:

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 import attrs
 import numpy as np
 
+from rulelearn import released
 from rulelearn.base import InputError, Label, checks, locate, plain, quoted
 from rulelearn.base.arrays import Codes, Floats, Mask
 from rulelearn.base.calling import call
 from rulelearn.data import Cases
 from rulelearn.rules import dependence
-from rulelearn.rules.rule import Rule
+from rulelearn.rules.rule import Rule, titled, valid_name
 
 EVIDENCE = ("first-match", "vote", "veto")
 Evidence = str | Callable[..., Floats]
@@ -21,6 +22,7 @@ def _rows(counts: Iterable[Iterable[float]]) -> tuple[tuple[float, ...], ...]:
     return tuple(tuple(map(float, row)) for row in counts)
 
 
+@released.with_later_fields
 @attrs.frozen
 class RuleSet:
     """Rules, a default for the cases that none covers, and a way to gather their evidence.
@@ -50,6 +52,8 @@ class RuleSet:
     counts
         For each rule and then the default, the training weight of each class that it decided.
         Probabilities come from it. Fitting fills it in.
+    default_name
+        What to call the default, as a rule has its `name`. No two names may be the same.
 
     Examples
     --------
@@ -75,6 +79,7 @@ class RuleSet:
     counts: tuple[tuple[float, ...], ...] = attrs.field(
         default=(), converter=_rows, repr=False, eq=False
     )
+    default_name: str | None = attrs.field(default=None, converter=plain, validator=valid_name)
 
     def __attrs_post_init__(self) -> None:
         spell = lru_cache(typed=True)(self._spell)
@@ -88,6 +93,10 @@ class RuleSet:
         object.__setattr__(self, "default", spell(self.default))
         object.__setattr__(self, "caution", caution)
         object.__setattr__(self, "rules", tuple(rules))
+        names = [name for name in self.names if name]
+        if len(set(names)) < len(names):
+            repeated = next(name for name in names if names.count(name) > 1)
+            raise InputError(f"two rules have the name {repeated!r}; rename one")
 
     def _spell(self, label: Label) -> Label:
         return self.actions[locate(label, self.actions, f"{label!r} is no class or action")]
@@ -98,7 +107,17 @@ class RuleSet:
     @property
     def otherwise(self) -> str:
         """The default as it is printed, such as `ELSE edible`."""
-        return f"ELSE {quoted(self.default)}"
+        return titled(self.default_name, f"ELSE {quoted(self.default)}")
+
+    @property
+    def names(self) -> tuple[str | None, ...]:
+        """The name of each rule and then of the default, or None where there is none."""
+        return (*(rule.name for rule in self.rules), self.default_name)
+
+    @property
+    def size(self) -> int:
+        """The conditions in all. A set is one and an interval two; `or missing` adds none."""
+        return sum(len(rule.conditions) for rule in self.rules)
 
     @property
     def in_order(self) -> bool:

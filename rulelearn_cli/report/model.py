@@ -7,19 +7,33 @@ from collections.abc import Iterator, Sequence
 import attrs
 
 from evaluators.protocols import is_editable
+from policies.model.display import estimate_in_words
 from policies.model.fitted import Fitted
 from rulelearn.base import as_text, quoted
-from rulelearn.notation.printer import evidence_in_words
+from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.report import money
 from rulelearn_cli.report.money import Measured
-from rulelearn_cli.report.page import Bar, Clauses, Content, Listing, Page, Section, cards
+from rulelearn_cli.report.page import (
+    Bar,
+    Clauses,
+    Content,
+    Listing,
+    Page,
+    Section,
+    cards,
+    estimate_cards,
+)
 from rulelearn_cli.views.edits import RuleEdit
 from rulelearn_cli.views.models import measured_rows
 
 _SEEN = (
     "These are the cases that the model learned from, so the figures flatter it. "
     "Measure it on other cases before relying on them."
+)
+_VALIDATED = (
+    "The expected cost comes from validation while fitting. The figures below are of {rows}, "
+    "so they flatter the model."
 )
 
 
@@ -30,7 +44,12 @@ def fit_page(fitted: Fitted, measured: Measured, source: str | None = None) -> P
         return _page(fitted, measured, "", caveat)
     rows = measured_rows(fitted, measured.summary)
     rows += f" in {source}" if source else ""
-    return _page(fitted, measured, rows, "" if fitted.was_edited else _SEEN)
+    if fitted.estimate is None:
+        return _page(fitted, measured, rows, "" if fitted.was_edited else _SEEN)
+    page = _page(fitted, measured, rows, _VALIDATED.format(rows=rows), estimated=True)
+    lead = " ".join(estimate_in_words(fitted.estimate, figure))
+    figures = estimate_cards(fitted.estimate, as_text(measured.summary.baseline_action))
+    return attrs.evolve(page, lead=lead, cards=figures)
 
 
 def evaluation_page(
@@ -41,14 +60,21 @@ def evaluation_page(
     rows = f"the {figure(cases)} cases of {source}"
     extra = [Section("Buying tests", [Listing(buying)])] if buying else []
     if edit:
-        blocks: list[Content] = [edit.verdict(), edit.table(), *edit.remarks()]
+        blocks: list[Content] = [edit.verdict(), *edit.gap_remarks(), edit.table(), *edit.remarks()]
         extra.append(Section("What the edit changed", blocks))
     # The model file keeps no rows, so equal figures are the only sign that these are the same.
     seen = measured.summary == fitted.training and not fitted.was_edited
     return _page(fitted, measured, rows, _SEEN if seen else "", *extra)
 
 
-def _page(fitted: Fitted, measured: Measured, rows: str, caveat: str, *extra: Section) -> Page:
+def _page(
+    fitted: Fitted,
+    measured: Measured,
+    rows: str,
+    caveat: str,
+    *extra: Section,
+    estimated: bool = False,
+) -> Page:
     sections = [
         model_section(attrs.evolve(fitted, training=measured.summary)),
         Section("The cap on errors", _certificate(fitted)),
@@ -56,7 +82,7 @@ def _page(fitted: Fitted, measured: Measured, rows: str, caveat: str, *extra: Se
         Section("Where the money goes", list(money.spending(measured))),
         Section("Against deciding every case alike", list(money.baselines(measured))),
         Section("The costs assumed", list(money.assumed(measured.prices))),
-        Section("How this was measured", list(_method(fitted, rows, measured.bought))),
+        Section("How this was measured", list(_method(fitted, rows, measured.bought, estimated))),
     ]
     if fitted.certificate and not fitted.certificate.met:
         caveat = f"The cap on errors is not certified: {fitted.certificate.status}. {caveat}"
@@ -79,21 +105,22 @@ def model_section(fitted: Fitted, heading: str = "") -> Section:
     """The model itself: a table of its rules, or else its own description."""
     if (rules := fitted.rule_set) is None:
         return Section(heading or "The model", [Listing(fitted.description())])
-    rows = []
+    rows, named = [], any(rules.names)
     for rule in fitted.printed_rules():
         conditions, conclusion = rule.in_words()
         catch_all = "otherwise" if rule.number > len(rules.rules) > 0 else "any case"
         premise = Clauses(conditions) if conditions else catch_all
-        row: list[object] = [str(rule.number), premise, conclusion]
+        row: list[object] = [str(rule.number), *[rule.name or ""] * named, premise, conclusion]
         if found := rule.figures:
             errors = figure(found.get("errors", math.nan))
             row += [figure(found["cases"]), errors, Bar.of(found["cost"])]
         rows.append(row)
-    header = ["Rule", "If", "Then", *["Cases", "Errors", "Cost in all"] * bool(fitted.training)]
-    intro = evidence_in_words(rules)
+    header = ["Rule", *["Name"] * named, "If", "Then"]
+    header += ["Cases", "Errors", "Cost in all"] * bool(fitted.training)
+    intro = f"{evidence_in_words(rules)} {gaps_in_words(rules)}"
     if not is_editable(fitted.model):
         intro = f"The model is a tree, written here as a rule for each path. {intro}"
-    return Section(heading or "The rules", [intro, TextTable(header, rows, "<<<>><")])
+    return Section(heading or "The rules", [intro, TextTable(header, rows, "<" * named + "<<<>><")])
 
 
 def _certificate(fitted: Fitted) -> list[str]:
@@ -104,12 +131,13 @@ def _certificate(fitted: Fitted) -> list[str]:
     return [*(" ".join(text.split()) for text in paragraphs), origin]
 
 
-def _method(fitted: Fitted, rows: str, bought: bool) -> Iterator[Content]:
+def _method(fitted: Fitted, rows: str, bought: bool, estimated: bool) -> Iterator[Content]:
     edited = ", and then edited by hand" if fitted.was_edited else ""
     yield f"The model was learned by the policy {fitted.policy}{edited}."
     if rows:
         yield (
-            f"Every figure is a count or a sum over {rows}, at the costs above. The model decided "
+            f"Every figure{' but the expected cost' * estimated} is a count or a sum over {rows}, "
+            "at the costs above. The model decided "
             "each case, and its decision was compared with the recorded class. The figures "
             "hold for new cases only as far as those are like these. Any that the model learned "
             "from make it look better than it is."

@@ -9,6 +9,7 @@ from typing import Any
 
 import attrs
 
+from evaluators import ExpectedCost
 from rulelearn.base import printable, write_text
 from rulelearn_cli.output import TextTable, figure, save
 
@@ -106,6 +107,17 @@ def cards(cost: float, baseline: float, accuracy: float, action: str, *labels: s
     costs = map(Card, map(figure, (cost, baseline)), labels)
     right = Card(f"{accuracy:.2%}", "of cases given their true class")
     return [_saving(cost, baseline, action), *costs, right]
+
+
+def estimate_cards(estimate: ExpectedCost, action: str) -> list[Card]:
+    """The headline figures for new cases. `action` is the best constant one."""
+    cost, low, high, constant, tests = (figure(round(n, 9)) for n in attrs.astuple(estimate))
+    return [
+        _saving(estimate.cost, estimate.constant, action),
+        Card(cost, f"expected cost per new case (95% interval {low} to {high})"),
+        *[Card(tests, "of that is for tests")] * bool(estimate.tests),
+        Card(constant, "cost per case without the model"),
+    ]
 
 
 def _saving(cost: float, baseline: float, action: str) -> Card:

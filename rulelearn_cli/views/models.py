@@ -7,9 +7,10 @@ import attrs
 import numpy as np
 
 from evaluators import Outcome
+from policies.model.display import NO_ESTIMATE, estimate_in_words
 from policies.model.fitted import Fitted, Summary
 from rulelearn.base import Floats, quoted
-from rulelearn.notation.printer import evidence_in_words
+from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
 
 _NEITHER = "counts as neither right nor an error."
@@ -17,7 +18,8 @@ _NEITHER = "counts as neither right nor an error."
 
 def model_lines(fitted: Fitted) -> list[str]:
     ending = f" (stopped: {fitted.reason})" if fitted.reason else ""
-    lines = [f"Policy: {fitted.policy}{', then edited' if fitted.was_edited else ending}"]
+    lines = [*estimate_in_words(fitted.estimate, figure), ""] if fitted.estimate else []
+    lines += [f"Policy: {fitted.policy}{', then edited' if fitted.was_edited else ending}"]
     lines += [costliest(fitted), ""]
     lines += rule_lines(fitted) if fitted.rule_set else fitted.description()
     if fitted.certificate:
@@ -27,6 +29,8 @@ def model_lines(fitted: Fitted) -> list[str]:
         why = "was edited after fitting" if fitted.was_edited else "has seen no cases"
         return [*lines, "", f"The model {why}; run evaluate for its figures."]
     lines += ["", *_headline(measured_rows(fitted, summary), summary)]
+    if not (fitted.estimate or fitted.was_edited):
+        lines.append(NO_ESTIMATE)
     if (rules := fitted.rule_set) is None:
         others = map(quoted, fitted.actions[len(fitted.classes) :])
         return [*lines, *(f"Choosing {action} {_NEITHER}" for action in others)]
@@ -43,6 +47,8 @@ def measured_rows(fitted: Fitted, summary: Summary) -> str:
 
 def model_data(fitted: Fitted) -> dict[str, Any]:
     data: dict[str, Any] = {
+        "estimate": fitted.estimate and attrs.asdict(fitted.estimate),
+        "size": fitted.size,
         "policy": fitted.policy,
         "stop_reason": fitted.reason,
         "target": fitted.target,
@@ -53,6 +59,7 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
         and attrs.asdict(fitted.training, filter=attrs.filters.exclude("rules")),
     }
     if fitted.rule_set:
+        data["gaps"] = gaps_in_words(fitted.rule_set)
         data["rules"] = fitted.rule_table().to_dict("records")
     return {**data, "history": fitted.history}
 
@@ -82,7 +89,7 @@ def rule_lines(fitted: Fitted) -> list[str]:
         for rule in fitted.printed_rules()
     ]
     lines = TextTable(["#", *names, "rule"], rows, ">>>><").lines()
-    return [evidence_in_words(fitted.rules()), *lines]
+    return [evidence_in_words(fitted.rules()), *lines, gaps_in_words(fitted.rules())]
 
 
 def outcome_lines(outcome: Outcome, source: str) -> list[str]:

@@ -49,7 +49,11 @@ def test_every_pickled_class_and_function_is_found(release):
 def test_it_answers_as_it_did(release, row):
     value = load(release, row)
     pickle.dumps(value)  # fails on a field that loading left unset, as after a renaming
-    assert_same(ask(row["kind"], value, release), without_presets(row["answers"]))
+    now, then = ask(row["kind"], value, release), without_presets(row["answers"])
+    if row["kind"] == "classifier" and "text" in then:  # a later release may add lines of help
+        lines = now["text"].splitlines(keepends=True)
+        now["text"] = "".join(one for one in lines if one in then["text"] or one[0] != "#")
+    assert_same(now, then)
 
 
 @pytest.mark.parametrize(("release", "row"), FITTED)

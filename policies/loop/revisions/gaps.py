@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import attrs
 import numpy as np
 
 from evaluators import Problem
@@ -9,7 +10,7 @@ from evaluators.outcome import regrets
 from policies.loop.revisions.blanking.descent import descend
 from policies.loop.revisions.blanking.rows import HANDFUL, Clauses, Rows
 from rulelearn import RuleSet
-from rulelearn.base import Codes, Mask
+from rulelearn.base import Codes, Floats, Mask
 
 GAPS = ("least-risk", "fail")
 _RISKY = 2  # times the loss of the best action, for a case of which nothing is known
@@ -24,8 +25,8 @@ def least_risk_gaps(
     Each column is judged on the rows that have a gap there, and on the other rows with the column
     blanked, which together weigh as ten cases. Those are also tried with a second gap, at a
     twentieth of that weight. A tie goes to the safer action, and otherwise to no `or missing`.
-    A case with nothing known is kept from an action that loses over twice what another would,
-    unless real gaps speak against that. No case without a gap changes its decision.
+    A case with nothing known is kept from a risky action that loses over twice what a safer one
+    would, unless real gaps speak against that. No case without a gap changes its decision.
 
     Parameters
     ----------
@@ -51,7 +52,7 @@ def least_risk_gaps(
     IF odor = foul or missing THEN poisonous
     ELSE edible
     """
-    clauses = Clauses.of(rules)
+    clauses = Clauses.of(attrs.evolve(rules, actions=problem.actions))
     if not clauses.free.any() or not len(problem):
         return rules
     rows = Rows.of(clauses, problem)
@@ -60,7 +61,8 @@ def least_risk_gaps(
         flags = _Choice(rows, problem, keeps).made()
     if (flags == clauses.given).all():
         return rules
-    return problem.counted(clauses.flagged(flags)) if rules.counts else clauses.flagged(flags)
+    changed = rules.with_rules(clauses.flagged(flags).rules)
+    return problem.counted(changed) if rules.counts else changed
 
 
 class _Choice:
@@ -72,7 +74,8 @@ class _Choice:
         self.rows, self.clauses, self.rules = rows, rows.clauses, rows.clauses.rules
         self.keeps, self.flags = keeps, rows.clauses.given.copy()
         self.extra = np.zeros(len(self.flags))
-        self.wary = _wary(self.rules, problem)
+        self.danger = regrets(problem.matrix).max(axis=0)[self.rules.verdicts]
+        self.wary = _wary(self.rules, self.danger)
 
     def made(self) -> Mask:
         """Each column is chosen with the others as they stand, so there is a second round."""
@@ -122,7 +125,7 @@ class _Choice:
         """
         clauses, verdicts = self.clauses, self.rules.verdicts
         lost = self.rows.constants[verdicts]
-        safe = lost <= _RISKY * lost.min()
+        safe = (lost <= _RISKY * lost.min()) | (self.danger <= self.danger[lost.argmin()])
         flags, spent = self.flags.copy(), 0.0
         first = decider = self._decider(flags)
         while not safe[decider]:
@@ -153,11 +156,10 @@ class _Choice:
         return int(self.rules.decide_by(lambda place: fires[place, None], 1)[0])
 
 
-def _wary(rules: RuleSet, problem: Problem) -> Mask:
+def _wary(rules: RuleSet, danger: Floats) -> Mask:
     """The rules whose firing is the safer course: no riskier than the default, and safer than
-    something that would decide in their place.
+    something that would decide in their place. `danger` is the most that each verdict can lose.
     """
-    danger = regrets(problem.matrix).max(axis=0)[rules.verdicts]
     worst = np.maximum.accumulate(danger[::-1])[::-1][1:] if rules.in_order else danger.max()
     return (danger[:-1] <= danger[-1]) & (danger[:-1] < worst * (1 - _TIE))
 

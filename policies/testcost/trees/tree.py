@@ -7,7 +7,9 @@ import numpy as np
 
 from evaluators import Offer
 from rulelearn import Cases, Condition, InputError, Rule, RuleSet
-from rulelearn.base import Codes, Floats, Label, Mask, checks, quoted
+from rulelearn.base import Array, Codes, Floats, Label, Mask, checks, quoted
+from rulelearn.notation.reasons import lacking
+from rulelearn.rules.conditions import conjunction
 
 
 @attrs.frozen
@@ -55,7 +57,7 @@ class Tree:
         while pending:
             place = pending.pop()
             node = self.nodes[place]
-            test = " AND ".join(map(str, node.conditions)) or "start"
+            test = conjunction(node.conditions) or "start"
             lines.append(f"{'  ' * self._depths[place]}{test}: {quoted(self.actions[node.action])}")
             pending += reversed(self._children[place])
         return "\n".join(lines)
@@ -86,6 +88,30 @@ class Tree:
         counts = np.array([node.counts for node in self.nodes], dtype=float)
         smoothed = counts + counts[0] / counts[0].sum()
         return smoothed / smoothed.sum(axis=1, keepdims=True)
+
+    @property
+    def size(self) -> int:
+        """The number of questions."""
+        return len(self._tests)
+
+    def reasons(self, cases: Cases) -> Array:
+        """Each case's path, and what stopped it if that is short of a leaf."""
+        stops, reasons = self.stops(cases), np.empty(len(cases), dtype=object)
+        for place in np.unique(stops).tolist():
+            rows, path = stops == place, conjunction(self._path(place))
+            if (name := self._tests.get(place)) is None:
+                reasons[rows] = path or "the tree asks no question"
+                continue
+            gaps, start = cases.gaps(cases.schema.index(name)), f"{path}; " * bool(path)
+            reasons[rows & gaps] = f"{start}{lacking([name])}, so the tree stops here"
+            reasons[rows & ~gaps] = f"{start}no branch has this value of {quoted(name)}"
+        return reasons
+
+    def _path(self, place: int) -> list[Condition]:
+        path: list[Condition] = []
+        while place:
+            path[:0], place = self.nodes[place].conditions, self.nodes[place].parent
+        return path
 
     def stops(self, cases: Cases) -> Codes:
         """The position of the deepest node that each case reaches."""

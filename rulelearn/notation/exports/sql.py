@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from sqlglot import exp
 
@@ -20,7 +20,6 @@ from rulelearn.notation.printer import (
 from rulelearn.rules import RuleSet
 
 DIALECTS = ("sqlite", "duckdb", "postgres")
-_ADDED = ("prediction", "rule")
 _STORED = {
     "numeric": "numbers, or text that is a plain number such as -1234.5",
     "date": "dates, timestamps or text such as 2024-01-31 09:30:00, in UTC",
@@ -43,6 +42,7 @@ def to_sql(
 ) -> str:
     """A SELECT of the table's columns, `prediction`, and the number of the `rule` that decided.
 
+    If any rule has a name, `rule_name` follows.
     Comments above it give the rules in words, and the cleaning that `reading` did and that the
     table must already have had. `table` may be qualified, as in "sales.orders".
     """
@@ -65,11 +65,14 @@ def to_sql(
         counted = exp.select(_star(), *tallies).from_(source).offset(0)
         source = (counted.limit(-1) if dialect == "sqlite" else counted).subquery(ROW)
         premises = [_all([p, *wins[r.action]]) for p, r in zip(premises, rules.rules, strict=True)]
+    columns = {"prediction": labels, "rule": numbers}
+    if any(rules.names):
+        columns["rule_name"] = [string(text) if text else exp.null() for text in rules.names]
     added = [
         exp.alias_(_case(list(zip(premises, results, strict=False)), results[-1]), name(alias))
-        for alias, results in zip(_ADDED, (labels, numbers), strict=True)
+        for alias, results in columns.items()
     ]
-    query = exp.select(*_kept(schema), *added).from_(source)
+    query = exp.select(*_kept(schema, columns), *added).from_(source)
     gaps = f"NULL and empty text are gaps. {gaps_in_words(rules)}"
     notes = [*_in_words(rules), "", gaps, *_assumptions(used, schema, reading, dialect)]
     comments = "".join(f"-- {printable(note)}".rstrip() + "\n" for note in notes)
@@ -102,10 +105,10 @@ def _star() -> Sql:
     return exp.Column(this=exp.Star(), table=exp.to_identifier(ROW))
 
 
-def _kept(schema: Schema) -> list[Sql]:
+def _kept(schema: Schema, added: Container[str]) -> list[Sql]:
     """All the table's columns; by name if one must make way for an added column."""
     names = (*schema.ignored, *schema.names)
-    renamed = {text: name(f"{text} (input)") for text in names if text.lower() in _ADDED}
+    renamed = {text: name(f"{text} (input)") for text in names if text.lower() in added}
     if not renamed:
         return [_star()]
     return [column(text).as_(renamed[text]) if text in renamed else column(text) for text in names]

@@ -56,6 +56,7 @@ def test_awkward_names_load_back_exactly(texts, number, moment):
 SOUND = "IF odor in { foul } AND day <= 2024-01-31 THEN bad CERTAINTY 1 \n ELSE ok"
 WORDS = "IF THEN ELSE AND odor day foul bad is not in missing = <= 5 1e999 2024-01-31 CERTAINTY"
 soup = st.sampled_from([*WORDS.split(), *SYNTAX, "cost ($)", "LOCKED", "EVIDENCE", "CAUTION"])
+soup |= st.sampled_from(["or", "or missing", ":", "name:"])
 
 
 @pytest.mark.filterwarnings("ignore::rulelearn.InputWarning")
@@ -154,3 +155,86 @@ def test_a_file_from_any_editor(tmp_path, encoding):
     file = tmp_path / "rules.txt"
     file.write_bytes("IF odor = \u201cfoul\u201d THEN bad\r\nELSE ok".encode(encoding))
     assert parse(rules_text(file)).rules == (FOUL,)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "odor = foul or missing",
+        "(odor = foul OR missing)",
+        "(odor = foul) or is missing",
+        "odor is foul or null",
+        "odor = foul or ODOR is null",
+        "((odor = foul) or (odor is missing))",
+    ],
+)
+def test_ways_to_let_a_gap_meet_a_condition(typed):
+    [rule] = parse(f"IF cost ($) > 1 AND {typed} AND is member = yes THEN bad\nELSE ok").rules
+    assert rule.premise == '"cost ($)" > 1 AND (odor = foul or missing) AND "is member" = true'
+
+
+def test_a_category_called_missing_is_no_gap():
+    text = "IF odor = missing AND odor in (missing, foul) or missing THEN bad\nELSE ok"
+    assert parse(text).rules[0].conditions == (
+        Condition("odor", "=", "missing"),
+        Condition("odor", "in", ["foul", "missing"], or_missing=True),
+    )
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        'odor = foul or "missing"',
+        "odor = foul or odor = missing",
+        "odor = foul or day is missing",
+        "odor = foul or is not missing",
+        "odor = foul or missing or null",
+        "odor = foul or",
+        "odor is missing or missing",
+        "(day > 2024-01-31 AND odor = foul) or missing",
+    ],
+)
+def test_any_other_or_is_refused(typed):
+    with pytest.raises(InputError, match="line 1"):
+        parse(f"IF {typed} THEN bad\nELSE ok")
+
+
+@pytest.mark.parametrize(
+    ("start", "name", "locked"),
+    [
+        ("high debt: IF", "high debt", False),
+        ("High debt :\n  if", "High debt", False),
+        ('3  120  7  "a: IF": IF', "a: IF", False),
+        ("2. 30 days late: LOCKED IF", "30 days late", True),
+        ('LOCKED "x": IF', "x", True),
+        ("default risk (old): ELSE IF", "default risk (old)", False),
+        ("E: IF", "E", False),
+        ('"1": IF', "1", False),
+        ("1: IF", None, False),
+        ("ELSE: IF", None, False),
+        ("1: LOCKED IF", None, True),
+    ],
+)
+def test_a_name_stands_before_a_colon(start, name, locked):
+    rules = parse(f"{start} odor = foul THEN bad\nall clear: ELSE: ok")
+    assert rules.rules == (Rule(FOUL.conditions, "bad", locked=locked, name=name),)
+    assert (rules.default, rules.default_name) == ("ok", "all clear")
+
+
+def test_a_class_called_default_is_no_named_line():
+    rules = parse_rules("ELSE: default payment", SCHEMA, ["default payment"])
+    assert (rules.default, rules.default_name) == ("default payment", None)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a: IF true THEN bad\n\na: ELSE ok", "line 3: line 1 already has the name 'a'"),
+        ('" ": ELSE ok', "line 1: the name before the colon is blank"),
+        ("locked out: IF true THEN bad", "line 1: put the name in quotes"),
+        ("high debt IF true THEN bad", "line 1: .* to name a rule"),
+    ],
+)
+def test_a_bad_name_is_refused_with_its_line(text, message):
+    with pytest.raises(InputError, match=message):
+        parse(text)

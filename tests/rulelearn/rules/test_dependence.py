@@ -102,3 +102,19 @@ def test_a_rule_that_the_budget_cannot_finish_is_not_started():
     rules = RuleSet([first, Rule([Condition("c", "=", "1")], "z")], "x", ACTIONS)
     result = consult(rules, as_cases([(-1,) * 4]), as_cases([(1,) * 4]), TARIFF, budget=4)
     assert result.tests(SCHEMA.names) == [("c",)]
+
+
+@pytest.mark.parametrize(
+    ("budget", "lab", "tests", "action"),
+    [
+        (None, (0, 0, 1, 0), ("a",), "x"),
+        (None, (-1, 0, 1, 0), ("a", "c"), "y"),  # an inconclusive result follows the flag
+        (3, (0, 0, 1, 0), ("c",), "y"),  # only the value that the rule cannot do without
+        (2, (1, 0, 1, 0), (), "x"),
+    ],
+)
+def test_a_gap_meets_or_missing_only_when_it_cannot_be_bought(budget, lab, tests, action):
+    rule = Rule([Condition("a", "=", "1", or_missing=True), Condition("c", "=", "1")], "y")
+    rules, blank = RuleSet([rule], "x", ACTIONS), as_cases([(-1,) * 4])
+    result = consult(rules, blank, as_cases([lab]), TARIFF, budget=budget)
+    assert (result.tests(SCHEMA.names), ACTIONS[result.predictions[0]]) == ([tests], action)

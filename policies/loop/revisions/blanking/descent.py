@@ -61,7 +61,7 @@ class _Poll:
             for line in np.unique(self.lines):
                 self.support[:, line] = self._weighed(line, np.arange(len(rows.scale)))
         else:
-            for place in np.flatnonzero(on):
+            for place in np.flatnonzero(on).tolist():
                 self.support[self._slots(place), self.lines[place]] += rules.rules[place].votes
         self.actions = self.order[self.support.argmax(axis=1)]
 

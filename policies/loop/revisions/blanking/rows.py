@@ -47,7 +47,7 @@ class Clauses:
             for (place, _), tests in found.items()
         ]
         places = np.array(list(found), dtype=np.int64).reshape(-1, 2).T.copy()
-        own = tuple(columns), tuple(map(tuple, found.values())), *places
+        own = tuple(columns), tuple(tuple(tests) for tests in found.values()), places[0], places[1]
         return cls(rules, *own, np.array(given, dtype=bool), np.array(free, dtype=bool))
 
     def flagged(self, flags: Mask) -> RuleSet:
@@ -113,7 +113,12 @@ class Rows:
         losses = np.column_stack([np.bincount(groups, action, size) for action in lost])
         lines = {tests: line for line, tests in enumerate(distinct)}
         own = bits[[lines[tests] for tests in clauses.conditions]], bits[len(distinct) :]
-        return cls(clauses, *own, np.bincount(groups, problem.mass, size), losses)
+        return cls(
+            clauses,
+            *own,
+            np.bincount(groups, problem.mass, size).astype(float),
+            losses.astype(float),
+        )
 
     @property
     def constants(self) -> Floats:

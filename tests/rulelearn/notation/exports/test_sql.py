@@ -62,15 +62,17 @@ class Database:
             return nan if isinstance(value, float) else None
         return str(value) if isinstance(value, date) else value
 
-    def answers(self, sql):
-        return [
-            row[-2:] for row in sorted(self.connection.execute(sql).fetchall(), key=lambda r: r[0])
-        ]
+    def answers(self, sql, width=2):
+        rows = self.connection.execute(sql).fetchall()
+        return [row[-width:] for row in sorted(rows, key=lambda row: row[0])]
 
     def check(self, rules, schema, frame, table="cases"):
         deciders = rules.decide(encode(frame, schema))
         expected = [(rules.actions[rules.verdicts[place]], place + 1) for place in deciders]
-        assert self.answers(to_sql(rules, schema, dialect=self.dialect, table=table)) == expected
+        if any(rules.names):
+            expected = [(action, number, rules.names[number - 1]) for action, number in expected]
+        sql = to_sql(rules, schema, dialect=self.dialect, table=table)
+        assert self.answers(sql, len(expected[0])) == expected
 
 
 @pytest.fixture(scope="module", params=DIALECTS)
