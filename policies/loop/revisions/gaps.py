@@ -80,9 +80,11 @@ class _Choice:
     def made(self) -> Mask:
         """Each column is chosen with the others as they stand, so there is a second round."""
         columns = np.unique(self.clauses.column[self.clauses.free])
-        for first in (True, False):
-            for column in columns:
-                self._choose(column, first)
+        seen: dict[int, Mask] = {}
+        for column in columns.tolist() * 2:
+            if column not in seen or (seen[column] != self.flags).any():
+                self._choose(column, afresh=column not in seen)
+                seen[column] = self.flags
         self._guard_the_empty_case()
         if self.rules.in_order:
             self._adopt(_without_idle(self.clauses, self.flags))
@@ -100,7 +102,7 @@ class _Choice:
         places, rows = self.clauses.rule[own], self.rows.blanked(column, self.flags)
         on, free = np.ones(len(self.wary), dtype=bool), np.zeros(len(self.wary), dtype=bool)
         on[places], free[places] = self.flags[own], self.clauses.free[own]
-        tie = _TIE * float((rows.scale[: len(rows.losses), None] * rows.losses).sum())
+        tie = _TIE * float((rows.losses * rows.scale[: rows.losses.shape[1]]).sum())
         limits = np.where(self.wary, tie, -tie)
 
         def with_(on: Mask) -> Mask:

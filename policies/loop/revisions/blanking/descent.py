@@ -28,24 +28,22 @@ def descend(rules: RuleSet, rows: Blanked, on: Mask, free: Mask, limits: Floats)
     for _ in range(_MOST_SWEEPS):
         before = on.copy()
         if poll:
-            actions = poll.sweep(free, limits, extra)
+            paid = poll.sweep(free, limits, extra)
         else:
-            actions = _sweep(rules, rows, on, free, limits, extra)
+            paid = _sweep(rules, rows, on, free, limits, extra)
         if (on == before).all():
             break
-    paid = rows.losses[np.arange(len(rows.losses)), actions.reshape(-1, len(rows.losses))]
-    return Settled(on, float((paid.ravel() * rows.scale).sum()), extra)
+    return Settled(on, float((paid * rows.scale).sum()), extra)
 
 
 def _sweep(
     rules: RuleSet, rows: Blanked, on: Mask, free: Mask, limits: Floats, extra: Floats
-) -> Codes:
+) -> Floats:
     from policies.loop.revisions.blanking.kernels import sweep
 
-    actions = np.full(len(rows.scale), rules.verdicts[-1], dtype=np.int32)
-    state = on, free, limits, extra, np.empty_like(rows.fires), actions
-    sweep(rows.fires, rows.losses, rows.scale, rules.verdicts, *state)
-    return actions
+    paid = np.resize(rows.losses[rules.verdicts[-1]], len(rows.scale))
+    sweep(rows.fires, rows.losses, rows.scale, rules.verdicts, on, free, limits, extra, paid)
+    return paid
 
 
 class _Poll:
@@ -63,10 +61,10 @@ class _Poll:
         else:
             for place in np.flatnonzero(on).tolist():
                 self.support[self._slots(place), self.lines[place]] += rules.rules[place].votes
-        self.actions = self.order[self.support.argmax(axis=1)]
+        self.paid = self._paid(self.support, np.arange(len(rows.scale)))
 
-    def sweep(self, free: Mask, limits: Floats, extra: Floats) -> Codes:
-        losses, on = self.rows.losses, self.on
+    def sweep(self, free: Mask, limits: Floats, extra: Floats) -> Floats:
+        on = self.on
         for place in np.flatnonzero(free)[::-1]:
             slots, line = self._slots(place), self.lines[place]
             on[place] = turned = not on[place]
@@ -75,13 +73,16 @@ class _Poll:
                 support[:, line] += sign * self.rules.rules[place].votes
             elif len(slots):
                 support[:, line] = self._weighed(line, slots)
-            actions, rows = self.order[support.argmax(axis=1)], slots % len(losses)
-            change = losses[rows, actions] - losses[rows, self.actions[slots]]
-            extra[place] = sign * (self.rows.scale[slots] * change).sum()
+            paid = self._paid(support, slots)
+            extra[place] = sign * (self.rows.scale[slots] * (paid - self.paid[slots])).sum()
             on[place] = extra[place] < limits[place]
             if on[place] == turned:
-                self.support[slots], self.actions[slots] = support, actions
-        return self.actions
+                self.support[slots], self.paid[slots] = support, paid
+        return self.paid
+
+    def _paid(self, support: Floats, slots: Codes) -> Floats:
+        losses = self.rows.losses
+        return losses[self.order[support.argmax(axis=1)], slots % losses.shape[1]]
 
     def _slots(self, place: int) -> Codes:
         return np.flatnonzero(unpack(self.rows.fires[place]))

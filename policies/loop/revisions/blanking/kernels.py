@@ -35,34 +35,41 @@ def sweep(
     free: Mask,
     limits: Floats,
     extra: Floats,
-    reached: Bits,
-    actions: Codes,
+    paid: Floats,
 ) -> None:
     """From the last rule up, turn each free rule on if its `extra` cost is below its limit.
 
-    `actions` comes filled with the default, and leaves with each slot's. `reached` is scratch.
+    `paid` comes with what each slot loses under the default, and leaves with that under the rules.
     """
     count, words = fires.shape
-    for word in range(words):
-        taken = np.uint64(0)
-        for rule in range(count):
-            reached[rule, word] = fires[rule, word] & ~taken
-            if on[rule]:
-                taken |= fires[rule, word]
+    rows = losses.shape[1]
+    # Where each rule is the first to fire; and where it would be, with no free rule before it.
+    first, exposed = np.empty_like(fires), np.empty_like(fires)
+    taken, settled = np.zeros_like(fires[0]), np.zeros_like(fires[0])
+    for rule in range(count):
+        for word in range(words):
+            first[rule, word] = fires[rule, word] & ~taken[word]
+            exposed[rule, word] = fires[rule, word] & ~settled[word]
+        for word in range(words if on[rule] else 0):
+            taken[word] |= fires[rule, word]
+        for word in range(words if on[rule] and not free[rule] else 0):
+            settled[word] |= fires[rule, word]
     for rule in range(count - 1, -1, -1):
-        verdict = verdicts[rule]
+        lost = losses[verdicts[rule]]
         if free[rule]:
-            extra[rule] = 0.0
+            total = 0.0
             for word in range(words):
-                bits, start = reached[rule, word], 64 * word % len(losses)
+                bits = first[rule, word]
+                start = 64 * word % rows if bits else 0
                 while bits:
                     bit = lowest_bit(bits)
-                    row, slot = start + bit, 64 * word + bit
-                    extra[rule] += scale[slot] * (losses[row, verdict] - losses[row, actions[slot]])
+                    total += scale[64 * word + bit] * (lost[start + bit] - paid[64 * word + bit])
                     bits &= bits - _ONE
-            on[rule] = extra[rule] < limits[rule]
+            extra[rule], on[rule] = total, total < limits[rule]
         for word in range(words if on[rule] else 0):
-            bits = fires[rule, word]
+            bits = exposed[rule, word]
+            start = 64 * word % rows if bits else 0
             while bits:
-                actions[64 * word + lowest_bit(bits)] = verdict
+                bit = lowest_bit(bits)
+                paid[64 * word + bit] = lost[start + bit]
                 bits &= bits - _ONE

@@ -14,6 +14,7 @@ from rulelearn.search.coverage import pack, unpack
 HANDFUL = 10  # cases: what the rows that are blanked on purpose weigh together
 _SECOND_GAP = 0.05  # the chance that another column is blank as well
 _MOST_GROUPS = 6  # other columns go blank in groups, so that time grows in step with their number
+_MOST_CELLS = 15_000_000  # rules times slots: a large model makes do with fewer groups
 _MOST_ROWS = 20_000
 
 
@@ -68,7 +69,7 @@ class Blanked:
     """Copies of the rows with one column blank: alone, and then with each group of the others.
 
     A slot is a row of a copy. `fires` is rules by slots, as bits: where each rule would fire if its
-    clause on the column held. `losses` is rows by actions, and `scale` multiplies it for each slot.
+    clause on the column held. `losses` is actions by rows, and `scale` multiplies it for each slot.
     """
 
     fires: Bits
@@ -81,7 +82,7 @@ class Rows:
     """Training rows, merged where the rules cannot tell them apart, and padded to whole words.
 
     `holds` has the bits of each clause on known values, and `gaps` those of each column. `losses`
-    is rows by actions: the weighted cost beyond that of the row's best action.
+    is actions by rows: the weighted cost beyond that of the row's best action.
     """
 
     clauses: Clauses
@@ -110,7 +111,7 @@ class Rows:
             np.ascontiguousarray(np.pad(table[:, firsts], [(0, 0), (0, -len(firsts) % 64)]))
         )
         lost = regrets(problem.costs.losses(problem.labels, problem.amounts)).T * problem.mass
-        losses = np.column_stack([np.bincount(groups, action, size) for action in lost])
+        losses = np.array([np.bincount(groups, action, size) for action in lost])
         lines = {tests: line for line, tests in enumerate(distinct)}
         own = bits[[lines[tests] for tests in clauses.conditions]], bits[len(distinct) :]
         return cls(
@@ -123,19 +124,22 @@ class Rows:
     @property
     def constants(self) -> Floats:
         """What each action loses per case, if it is taken for every case."""
-        return self.losses.sum(axis=0) / self.mass.sum()
+        return self.losses.sum(axis=1) / self.mass.sum()
 
     def blanked(self, column: int, flags: Mask) -> Blanked:
         """Real gaps weigh as they are, and all the other rows as `HANDFUL` cases."""
         from policies.loop.revisions.blanking.kernels import firing
 
         clauses, others = self.clauses, len(self.clauses.names) - 1
-        copies = np.insert(1 + np.arange(others) % _MOST_GROUPS, column, -1)
+        affordable = _MOST_CELLS // (len(clauses.rules.rules) * len(self.mass)) - 1
+        groups = min(max(affordable, 2), _MOST_GROUPS)
+        copies = 1 + (np.arange(others + 1) - (np.arange(others + 1) > column)) % groups
+        copies[column] = -1
         real = unpack(self.gaps[column])
-        imagined = ~real * (HANDFUL / (self.mass @ ~real or 1))
-        scale = [real + imagined, *[_SECOND_GAP * imagined] * min(others, _MOST_GROUPS)]
+        imagined = ~real * (HANDFUL / (self.mass[~real].sum() or 1))
+        scale = [real + imagined, *[_SECOND_GAP * imagined] * min(others, groups)]
         shape = len(clauses.rules.rules), len(scale), self.gaps.shape[1]
-        fires = np.broadcast_to(pack(self.mass > 0), shape).copy()
+        fires = np.full(shape, pack(self.mass > 0))
         firing(fires, self.holds, self.gaps, clauses.rule, clauses.column, flags, copies)
         return Blanked(fires.reshape(len(fires), -1), self.losses, np.concatenate(scale))
 
