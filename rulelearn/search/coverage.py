@@ -16,7 +16,8 @@ class Coverage:
 
     Rows are laid out class by class, each class starting on a new 64-bit word, so that counting a
     class is counting a range of words. A slot is a position in that layout. `labels` are positions
-    in `classes`; `rows` defaults to all, and the table is never copied.
+    in `classes`; `rows` defaults to all, and the table is never copied. `tail` is passed to
+    `Vocabulary.terms`, so is to be set before the first search.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Coverage:
         self.everything = pack(used)
         self.weights = np.empty(0) if weights is None else weights[self.sources] * used
         self.totals = sizes if weights is None else np.bincount(own, weights[self.rows], len(sizes))
+        self.tail = 1.0
         self._pool = np.empty((0, len(self.everything)), dtype=np.uint64)
         self._places: dict[Condition, int] = {}  # in the pool
         self._tables: dict[Vocabulary, tuple[Terms, Bits]] = {}
@@ -48,7 +50,7 @@ class Coverage:
     def table(self, vocabulary: Vocabulary) -> tuple[Terms, Bits]:
         """A vocabulary's terms on these rows, and a bitset for each."""
         if vocabulary not in self._tables:
-            terms = vocabulary.terms(self.cases, self.rows, self._row_weights)
+            terms = vocabulary.terms(self.cases, self.rows, self._row_weights, self.tail)
             places = self._pooled(terms.conditions)
             leading = places == list(range(len(places)))  # then a view will do
             self._tables[vocabulary] = terms, self._pool[slice(len(places)) if leading else places]

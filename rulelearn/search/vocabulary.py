@@ -8,7 +8,7 @@ import numpy as np
 
 from rulelearn.base import Array, Codes, Floats, InputError, Mask, checks
 from rulelearn.data import Attribute, Cases, Schema
-from rulelearn.data.bins import distinct, in_units, quantile_cuts
+from rulelearn.data.bins import Cuts, cut_between, distinct, in_units, quantile_cuts
 from rulelearn.data.hierarchies import Taxonomy, taxonomies
 from rulelearn.rules import Condition
 
@@ -34,7 +34,8 @@ class Vocabulary:
     missing
         Whether to allow `is missing`.
     cuts
-        The most thresholds for each numeric or date attribute.
+        The most thresholds for each numeric or date attribute. For a costly class of under 1% of the
+        rows, a loop adds a few near each end.
     hierarchies
         For each attribute, groups of its values: a networkx DiGraph with edges from a group to its
         members, or a `{group: members}` dict.
@@ -92,7 +93,9 @@ class Vocabulary:
                 for node, members in taxonomy.groups(attribute.values).items():
                     yield Condition(attribute.name, "in", members, node)
 
-    def terms(self, cases: Cases, rows: Codes, weights: Floats | None = None) -> "Terms":
+    def terms(
+        self, cases: Cases, rows: Codes, weights: Floats | None = None, tail: float = 1.0
+    ) -> "Terms":
         """The conditions that it allows on a table, numbered for the search.
 
         Parameters
@@ -103,6 +106,8 @@ class Vocabulary:
             The positions of the rows that decide the values and thresholds.
         weights
             A weight for each of the cases.
+        tail
+            If this share of the rows is less than a bin, the two outer bins are halved down to it.
         """
         self.check(cases.schema)
         if len(rows) > _SAMPLE:  # a fixed choice, at random so that no period in the rows shows
@@ -111,15 +116,17 @@ class Vocabulary:
         conditions: list[Condition] = []
         for attribute, column in zip(cases.schema, cases.columns, strict=True):
             if self.allows(attribute.name):
-                conditions += self._conditions(attribute, column[rows], weights)
+                conditions += self._conditions(attribute, column[rows], weights, tail)
         return Terms(tuple(conditions), self.hierarchies)
 
     def _conditions(
-        self, attribute: Attribute, column: Array, weights: Floats | None
+        self, attribute: Attribute, column: Array, weights: Floats | None, tail: float
     ) -> Iterator[Condition]:
         test = partial(Condition, attribute.name)
         if attribute.ordered:
-            for cut in quantile_cuts(attribute, column, weights, self.cuts):
+            cuts = quantile_cuts(attribute, column, weights, self.cuts)
+            outer = tail_cuts(attribute, column, weights, 1 / (self.cuts + 1), tail)
+            for cut in sorted({*cuts, *outer}):
                 yield from (test(op, in_units(attribute, cut)) for op in (">", "<="))
             if may_be_codes(attribute, numbers := distinct(column)[0]):
                 yield from (test("=", number) for number in numbers[1:-1])
@@ -130,6 +137,19 @@ class Vocabulary:
             yield from self.groups(attribute)
         if self.missing and test("is missing").test(attribute, column).any():
             yield test("is missing")
+
+
+def tail_cuts(
+    attribute: Attribute, column: Array, weights: Floats | None, share: float, least: float
+) -> Cuts:
+    """Cuts that set apart half of `share` at each end, then a quarter, until under `least`."""
+    if share <= least or len((counted := distinct(column, weights))[0]) < 2:
+        return ()
+    values, running = counted[0], np.cumsum(counted[1])
+    tails = share / 2 ** np.arange(1, np.log2(share / least) + 1)
+    marks = running[-1] * np.r_[tails, 1 - tails]
+    gaps = np.unique(np.searchsorted(running, marks).clip(max=len(values) - 2))
+    return tuple(cut_between(attribute, values[gap], values[gap + 1]) for gap in gaps)
 
 
 def may_be_codes(attribute: Attribute, values: Floats) -> bool:

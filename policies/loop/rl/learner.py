@@ -16,6 +16,7 @@ from policies.loop.revisions.pruning import PRUNINGS, thrifty
 from policies.loop.revisions.workbench import Workbench
 from policies.loop.rl import prices
 from policies.loop.rl.limits import certainty_limits, handicaps, shifted
+from policies.loop.rl.rarity import finest_tail, sure_rules
 from policies.loop.rl.spares import spares_for, with_spares
 from policies.parameters import describe
 from rulelearn import Bias, InputError, Rule, RuleSet
@@ -97,7 +98,8 @@ def _learned(
     problem = bench.stakes.problem
     least = dict(bias.min_certainty)  # type: ignore[arg-type]
     sure = [r for r in before if r.locked or not beats(least.get(r.action, 0), r.certainty)]
-    found = search(coverage, bias, sure, prices=problem.tariff.prices)
+    found = sure_rules(coverage, bias, sure, problem)
+    found += search(coverage, bias, [*sure, *found], prices=problem.tariff.prices)
     union, evidence = _ordered([*before, *found], problem), bias.evidence or "first-match"
     merged = RuleSet(union, problem.actions[0], problem.actions, evidence, problem.caution)
     rules = _pruned(merged, bias, bench)
@@ -110,6 +112,7 @@ def _rows(problem: Problem, context: Context) -> tuple[Coverage, Workbench]:
     """The rows to search and those to prune on, as bitsets that every round reuses."""
     if "bitsets" not in context.cache:
         coverage, apart = problem.coverage(), context.pruning_rows
+        coverage.tail = finest_tail(context.stakes.problem)
         judged = (
             (problem, coverage) if apart is None else (context.whole, context.whole.coverage(apart))
         )
