@@ -7,7 +7,22 @@ from pathlib import Path
 
 from benchmarks import peers, report
 from benchmarks.runner import ROOT, RunError, Runner
-from benchmarks.suites import errors, loops, multiclass, reading, scaling, speed, turney, wide, yang
+from benchmarks.suites import (
+    errors,
+    fit_time,
+    gaps,
+    loops,
+    multiclass,
+    reading,
+    scaling,
+    size,
+    speed,
+    trust,
+    turney,
+    wide,
+    wide_loops,
+    yang,
+)
 from rulelearn import InputError
 from rulelearn.base import suggest
 
@@ -15,10 +30,15 @@ SUITES = {
     "errors": errors,
     "multiclass": multiclass,
     "wide": wide,
+    "size": size,
+    "trust": trust,
+    "gaps": gaps,
+    "wide-loops": wide_loops,
     "loops": loops,
     "tests": turney,
     "yang": yang,
     "speed": speed,
+    "fit-time": fit_time,
     "scaling": scaling,
     "reading": reading,
 }
@@ -36,15 +56,18 @@ def _arguments() -> argparse.Namespace:
     add("--data-dir", type=Path, metavar="DIR", help="holds reference/ and suite/")
     add("--only", action="append", default=[], metavar="SET", help="repeatable; implies --print")
     add("--print", action="store_true", help="print the tables and leave the page alone")
-    add("--fresh", action="store_true", help="rerun peers whose cost results are cached")
+    add("--fresh", action="store_true", help="rerun learners whose cost results are cached")
+    add("--jobs", type=int, default=1, metavar="N", help="processes for costs; times take one")
     add(
         "--cache-dir",
         type=Path,
         default=cache / "rulelearn-benchmarks",
         metavar="DIR",
-        help="for the peers' environments and results; default %(default)s",
+        help="for the peers' environments, and results; default %(default)s",
     )
     args = parser.parse_args()
+    if args.jobs < 1:
+        parser.error("--jobs must be at least 1")
     args.suites = args.suites or list(SUITES)
     for name in args.suites:
         if name not in SUITES:
@@ -71,6 +94,8 @@ def main() -> int:
         cache_dir=args.cache_dir.resolve(),
         fresh=args.fresh,
         only=tuple(args.only),
+        jobs=args.jobs,
+        images=None if args.print or args.only else ROOT / "docs" / "images",
     )
     status = 0
     for name in (name for name in args.suites if runner.chosen(SUITES[name].SETS)):

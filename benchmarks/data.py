@@ -21,11 +21,14 @@ REFERENCE = (
     "pima",
     "steel-plates-faults",
 )
-WIDE = (
+WIDE_TWO_CLASSES = (
     "compas", "hmeq", "horse-colic", "icu-mortality", "ionosphere", "kr-vs-kp", "magic",
     "mammography", "online-shoppers", "phoneme", "sonar", "spambase", "taiwan-default",
-    "telco-churn", "cmc", "dermatology", "letter", "pendigits", "segment", "soybean", "vehicle",
-    "wine-quality",
+    "telco-churn",
+)  # fmt: skip
+WIDE = (
+    *WIDE_TWO_CLASSES,
+    "cmc", "dermatology", "letter", "pendigits", "segment", "soybean", "vehicle", "wine-quality",
 )  # fmt: skip
 _FILES = {name: f"reference/{name}.csv" for name in REFERENCE}
 _FILES |= {name: f"suite/{name}.csv.gz" for name in WIDE}
@@ -62,10 +65,10 @@ def folds(y: pd.Series, *, splits: int = 5, seeds: Iterable[int] = range(3)) -> 
     return np.array([np.isin(rows, test) for cv in splitters for _, test in cv.split(rows, y)])
 
 
-def holdout(y: pd.Series) -> np.ndarray:
-    """One stratified 70/30 split, as `Task.held_out`."""
+def holdout(y: pd.Series, *, share: float = 0.3, seed: int = 0) -> np.ndarray:
+    """One stratified split, as `Task.held_out`."""
     rows = np.arange(len(y))
-    _, test = train_test_split(rows, test_size=0.3, stratify=y.cat.codes, random_state=0)
+    _, test = train_test_split(rows, test_size=share, stratify=y.cat.codes, random_state=seed)
     return np.isin(rows, test)[None]
 
 
@@ -76,6 +79,13 @@ def all_rows(y: pd.Series) -> np.ndarray:
 def flat_costs(y: pd.Series, cost: float = 1.0) -> np.ndarray:
     """The matrix in which every error costs the same."""
     return cost * (1 - np.eye(len(y.cat.categories)))
+
+
+def rare_costs(y: pd.Series, miss: float) -> np.ndarray:
+    """For two classes: missing the rarer costs `miss`, and a false alarm 1."""
+    matrix = flat_costs(y)
+    matrix[np.bincount(y.cat.codes).argmin()] *= miss
+    return matrix
 
 
 def _file(data_dir: Path | None, name: str) -> Path:

@@ -1,4 +1,4 @@
-"""Simulated tables whose class is a union of known rules, plus label noise."""
+"""Simulated tables whose class follows from their attributes in a known way, plus noise."""
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,15 @@ def planted(
     noisy = concept(X, rules) ^ (row_rng.random(rows, dtype=np.float32) < NOISE)
     labels = pd.Categorical.from_codes(noisy.astype(np.int8), [NEGATIVE, POSITIVE])
     return X, pd.Series(labels, name="class"), rules
+
+
+def graded(rows: int, *, attributes: int, seed: int = 0) -> tuple[pd.DataFrame, pd.Series]:
+    """Simulate normal numbers. The class is the sign of the first five's sum, plus noise."""
+    rng = np.random.default_rng(seed)
+    noise, values = rng.normal(size=rows), rng.normal(size=(attributes, rows))
+    X = pd.DataFrame({f"x{index}": column for index, column in enumerate(values)})
+    codes = (values[:5].sum(axis=0) + noise > 0).astype(np.int8)
+    return X, pd.Series(pd.Categorical.from_codes(codes, [NEGATIVE, POSITIVE]), name="class")
 
 
 def concept(X: pd.DataFrame, rules: tuple[PlantedRule, ...]) -> np.ndarray:

@@ -10,15 +10,23 @@ from benchmarks.task import Answer, Task
 
 def cost(task: Task, answers: Sequence[Answer]) -> float:
     """Error plus test cost per held-out case, as a mean over folds."""
-    return fmean(
+    return fmean(fold_costs(task, answers))
+
+
+def fold_costs(task: Task, answers: Sequence[Answer]) -> list[float]:
+    return [
         task.matrix[task.codes[test], list(answer.predicted)].mean() + answer.spent
         for test, answer in zip(task.held_out, answers, strict=True)
-    )
+    ]
 
 
 def share(task: Task, answers: Sequence[Answer]) -> float:
     """`cost`, over that of the best action to take for every row without buying anything."""
     return ratio(cost(task, answers), task.matrix[task.codes].mean(axis=0).min())
+
+
+def size(answers: Sequence[Answer]) -> float:
+    return fmean(answer.conditions for answer in answers)
 
 
 def accuracy(task: Task, predicted: Sequence[int] | np.ndarray) -> float:

@@ -57,6 +57,9 @@ class Task:
             hidden = None if self.hidden is None else self.hidden[test]
             yield Fold(self, self.X[~test], self.y[~test], self.X[test], hidden)
 
+    def first_fold(self) -> Self:
+        return attrs.evolve(self, held_out=self.held_out[:1])
+
     def bill(self, bought: Iterable[str]) -> float:
         """The price of one case's tests, in order, each paid for once."""
         prices = {price.attribute: price for price in self.prices}
@@ -134,14 +137,16 @@ class Answer:
     """One learner on one fold.
 
     `predicted` holds a class code per held-out row, and `spent` the mean bill for tests.
-    `rules` counts the default too, and a tree's leaves; `conditions` is given for our rule
-    sets only. `seconds` is the timed call alone.
+    `rules` counts the default too, and a tree's leaves; `conditions` counts those of all the
+    rules, a tree's splits, or a linear model's columns. `estimate` is the cost that our model
+    expected, with the ends of its interval. `seconds` is the timed call alone.
     """
 
     seconds: float
     predicted: tuple[int, ...] = attrs.field(default=(), converter=_integers)
     rules: int | None = None
     conditions: int = 0
+    estimate: tuple[float, ...] = attrs.field(default=(), converter=tuple)
     spent: float = 0.0
     peak_bytes: int = 0
 

@@ -1,13 +1,14 @@
-"""Runs one learner on every fold of a saved task, in whichever environment starts it."""
+"""Runs learners on every fold of a saved task, in whichever environment starts it."""
 
 import importlib
 import json
 import resource
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import attrs
 
@@ -44,17 +45,24 @@ def peak_bytes() -> int:
     return int(status.partition("VmHWM:")[2].split()[0]) * 1024
 
 
+def answer(task: Task, jobs: Sequence[Mapping[str, Any]]) -> list[str]:
+    """For each job, its answers as JSON. The jobs take turns on a fold, so they can share work."""
+    answers: list[list[dict[str, Any]]] = [[] for _ in jobs]
+    for fold in task.folds():
+        for job, given in zip(jobs, answers, strict=True):
+            module, function = job["function"].split(":")
+            learner = getattr(importlib.import_module(f"benchmarks.learners.{module}"), function)
+            run = partial(learner, **job["options"])
+            if job["warm_up"]:
+                run(sample(fold))
+            one = fastest(run, fold) if job["timed"] else run(fold)
+            given.append(attrs.asdict(attrs.evolve(one, peak_bytes=peak_bytes())))
+    return list(map(json.dumps, answers))
+
+
 def main(folder: Path) -> None:
-    job = json.loads((folder / "job.json").read_text())
-    module, function = job["function"].split(":")
-    learner = getattr(importlib.import_module(f"benchmarks.learners.{module}"), function)
-    run = partial(learner, **job["options"])
-    answers = []
-    for fold in Task.load(folder / "task.npz").folds():
-        if job["warm_up"]:
-            run(sample(fold))
-        answer = fastest(run, fold) if job["timed"] else run(fold)
-        answers.append(attrs.asdict(attrs.evolve(answer, peak_bytes=peak_bytes())))
+    jobs = json.loads((folder / "jobs.json").read_text())
+    answers = answer(Task.load(folder / "task.npz"), jobs)
     (folder / "answers.json").write_text(json.dumps(answers))
 
 

@@ -18,10 +18,12 @@ def run(fold: Fold, *, jar: str) -> Answer:
     _, seconds = clocked(model.buildClassifier, _instances(fold.X, fold.y))
     no_labels = pd.Series(index=fold.unseen.index, dtype=fold.y.dtype)
     unseen = _instances(fold.unseen, no_labels)
+    rules = model.getClassifier().getRuleset()
     return Answer(
         seconds=seconds,
         predicted=[model.classifyInstance(unseen.instance(i)) for i in range(len(no_labels))],
-        rules=int(model.getClassifier().getRuleset().size()),
+        rules=int(rules.size()),
+        conditions=sum(int(rules.elementAt(i).size()) for i in range(rules.size())),
     )
 
 

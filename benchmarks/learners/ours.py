@@ -14,15 +14,20 @@ from policies.loop.steering import once
 from rulelearn import Bias, RuleSet, learn_rules
 
 
-def fit(fold: Fold, *, policy: str) -> Answer:
-    """Fit, then predict; or consult, when values are hidden."""
-    model = PolicyClassifier(policy, costs=_costs(fold.task), random_state=0)
+def fit(fold: Fold, *, policy: str, seed: int = 0, **settings: Any) -> Answer:
+    """Fit, then predict; or consult, when values are hidden. `settings` are the policy's own."""
+    model = PolicyClassifier(policy, costs=_costs(fold.task), random_state=seed)
+    model.set_params(**{f"policy__{name}": value for name, value in settings.items()})
     _, seconds = clocked(model.fit, fold.X, fold.y)
     figures: dict[str, Any] = {"seconds": seconds}
     if hasattr(model, "rules_"):
         figures["rules"] = len(model.rules_)
-    if isinstance(model.model_, RuleSet):
+    if hasattr(model, "size_"):
+        figures["conditions"] = model.size_
+    elif isinstance(model.model_, RuleSet):
         figures["conditions"] = sum(len(rule.conditions) for rule in model.model_.rules)
+    if estimate := getattr(model, "estimate_", None):
+        figures["estimate"] = map(float, (estimate.cost, estimate.low, estimate.high))
     if fold.hidden is not None:
         return attrs.evolve(_consult(model, fold), **figures)
     predicted = model.predict(fold.unseen) if len(fold.unseen) else ()

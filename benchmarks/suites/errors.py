@@ -42,9 +42,8 @@ def compare(runner: Runner, tasks: Mapping[str, Task], peers: Sequence[Learner])
     auto = ours("auto")
     readable = [peer for peer in peers if peer is not BOOSTING]
     cost_rows, size_rows, to_readable, to_boosting = [], [], {}, {}
-    for name, task in tasks.items():
-        answers = {peer: runner.cached(peer, task) for peer in peers}
-        answers[auto] = runner.run(auto, task)
+    for name, answers in runner.compare([*peers, auto], tasks).items():
+        task = tasks[name]
         costs = {learner: scores.cost(task, given) for learner, given in answers.items()}
         to_readable[name] = scores.ratio(costs[auto], min(costs[peer] for peer in readable))
         to_boosting[name] = scores.ratio(costs[auto], costs[BOOSTING])

@@ -10,7 +10,7 @@ from benchmarks import data, scores
 from benchmarks.peers import ours
 from benchmarks.report import markdown
 from benchmarks.runner import Runner
-from benchmarks.suites import errors, wide
+from benchmarks.suites import errors, wide, wide_loops
 from benchmarks.task import Price, Task
 from evaluators import RiskPenalty
 from policies import Loop, PolicyClassifier, Round
@@ -19,7 +19,8 @@ from rulelearn import Bias
 PEERS = ()
 NOISY = ("german-credit", "heart-cleveland", "breast-cancer-ljubljana")
 TELLING = {"vote": "physician-fee-freeze", "heart-cleveland": "thal"}  # each table's best test
-BUYERS = (*wide.OURS, ours("adaptive"), ours("icet"))
+OURS = (wide.AUTO, *wide_loops.LOOPS)
+BUYERS = (*OURS, ours("adaptive"), ours("icet"))
 ERROR_COST, DEAR = 600, 5_000
 PENALTIES, SAMPLES, TRAINED, TESTED = (0, 3, 10, 30, 100), 50, 100, 915
 
@@ -29,7 +30,10 @@ def noisy(runner: Runner) -> str:
         given = errors.task(name, runner)
         return attrs.evolve(given, held_out=data.folds(given.y, splits=3))
 
-    return wide.table("At 5:1", {name: wide.results(runner, task(name)) for name in NOISY})
+    rows = wide.results(runner, OURS, {name: task(name) for name in NOISY})
+    means = np.mean(list(rows.values()), axis=0)[:, 0]
+    ratios = ["Mean over `auto`'s", *(f"{share / means[0]:.3f}" for share in means)]
+    return markdown(["At 5:1", *(learner.name for learner in OURS)], [*wide.lines(rows), ratios])
 
 
 def priced(runner: Runner) -> str:
