@@ -19,14 +19,10 @@ def fit(fold: Fold, *, policy: str, seed: int = 0, **settings: Any) -> Answer:
     model = PolicyClassifier(policy, costs=_costs(fold.task), random_state=seed)
     model.set_params(**{f"policy__{name}": value for name, value in settings.items()})
     _, seconds = clocked(model.fit, fold.X, fold.y)
-    figures: dict[str, Any] = {"seconds": seconds}
+    figures: dict[str, Any] = {"seconds": seconds, "conditions": int(model.size_ or 0)}
     if hasattr(model, "rules_"):
         figures["rules"] = len(model.rules_)
-    if hasattr(model, "size_"):
-        figures["conditions"] = model.size_
-    elif isinstance(model.model_, RuleSet):
-        figures["conditions"] = sum(len(rule.conditions) for rule in model.model_.rules)
-    if estimate := getattr(model, "estimate_", None):
+    if estimate := model.estimate_:
         figures["estimate"] = map(float, (estimate.cost, estimate.low, estimate.high))
     if fold.hidden is not None:
         return attrs.evolve(_consult(model, fold), **figures)

@@ -34,8 +34,8 @@ class Vocabulary:
     missing
         Whether to allow `is missing`.
     cuts
-        The most thresholds for each numeric or date attribute. For a costly class of under 1% of the
-        rows, a loop adds a few near each end.
+        The most thresholds for each numeric or date attribute. For a costly class of under 1% of
+        the rows, a loop adds a few near each end.
     hierarchies
         For each attribute, groups of its values: a networkx DiGraph with edges from a group to its
         members, or a `{group: members}` dict.
@@ -148,7 +148,7 @@ def tail_cuts(
     values, running = counted[0], np.cumsum(counted[1])
     tails = share / 2 ** np.arange(1, np.log2(share / least) + 1)
     marks = running[-1] * np.r_[tails, 1 - tails]
-    gaps = np.unique(np.searchsorted(running, marks).clip(max=len(values) - 2))
+    gaps = np.unique(np.searchsorted(running, marks).clip(max=len(values) - 2)).tolist()
     return tuple(cut_between(attribute, values[gap], values[gap + 1]) for gap in gaps)
 
 
