@@ -51,6 +51,7 @@ nav:
       - explanation/loops.md
       - explanation/trees.md
       - explanation/bayes.md
+      - explanation/gaps.md
       - explanation/buying.md
       - explanation/error-caps.md
       - explanation/comparing.md
