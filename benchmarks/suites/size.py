@@ -15,6 +15,7 @@ SETS = data.WIDE_TWO_CLASSES
 SIZES, EQUAL = (3, 5, 10, 20), 10
 PEERS = (CART, split(EQUAL), C50, JRIP)
 UNLIMITED = (wide.AUTO, CART, C50, JRIP)
+CONSTANT = (1.0, 0.0)  # its share and its size
 IMAGE = "cost-against-size.png"
 
 
@@ -30,12 +31,12 @@ def run(runner: Runner) -> str:
         plot(means, runner.images / IMAGE)
 
     def at(size: int) -> wide.Results:
-        """The three learners, then the better peer on each table."""
+        """The three learners, then the best of the peers and the constant on each table."""
         places = [learners.index(learner) for learner in limited(size)]
         rows = {name: [row[place] for place in places] for name, row in found.items()}
-        return {name: [*row, min(row[1:])] for name, row in rows.items()}
+        return {name: [*row, min(*row[1:], CONSTANT)] for name, row in rows.items()}
 
-    names = [*(learner.name for learner in limited(EQUAL)), "Better peer, in hindsight"]
+    names = [*(learner.name for learner in limited(EQUAL)), "Best peer, in hindsight"]
     others = [[size, *wide.lines(at(size))[-1][1:]] for size in SIZES if size != EQUAL]
     return "\n\n".join(
         [
