@@ -57,15 +57,15 @@ def plot(means: Mapping[Learner, np.ndarray], path: Path) -> None:
         own = [learner for learner in means if learner.name == name]
         shares, sizes = np.transpose([means[learner] for learner in own])
         free = [place for place, learner in enumerate(own) if learner in UNLIMITED]
-        style = "-" if len(own) > 1 else ""
-        [line] = axes.plot(sizes, shares, marker=marker, linestyle=style, label=name.strip("`"))
+        style, face = ("-", None) if len(own) > 1 else ("", "white")
+        [line] = axes.plot(sizes, shares, marker + style, mfc=face, label=name.strip("`"))
         axes.plot(sizes[free], shares[free], marker, color=line.get_color(), mfc="white", ms=8)
     axes.set_xscale("log")
     low, high = axes.get_xlim()
     ticks = [tick for tick in (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500) if low <= tick <= high]
     axes.set_xticks(ticks, labels=map(str, ticks))
     axes.minorticks_off()
-    axes.set_xlabel("Mean size, in conditions or splits (hollow: at its defaults)")
+    axes.set_xlabel("Mean size, in conditions or splits (hollow: no size asked for)")
     axes.set_ylabel("Mean share of the best constant's cost")
     axes.grid(alpha=0.3)
     axes.legend()
