@@ -147,7 +147,13 @@ class Tariff:
 
     @cached_property
     def _members(self) -> list[Codes]:
-        return [np.flatnonzero(self.groups == n) for n in range(self.groups.max(initial=-1) + 1)]
+        return [np.flatnonzero(self.groups == n) for n in np.unique(self.groups) if n >= 0]
+
+    def take(self, attributes: Codes) -> "Tariff":
+        """The prices of some attributes alone."""
+        arrays = self.for_sale, self.full, self.discounted, self.groups, self.delayed
+        for_sale, full, discounted, groups, delayed = (array[attributes] for array in arrays)
+        return Tariff(for_sale, full, discounted, groups, delayed, self.places)
 
     def money(self, units: Codes) -> Floats:
         amounts = units.astype(np.float64)

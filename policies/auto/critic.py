@@ -9,6 +9,8 @@ from policies.loop.critics.validation import CrossValidation
 from policies.loop.learning import Fit
 from policies.loop.training import Critique, Trainer
 
+_UNDERRATED = 1.25  # a smooth model underrates what a list loses by departing from it
+
 
 @attrs.frozen
 class ListCritic:
@@ -30,8 +32,14 @@ class ListCritic:
         from policies.auto.table import table_of
 
         imitating = getattr(trainer.bias, "method", None) == "imitation"
-        if imitating and (table := table_of(trainer.bias, trainer.context)).teachable:
-            return _estimated(trainer, trainer.learn(final=True), table.rows)
+        if (
+            imitating
+            and len(problem.classes) == 2
+            and (table := table_of(trainer.bias, trainer.context)).teachable
+        ):
+            fit = trainer.learn(final=True)
+            if fit.notes is not None:  # the constant has none
+                return _estimated(trainer, fit, table.rows)
         return CrossValidation()(trainer, problem, rng)
 
 
@@ -45,13 +53,18 @@ def _estimated(trainer: Trainer, fit: Fit, rows: np.ndarray) -> Critique:
     risks = costs.risks(chances, whole.amounts)
     taught[rows] = cheapest(risks[rows])
     lost = regrets(costs.losses(whole.labels, whole.amounts))[everyone, taught]
-    lost += risks[everyone, followed] - risks[everyone, taught] + stakes.tests * spent
+    lost += _UNDERRATED * (risks[everyone, followed] - risks[everyone, taught])
+    lost += stakes.tests * spent
     outcome, actions = whole.outcome(taught, spent), np.eye(len(whole.actions))
-    changes = (actions[followed] - actions[taught]) * whole.mass[:, None]
+    changes = actions[followed] - actions[taught]
+    extra = (
+        _UNDERRATED * (whole.costs.risks(chances, whole.amounts) * changes).sum(axis=1) * whole.mass
+    )
+    paid = whole.costs.losses(whole.labels, whole.amounts)[everyone, taught] + spent
     outcome = attrs.evolve(
         outcome,
-        confusion=outcome.confusion + chances.T @ changes,
-        error_total=outcome.error_total
-        + (whole.costs.risks(chances, whole.amounts) * changes).sum(),
+        confusion=outcome.confusion + chances.T @ (changes * whole.mass[:, None]),
+        error_total=outcome.error_total + extra.sum(),
     )
-    return Critique(outcome, stakes.unit * lost * whole.mass)
+    doubt = abs(extra.sum()) / outcome.cases / 2
+    return Critique(outcome, stakes.unit * lost * whole.mass, paid * whole.mass + extra, doubt)

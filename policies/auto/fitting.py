@@ -7,12 +7,16 @@ import attrs
 import numpy as np
 
 from evaluators.outcome import cheapest
-from policies.auto.search.lists import BoxRule, ListSearch
-from policies.auto.sharpening import sharpened
+from policies.auto.imitation import lesson
+from policies.auto.search.boxes import BoxRule
+from policies.auto.search.lists import ListSearch, SearchSettings
+from policies.auto.search.rows import BinnedRows
 from policies.auto.table import Shape, Table, table_of
+from policies.auto.writing import finished, written
 from policies.loop.learning import Context, Fit
-from rulelearn import Rule, RuleSet
 from rulelearn.base import Floats
+
+_FEW = (5, 1)  # the fewest real rows behind an imitation's rule: with two classes, and with more
 
 
 class Request(Shape, Protocol):
@@ -32,66 +36,72 @@ class Notes:
     unseen: Floats | None = None
 
 
+@attrs.frozen(eq=False)
+class _Path:
+    """Lists on some rows, each settled from the last at the next of `charges`.
+
+    They are kept for later calls, so that the result never depends on the order of calls.
+    """
+
+    settings: SearchSettings
+    sample: BinnedRows
+    charges: list[float]
+    unseen: Floats | None = None
+    _lists: list[ListSearch] = attrs.field(factory=list, init=False)
+
+    def at(self, charge: float) -> ListSearch:
+        higher = [one for one in self.charges if one >= charge]
+        for steps in range(len(self._lists), len(higher)):
+            self._lists.append(self._settled(steps, higher[steps]))
+        if charge in higher:
+            return self._lists[len(higher) - 1]
+        return self._settled(len(higher), charge)
+
+    def from_(self, start: tuple[BoxRule, ...], charge: float) -> ListSearch:
+        search = ListSearch(attrs.evolve(self.settings, start=start), self.sample)
+        search.settle(charge)
+        return search
+
+    def _settled(self, steps: int, charge: float) -> ListSearch:
+        if not steps:
+            return self.from_(self.settings.start, charge)
+        search = copy.copy(self._lists[steps - 1])
+        search.settle(charge)
+        return search
+
+
 def fit_list(bias: Request, rng: np.random.Generator, context: Context) -> Fit:
     whole = table_of(bias, context)
     if whole not in context.cache:
-        context.cache[whole] = whole.part(context.rows), []
-    table, path = context.cache[whole]
+        context.cache[whole] = whole.part(context.rows), {}
+    table, paths = context.cache[whole]
     if not len(table.rows):
         problem = context.stakes.problem
         default = problem.actions[cheapest(problem.totals @ problem.matrix)]
         return Fit(table.locked.with_default(default), notes=Notes(()))
-    unseen = None
-    if bias.method == "imitation" and table.teachable:
-        from policies.auto.imitation import imitated  # loads scikit-learn's forests
-
-        search, unseen = imitated(table, rng)
-    elif context.judged or bias.method == "direct":
-        start = context.judged.notes.rules if context.judged else table.settings.start
-        search = ListSearch(attrs.evolve(table.settings, start=start), table.sample)
-        search.settle(bias.charge)
+    imitating = bias.method == "imitation" and table.teachable
+    if imitating not in paths:
+        paths[imitating] = _path(table, whole, imitating, rng)
+    path, charge = paths[imitating], bias.charge * table.share
+    if context.judged:
+        search = path.from_(context.judged.notes.rules, charge)
+    elif bias.method == "direct":
+        search = path.from_(table.settings.start, charge)
     else:
-        search = _along(path, table, whole.charges, bias.charge)
-    rules = _written(table, search, context.final, sharpen=unseen is None)
-    notes = Notes(tuple(search.rules), unseen)
-    return Fit(
-        rules.with_rules([*table.locked.rules, *rules.rules]), {"charge": search.charge}, notes
-    )
+        search = path.at(charge)
+    rules = written(table, search.list)
+    if context.final:
+        rules = finished(table, rules, sharpen=not imitating)
+    rules = rules.with_rules([*table.locked.rules, *rules.rules])
+    return Fit(rules, notes=Notes(search.list.rules, path.unseen))
 
 
-def _along(path: list[ListSearch], table: Table, charges: list[float], charge: float) -> ListSearch:
-    """A list settled at each of the higher `charges` in turn, and then at `charge`.
-
-    `path` keeps those lists for later calls, so the result never depends on the order of calls.
-    """
-
-    def settled(steps: int, charge: float) -> ListSearch:
-        search = copy.copy(path[steps - 1]) if steps else ListSearch(table.settings, table.sample)
-        search.settle(charge)
-        return search
-
-    higher = [one for one in charges if one >= charge]
-    for steps in range(len(path), len(higher)):
-        path.append(settled(steps, higher[steps]))
-    return path[len(higher) - 1] if charge in higher else settled(len(higher), charge)
-
-
-def _written(table: Table, search: ListSearch, final: bool, *, sharpen: bool) -> RuleSet:
-    """The list in the user's terms. Only a `final` one gets exact thresholds and certainties.
-
-    A rule's certainty is the corrected share of the rows it decides for which it acts best.
-    """
-    problem, sample = table.problem, table.sample
-    ordered = sample.billing.in_order if sample.billing else tuple
-    conditions, actions = table.settings.space.conditions, problem.actions
-    listed = [Rule(conditions(ordered(box)), actions[action]) for box, action in search.rules]
-    rules = RuleSet(listed, actions[search.default], actions)
-    if not final:
-        return rules
-    if sharpen and sample.billing is None:
-        rules = sharpened(rules, problem.cases, sample.weights, sample.losses)
-    deciders, size = rules.decide(problem.cases), len(rules.verdicts)
-    best = sample.losses[rules.verdicts[deciders], sample.everyone] <= sample.losses.min(axis=0)
-    right, cases = (np.bincount(deciders, w, size) for w in (sample.weights * best, sample.weights))
-    sure = np.round(np.maximum(right - 0.5, 0) / np.maximum(cases, 1), 6)
-    return rules.with_rules(attrs.evolve(r, certainty=sure[n]) for n, r in enumerate(rules.rules))
+def _path(table: Table, whole: Table, imitating: bool, rng: np.random.Generator) -> _Path:
+    charges = [one * table.share for one in whole.charges("imitation" if imitating else "labels")]
+    if not imitating:
+        return _Path(table.settings, table.sample, charges)
+    taught = lesson(table, rng)
+    few = _FEW[len(table.problem.classes) > 2] * float(table.sample.cases.min())
+    least = max(table.settings.least, few)
+    settings = attrs.evolve(table.settings, least=least, wide=0)
+    return _Path(settings, taught.sample, charges, taught.unseen)

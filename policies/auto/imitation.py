@@ -1,58 +1,46 @@
-"""A list that imitates a smooth model on simulated cases."""
+"""The rows on which a list imitates a smooth model."""
 
 import attrs
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from policies.auto.search.lists import BinnedRows, BoxRule, ListSearch
+from policies.auto.search.rows import BinnedRows
 from policies.auto.table import Table
-from policies.auto.teacher import Teacher, simulate
-from policies.loop.critics.validation import CrossValidation
+from policies.auto.teacher import simulate, taught
 from rulelearn.base import Floats, progress
 
-_IMITATION = (4e-3, 7e-4)  # charges, as shares of what a perfect model would save over a constant
-_SIMULATED = 8_000
-_REAL_SHARE = 0.1  # of the weight in imitation, which the real rows and their labels keep
+_EACH, _FEWEST, _MOST = 10, 4_000, 10_000  # rows in all: for each real one, and the limits
+_REAL_SHARES = (0.15, 0.4)  # of the weight, kept by the labels: on a tiny table, and on a huge one
+_HALFWAY = 2_000  # rows, for that share
 
 
-def imitated(table: Table, rng: np.random.Generator) -> tuple[ListSearch, Floats]:
-    """The list, and the class probabilities that its teacher gave each row without seeing it."""
-    with threadpool_limits(1):
-        return _imitated(table, rng)
+@attrs.frozen(eq=False)
+class Lesson:
+    """The real rows and then simulated ones, with the costs that the smooth model expects.
+
+    `unseen` has the class probabilities that it gave each real row without seeing it.
+    """
+
+    sample: BinnedRows
+    unseen: Floats
 
 
-def _imitated(table: Table, rng: np.random.Generator) -> tuple[ListSearch, Floats]:
-    settings, sample, problem = table.settings, table.sample, table.problem
-    folds = CrossValidation().splits(problem, rng)
+def lesson(table: Table, rng: np.random.Generator) -> Lesson:
     progress.report("fitting a smooth model to imitate")
-    feature_set, costs, weights = settings.space.feature_set, problem.costs, sample.weights
-    seed = int(rng.integers(2**31))
-    teacher = Teacher(feature_set, sample, problem.labels, folds, seed)
+    sample, problem, feature_set = table.sample, table.problem, table.settings.space.feature_set
+    size, costs, weights = len(problem), problem.costs, sample.weights
+    extra = max(int(np.clip(_EACH * size, _FEWEST, _MOST)) - size, 0)
     priced = [n for n, f in enumerate(feature_set.features) if f.attribute.name in costs.columns]
-    bins, sources = simulate(sample.bins, weights, priced, _SIMULATED, rng)
-    each = (1 - _REAL_SHARE) * weights.sum() / _SIMULATED
-    losses = each * costs.risks(teacher.proba(bins), problem.amounts[sources]).T
-    imitation = BinnedRows(
-        np.vstack([bins, sample.bins]),
-        np.concatenate([np.full(_SIMULATED, each), _REAL_SHARE * weights]),
-        np.ascontiguousarray(np.hstack([losses, _REAL_SHARE * sample.losses])),
-        sample.billing,
-    )
-    progress.report("fitting rules to the smooth model")
-    search = ListSearch(attrs.evolve(settings, widths=(4,) * len(settings.widths)), imitation)
-    for share in _IMITATION:
-        search.settle(share * imitation.regret)
-    search.rules = _supported(search.rules, search.default, sample)
-    return search, teacher.unseen
-
-
-def _supported(rules: list[BoxRule], default: int, sample: BinnedRows) -> list[BoxRule]:
-    """Without the rules that decide no real case, or that the real cases they decide contradict."""
-    place = 0
-    while place < len(rules):
-        totals = sample.losses[:, sample.deciders(rules) == place].sum(axis=1)
-        if totals.any() and totals[rules[place][1]] <= totals.min() + 1e-12 * np.abs(totals).max():
-            place += 1
-        else:
-            rules = rules[:place] + rules[place + 1 :]
-    return rules
+    simulated, sources = simulate(sample.bins, weights, priced, extra, rng)
+    bins = np.vstack([sample.bins, simulated])
+    with threadpool_limits(1):
+        proba = taught(feature_set, bins, problem.labels, weights, rng)
+    proba = np.pad(proba, ((0, 0), (0, len(problem.classes) - proba.shape[1])))
+    real = float(np.interp(size / (size + _HALFWAY), (0, 1), _REAL_SHARES))
+    mass = np.append(weights, np.full(extra, weights.mean())) * (1 - real) * size / len(bins)
+    losses = costs.risks(proba, np.vstack([problem.amounts, problem.amounts[sources]])).T * mass
+    losses[:, :size] += real * sample.losses
+    mass[:size] += real * weights
+    cases = np.append(sample.cases, np.zeros(extra))
+    rows = BinnedRows(bins, mass, np.ascontiguousarray(losses), cases, sample.billing)
+    return Lesson(rows, proba[:size])

@@ -6,8 +6,9 @@ import attrs
 import numpy as np
 
 from evaluators import Problem
+from policies.loop.guarantees import Guarantees, Trends, as_trends
 from policies.loop.learning import Context, Fit
-from rulelearn import Vocabulary
+from rulelearn import RuleSet, Vocabulary
 from rulelearn.base import InputError, checks
 
 VOCABULARY = Vocabulary(negation=True, missing=True, cuts=48)
@@ -24,18 +25,16 @@ class ListBias:
     Parameters
     ----------
     method
-        `"labels"` fits the rows' own costs. `"imitation"` fits a smooth model's, on simulated
-        cases, and sets its own charge; where no such model can be fitted, it is `"labels"`.
+        `"labels"` fits the rows' own costs. `"imitation"` fits a smooth model's, on real and
+        simulated cases; where no such model can be fitted, it is `"labels"`.
         `"direct"` is for a table too small to validate on: one search, at the given charge alone.
     charge
         What each condition must save, in all, over the rows. None starts well above chance gains,
         or takes `"direct"` if there are under 50 cases.
-    max_rules
-        The most rules, not counting the default.
-    max_conditions
-        The most conditions in a rule.
-    vocabulary
-        The conditions to use, with at most 61 cuts.
+    size, min_cases, monotone, max_rules, max_conditions, vocabulary
+        As for `Auto`.
+    or_missing
+        Whether the search may give a condition `or missing`, where the rows have gaps.
 
     Examples
     --------
@@ -54,9 +53,18 @@ class ListBias:
         default="labels", validator=checks.one_of("labels", "imitation", "direct")
     )
     charge: float | None = attrs.field(default=None, validator=checks.number(0, optional=True))
-    max_rules: int = attrs.field(default=19, validator=checks.whole(0))
+    size: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
+    min_cases: int | None = attrs.field(default=None, validator=checks.whole(1, optional=True))
+    monotone: Trends = attrs.field(default=(), converter=as_trends)
+    max_rules: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
     max_conditions: int = attrs.field(default=8, validator=checks.whole(1))
     vocabulary: Vocabulary = attrs.field(default=VOCABULARY, validator=valid_vocabulary)
+    or_missing: bool = attrs.field(default=True, validator=checks.flag)
+
+    @property
+    def guarantees(self) -> Guarantees:
+        """`size`, `min_cases` and `monotone`, for whatever changes the list later."""
+        return Guarantees(self.size, self.min_cases, self.monotone)
 
 
 @attrs.frozen
@@ -94,9 +102,24 @@ class CostSearch:
         table = table_of(bias, context)
         if bias.charge is not None:
             return bias
-        if table.tiny and bias.method != "imitation":
+        if table.tiny:
             return attrs.evolve(bias, method="direct", charge=table.direct_charge)
-        return attrs.evolve(bias, charge=table.charges[0])
+        method = "labels" if bias.method == "imitation" and not table.teachable else bias.method
+        return attrs.evolve(bias, method=method, charge=table.charges(method)[0])
+
+    def keeps(self, rules: RuleSet, bias: ListBias, context: Context) -> bool:
+        """Whether a changed list still has the bias's `size`, `min_cases` and `monotone`.
+
+        Parameters
+        ----------
+        rules
+            The list.
+        bias
+            The bias that it was learned under.
+        context
+            The loop's `Context`.
+        """
+        return bias.guarantees.breach(rules, context.whole) is None
 
     def __call__(
         self,

@@ -1,20 +1,25 @@
 """`auto`'s steering, and its choice among the rounds."""
 
+import math
 from collections.abc import Generator, Sequence
+from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
 
-from evaluators.outcome import regrets
-from evaluators.scores import beats
+from evaluators.outcome import cheapest, regrets
 from policies.auto.learner import ListBias
 from policies.loop.learning import Context
 from policies.loop.rounds import Round, clearly_better
 
+if TYPE_CHECKING:
+    from policies.auto.table import Table
+
+K = dict(worth=0.001, noise=0.5, inoise=0.25, vs=1.5, const=0.0, floor=1.3, crisp=0.2, chance=1.0)
 _REASONS = {
     "constant": "no rule list validated better than a constant",
-    "labels": "the size with the least validated cost",
-    "imitation": "no further rule follows the smooth model closer",
+    "labels": "no longer list validated clearly cheaper",
+    "imitation": "no further rule follows the smooth model clearly closer",
     "direct": "no further rule pays; too few cases to validate",
 }
 
@@ -22,9 +27,9 @@ _REASONS = {
 def falling_charges(
     history: Sequence[Round], context: Context, constant: Round | None = None
 ) -> Generator[ListBias, None, str | None]:
-    """`auto`'s steering: halve the charge until the score has twice got worse, then imitate.
+    """`auto`'s steering: halve the charge while longer lists pay, on the labels and then imitating.
 
-    The imitation is tried on up to 5,000 rows, unless the best list is nearly perfect.
+    The imitation is tried on up to 20,000 rows, unless the best list is nearly perfect.
 
     Parameters
     ----------
@@ -52,36 +57,67 @@ def falling_charges(
     table = table_of(last, context)
     if not len(table.rows):
         return "the locked rules decide every case"
-    if last.method == "labels":
-        scores = [round_.score for round_ in (constant, *history) if round_]
-        lower = [charge for charge in table.charges if charge < last.charge]
-        worse = len(scores) > 3 and beats(max(scores), scores[-2]) and beats(*scores[-2:])
-        if lower and not worse:
-            yield attrs.evolve(last, charge=lower[0])
-        elif table.teachable and _lost(best, context) > 0.01 * table.sample.regret > 0:
-            yield attrs.evolve(last, method="imitation")
+    path = [round_ for round_ in history if round_.bias.method == last.method]
+    lowest, lower = _lowest(history, best, table, context), None
+    if last.method != "direct" and last.charge > 1.1 * lowest and not _past_best(path, history):
+        lower = next((one for one in table.charges(last.method) if one < last.charge), None)
+    if lower is not None:
+        yield attrs.evolve(last, charge=max(lower, lowest))
+    elif last.method == "imitation":
+        yield attrs.evolve(last, method="labels", charge=None)
     return _REASONS["constant" if best is constant else best.bias.method]
 
 
+def _lowest(history: Sequence[Round], best: Round, table: "Table", context: Context) -> float:
+    """The charge below which conditions would not be worth reading, or would follow noise."""
+    if table.many_values:
+        return 0.0
+    lost, regret = (
+        _lost(max(history, key=lambda round_: round_.score), context),
+        table.sample.regret,
+    )
+    methods = history[0].bias.method, history[-1].bias.method
+    if (
+        methods == ("imitation", "labels")
+        and lost > K["crisp"] * regret
+        and best is not history[-1]
+    ):
+        return math.sqrt(table.unit * lost)
+    return K["floor"] * _worth(best) * math.sqrt(max(lost * regret, 0.0))
+
+
+def _past_best(path: Sequence[Round], history: Sequence[Round]) -> bool:
+    """Whether longer lists are unlikely to win: the last two each did worse, or stayed at the size
+    limit, or are well behind a shorter imitation.
+    """
+    if len(path) < 3:
+        return False
+    burdens, limit = _burdens(path), path[-1].bias.size
+    if limit is not None and all(_size(one) >= limit for one in path[-3:]):
+        return True
+    rivals = [one for one in history if one not in path and 0 < _size(one) <= _size(path[-2])]
+    if all(any(clearly_better(one, late, 2) for one in rivals) for late in path[-2:]):
+        return True
+    return bool(min(burdens) + 1e-9 < burdens[-2] < burdens[-1] - 1e-9)
+
+
 def _lost(round_: Round, context: Context) -> float:
-    """What a round lost to a perfect model, in the costs that the score implies."""
+    """What a round lost to a perfect model on all rows, in the costs that the score implies."""
     stakes, outcome = context.stakes, round_.outcome
     if round_.losses is not None and stakes.unit:
-        return float(round_.losses.sum() / stakes.unit)
-    errors = (outcome.confusion * regrets(stakes.problem.matrix)).sum()
-    return (
-        float(errors + stakes.tests * outcome.test_total)
-        * context.whole.totals.sum()
-        / outcome.cases
-    )
+        lost = round_.losses.sum() / stakes.unit
+    else:
+        errors = (outcome.confusion * regrets(stakes.problem.matrix)).sum()
+        lost = errors + stakes.tests * outcome.test_total
+    return float(lost * context.whole.totals.sum() / outcome.cases)
 
 
 def steadiest(rounds: Sequence[Round], constant: Round | None = None) -> Round:
-    """`auto`'s `choose`: the best round, but an imitation unless that is clearly worse.
+    """`auto`'s `choose`: the shortest list within noise of the cheapest.
 
-    An imitation varies least from sample to sample. Among equal scores the middle round wins, which
-    is the least sensitive to refitting; but the last if they lose nothing, so that the refit may
-    learn the rarest exception too.
+    A condition must cut the cost by 0.2%, over the number of classes less one, unless `size` is
+    given. An imitation varies least from sample to sample, so it wins unless a list fitted to the
+    labels is better by a standard error.
 
     Parameters
     ----------
@@ -101,16 +137,55 @@ def steadiest(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     if constant and not (rounds[0].bias.method == "direct" and rounds[0].final):
         path.insert(0, constant)
     if not (path and imitations):
-        return _middle_best(path or imitations)
-    best, imitation = _middle_best(path), _middle_best(imitations)
-    tied = not beats(best.score, imitation.score) and not beats(imitation.score, best.score)
-    return best if tied or clearly_better(best, imitation, 1) else imitation
+        return _shortest(path or imitations, K["noise"])
+    own, imitation = _shortest(path, K["noise"]), _shortest(imitations, K["inoise"])
+    if constant and not clearly_better(imitation, constant, K["const"]):
+        return own if clearly_better(own, constant, 1) else constant
+    if constant and _loss(own) < K["crisp"] * _loss(constant):
+        return [own, imitation][cheapest(_burdens([own, imitation]))]
+    return own if clearly_better(own, imitation, K["vs"]) else imitation
 
 
-def _middle_best(rounds: Sequence[Round]) -> Round:
-    scores = np.array([round_.score for round_ in rounds])
-    noise = 1e-9 * np.abs(scores[np.isfinite(scores)]).max(initial=0)
-    equals = [round_ for round_ in rounds if round_.score >= scores.max() - noise]
-    last = equals[-1]
-    perfect = last.outcome.accuracy == 1 if last.losses is None else not last.losses.any()
-    return last if perfect else equals[(len(equals) - 1) // 2]
+def _loss(round_: Round) -> float:
+    return math.inf if round_.losses is None else float(round_.losses.sum())
+
+
+def _size(round_: Round) -> int:
+    return sum(len(rule.conditions) for rule in round_.rules.rules)
+
+
+def _worth(round_: Round) -> float:
+    """The share of the cost that a condition must save."""
+    classes = len(round_.outcome.classes)
+    return K["worth"] / max(classes - 1, 1) if round_.bias.size is None else 0.0
+
+
+def _burdens(rounds: Sequence[Round]) -> np.ndarray:
+    """The log of each round's loss, plus what its conditions must be worth.
+
+    A loss is counted from the best round's, if the critic gave no losses by row.
+    """
+    top = max(rounds, key=lambda round_: round_.score)
+    if top.losses is None:
+        return -np.array([round_.score for round_ in rounds])
+    least = max(top.losses.sum() / top.outcome.cases, 0.0)
+    losses = np.array([least + top.score - round_.score for round_ in rounds])
+    logs = np.log(losses + (1e-6 * losses[np.isfinite(losses)].max(initial=0) or math.ulp(1)))
+    return logs + [_worth(round_) * _size(round_) for round_ in rounds]
+
+
+def _shortest(rounds: Sequence[Round], noise: float) -> Round:
+    """The shortest that the lightest round does not beat by `noise` standard errors.
+
+    Among equals the middle one wins, which is the least sensitive to refitting; but the last if
+    they lose nothing, so that the refit may learn the rarest exception too.
+    """
+    best = rounds[cheapest(_burdens(rounds))]
+    if best.outcome.accuracy == 1 if best.losses is None else not best.losses.any():
+        return next(one for one in reversed(rounds) if not clearly_better(best, one, 0))
+    close = [one for one in rounds if not clearly_better(best, one, noise)]
+    best = min(close, key=lambda one: (_size(one), -round(one.score / (abs(best.score) or 1), 9)))
+    equals = [
+        one for one in close if _size(one) == _size(best) and not clearly_better(best, one, 0)
+    ]
+    return equals[(len(equals) - 1) // 2 if equals[0].step else 0]

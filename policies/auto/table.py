@@ -11,31 +11,39 @@ from evaluators import Problem
 from evaluators.outcome import regrets
 from policies.auto.search.billing import Billing
 from policies.auto.search.boxes import BoxSpace
-from policies.auto.search.features import FeatureSet
-from policies.auto.search.lists import BinnedRows, SearchSettings
-from policies.loop.critics.validation import SMALL, TOO_FEW, too_few
+from policies.auto.search.features import FIRST, Feature, FeatureSet
+from policies.auto.search.lists import SearchSettings
+from policies.auto.search.rows import BinnedRows
+from policies.loop.critics.validation import too_few
+from policies.loop.guarantees import RISING, UNTESTED, Guarantees
 from policies.loop.learning import Context
-from rulelearn import InputError, RuleSet, Vocabulary
-from rulelearn.base import Codes
+from rulelearn import Condition, InputError, RuleSet, Vocabulary
+from rulelearn.base import Bits, Codes
 
 # Charges per condition, as shares of what a perfect model would save over the best constant.
-_HIGHEST, _LOWEST = 1 / 8, 1e-4
+_HIGHEST, _IMITATING, _LOWEST = 1 / 8, 1 / 64, 2e-5
+_TEACHABLE = 20_000  # rows; on more, the labels alone do as well
 
 
 class Shape(Protocol):
     @property
-    def max_rules(self) -> int: ...
+    def max_rules(self) -> int | None: ...
     @property
     def max_conditions(self) -> int: ...
     @property
     def vocabulary(self) -> Vocabulary: ...
+    @property
+    def or_missing(self) -> bool: ...
+    @property
+    def guarantees(self) -> Guarantees: ...
 
 
 @attrs.frozen(eq=False)
 class Table:
     """The rows that the `locked` rules leave undecided, under the costs that the score implies.
 
-    `rows` are their positions in the loop's whole problem.
+    `rows` are their positions in the loop's whole problem. A fold has a `share` of their weight,
+    by which charges and `min_cases` shrink.
     """
 
     locked: RuleSet
@@ -43,6 +51,7 @@ class Table:
     problem: Problem
     sample: BinnedRows
     settings: SearchSettings
+    share: float = 1.0
 
     def part(self, rows: Codes | None) -> "Table":
         """Those of them that are among some rows of the whole problem."""
@@ -50,7 +59,9 @@ class Table:
             return self
         at = np.searchsorted(self.rows, rows[np.isin(rows, self.rows)])
         own = self.rows[at], self.problem.take(at), self.sample.take(at)
-        return Table(self.locked, *own, self.settings)
+        share = float(own[2].weights.sum() / (self.sample.weights.sum() or 1))
+        settings = attrs.evolve(self.settings, least=self.settings.least * share)
+        return Table(self.locked, *own, settings, share)
 
     @property
     def tiny(self) -> bool:
@@ -62,12 +73,13 @@ class Table:
         lost = regrets(self.problem.matrix)
         return float(lost[lost > 0].min()) if lost.any() else 1.0
 
-    @cached_property
-    def charges(self) -> list[float]:
+    def charges(self, method: str) -> list[float]:
         """From well above what chance can gain on so many rows, down to a part of one mistake."""
         regret, charges = max(self.sample.regret, 0.0), []
         lowest = max(0.2 * self.unit, _LOWEST * regret)
         charge = min(_HIGHEST * regret, math.sqrt(self.unit * regret))
+        if method == "imitation":
+            lowest, charge = max(lowest / 2, _LOWEST * regret), _IMITATING * regret
         while charge > lowest * 1.001:
             charges.append(charge)
             charge /= 2
@@ -84,16 +96,22 @@ class Table:
     @property
     def teachable(self) -> bool:
         """Whether a smooth model can be fitted, and might help."""
-        problem, features = self.problem, self.settings.space.feature_set.features
-        columns = sum(2 if feature.attribute.ordered else feature.size for feature in features)
-        several = 1 < int(np.count_nonzero(problem.totals)) == len(problem.classes) <= 30
-        fitting = not self.tiny and len(problem) <= SMALL and 0 < columns <= 4_000
-        return several and fitting and self.settings.most > 0
+        problem, settings = self.problem, self.settings
+        several = 1 < int(np.count_nonzero(problem.totals)) <= len(problem.classes) <= 30
+        room = min(settings.most, settings.size, len(settings.space.feature_set.features)) > 0
+        return several and room and not self.tiny and len(problem) < _TEACHABLE
+
+    @property
+    def many_values(self) -> bool:
+        """Whether an attribute takes several features. Each of its values may save little."""
+        features = self.settings.space.feature_set.features
+        return len({feature.place for feature in features}) < len(features)
 
 
 def table_of(bias: Shape, context: Context) -> Table:
     """The table of all the loop's rows, made once for each shape of list."""
-    key = Table, bias.max_rules, bias.max_conditions, bias.vocabulary
+    limits = bias.max_rules, bias.max_conditions, bias.guarantees
+    key = Table, limits, bias.vocabulary, bias.or_missing
     if key not in context.shared:
         context.shared[key] = _table(bias, context)
     return context.shared[key]
@@ -103,35 +121,61 @@ def _table(bias: Shape, context: Context) -> Table:
     whole = context.stakes.problem
     given = RuleSet(context.start, whole.actions[0], whole.actions)
     locked = given.with_rules(rule for rule in given.rules if rule.locked)
-    if (most := bias.max_rules - len(locked.rules)) < 0:
+    promised = bias.guarantees
+    most = (math.inf if bias.max_rules is None else bias.max_rules) - len(locked.rules)
+    if most < 0:
         raise InputError(f"{len(locked.rules)} rules are locked, but max_rules is {bias.max_rules}")
+    if fault := promised.breach(locked, whole):
+        raise InputError(f"the locked rules cannot be kept: {fault}")
     rows = np.flatnonzero(locked.decide(whole.cases) == len(locked.rules))
     problem = whole.take(rows) if locked.rules else whole
     missing = bias.vocabulary.missing and not whole.tariff.for_sale.any()
     vocabulary = attrs.evolve(bias.vocabulary, missing=missing)
-    features = FeatureSet.of(problem if len(rows) else whole, vocabulary)
-    space = BoxSpace(features, bias.max_conditions)
+    features = FeatureSet.of(problem if len(rows) else whole, vocabulary, bias.or_missing)
+    space = BoxSpace(features, bias.max_conditions, _needs(features, promised, whole))
     guesses = [
         (box, int(action))
         for rule, action in zip(given.rules, given.verdicts, strict=False)
-        if not rule.locked and (box := space.box(rule.conditions))
+        if not rule.locked and (box := space.box(rule.conditions)) and space.permits(box, action)
     ]
     losses = problem.costs.losses(problem.labels, problem.amounts).T * problem.mass
     billed = context.hidden * context.stakes.tests
     billing = Billing(features, whole.tariff, billed) if billed else None
     bins = features.binned(problem.cases)
-    sample = BinnedRows(bins, problem.mass, np.ascontiguousarray(losses), billing)
-    settings = SearchSettings(space, most, _widths(problem, space), tuple(guesses))
+    mass = problem.mass.astype(float)
+    sample = BinnedRows(bins, mass, np.ascontiguousarray(losses), mass, billing)
+    size = math.inf if promised.size is None else promised.size
+    size -= sum(len(rule.conditions) for rule in locked.rules)
+    limits = most, size, float(promised.min_cases or 0)
+    settings = SearchSettings(space, *limits, *_widths(bins.shape), tuple(guesses))
     return Table(locked, rows, problem, sample, settings)
 
 
-def _widths(problem: Problem, space: BoxSpace) -> tuple[int, ...]:
-    """Beams as wide as the table's size affords.
+def _needs(features: FeatureSet, promised: Guarantees, problem: Problem) -> Bits:
+    """Actions by features: the bins that a condition must hold for a list to be monotone."""
+    needs = np.zeros((len(problem.actions), len(features.features)), dtype=np.uint64)
+    directions = promised.directions(problem)
+    for place, feature in enumerate(features.features):
+        for action, direction in enumerate(directions.get(feature.attribute.name, ())):
+            needs[action, place] = _needed(feature, direction)
+    return needs
 
-    The first is widest, because attributes that matter only in pairs look alike until then.
+
+def _needed(feature: Feature, direction: int) -> int:
+    impossible, rising = 2**64 - 1, direction == RISING
+    if direction == UNTESTED:
+        return impossible
+    if feature.attribute.ordered:
+        return 1 << (feature.size - 1 if rising else FIRST)
+    return feature.mask(Condition(feature.attribute.name, "=", rising)) or impossible
+
+
+def _widths(shape: tuple[int, ...]) -> tuple[int, int]:
+    """The beam's usual width, and that of its first step when the search is stuck.
+
+    Attributes that matter only in pairs look alike until the second step. Each width is held to a
+    fixed amount of work, so that time grows in step with the table.
     """
-    features = len(space.feature_set.features)
-    cells = max(features, 1) * max(min(problem.totals.sum(), max(len(problem), TOO_FEW)), 1)
-    width = int(np.clip(3e5 / cells, 6, 40))
-    first = int(np.clip(3e7 / cells, width, max(2 * features, width)))
-    return (first, *[width] * space.longest)[: space.longest - 1]
+    cells = max(shape[1], 1) * (shape[0] + 200)
+    width = int(np.clip(1e5 / cells, 4, 16))
+    return width, int(np.clip(2e6 / cells, width, max(2 * shape[1], width)))

@@ -1,64 +1,55 @@
 """A smooth, unreadable model of the class probabilities, for a rule list to imitate.
 
-On a small table, rules fitted to raw labels chase noise. Fitted to this model's probabilities,
-on many simulated cases near the real ones, they do not.
+Rules fitted to raw labels chase noise. Fitted to this model's probabilities, and on a small table
+to many simulated cases near the real ones, they do not.
 """
-
-import warnings
-from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
 
-from evaluators.splits import Split
+from policies.auto import ensembles
 from policies.auto.search.features import FIRST, GAP, Binned, Feature, FeatureSet
-from policies.auto.search.lists import BinnedRows
 from rulelearn.base import Array, Codes, Floats
 
-_PULL = 10  # in units of log likelihood, towards equal shares for the two members
+_PULL = 10  # in units of log likelihood, towards equal shares for the members
+_RIDGES = (1, 4, 16, 64, 256)
+_MOST_COLUMNS = 600  # for the regression, whose time grows with their cube
 
 
-class Teacher:
-    """A logistic regression and a random forest, pooled by how they did on rows they did not see.
+def taught(
+    features: FeatureSet, bins: Binned, labels: Codes, weights: Floats, rng: np.random.Generator
+) -> Floats:
+    """Class probabilities for each row of `bins`, of which the first have `labels` and `weights`.
 
-    `unseen` holds those out-of-sample probabilities for the training rows.
+    They come from a random forest, a ridge regression and, for two classes, boosted trees. None of
+    those saw the row, and they are pooled by how well each predicts the labels.
     """
+    size, weights, columns = len(labels), weights / weights.mean(), np.ascontiguousarray(bins.T)
+    prior = np.bincount(labels, weights) / size + 1e-12
+    truth = np.eye(len(prior))[labels]
+    data = columns, features.layout[1], labels.astype(np.uint32), weights
+    members = [ensembles.forest(data, rng)]
+    if len(prior) == 2:
+        members.append(ensembles.boosting(data, rng))
+    tables = list(map(_as_numbers, features.features, columns[:, :size]))
+    if sum(table.shape[1] for table in tables) <= _MOST_COLUMNS:
+        X = np.hstack([table[column] for table, column in zip(tables, columns, strict=True)])
+        members.append((prior + _regressed(X, truth - prior, weights)).clip(0, 1))
+    evidence = np.log(0.98 * np.array(members) / prior + 0.02)
+    seen = np.ascontiguousarray(evidence[:, :size])
 
-    def __init__(
-        self, features: FeatureSet, rows: BinnedRows, labels: Codes, folds: list[Split], seed: int
-    ) -> None:
-        self._tables = list(map(_as_numbers, features.features, rows.bins.T))
-        X, weights = self._design(rows.bins), rows.weights
-        self._prior = np.bincount(labels, weights) / weights.sum()
-        with warnings.catch_warnings(action="ignore"):  # an early stop only costs a share
-            linear, linear_unseen = _linear(X, labels, weights, folds, self._prior)
-            forest = RandomForestClassifier(
-                100, min_samples_leaf=3, max_features=0.25, oob_score=True, random_state=seed
-            ).fit(X, labels, weights)
-        unseen = [linear_unseen, np.nan_to_num(forest.oob_decision_function_)]
+    def pooled(shares: Floats, evidence: Floats) -> Floats:
+        return log_softmax(np.log(prior) + np.tensordot(shares, evidence, 1), axis=1)
 
-        def loss(shares: Floats) -> float:
-            fit = self._pooled(unseen, shares)[np.arange(len(labels)), labels]
-            return _PULL * ((shares - 0.5) ** 2).sum() - fit @ weights / weights.mean()
+    def loss(shares: Floats) -> tuple[float, Floats]:
+        logs, pull = pooled(shares, seen), shares - 1 / len(members)
+        slope = np.tensordot(seen, (np.exp(logs) - truth) * weights[:, None], 2) + 2 * _PULL * pull
+        return _PULL * pull @ pull - weights @ logs[np.arange(size), labels], slope
 
-        self._members = linear, forest
-        self._shares = minimize(loss, [0.5, 0.5], bounds=[(0, 3)] * 2).x
-        self.unseen = np.exp(self._pooled(unseen, self._shares))
-
-    def proba(self, bins: Binned) -> Floats:
-        X = self._design(bins)
-        return np.exp(self._pooled([one.predict_proba(X) for one in self._members], self._shares))
-
-    def _design(self, bins: Binned) -> Array:
-        return np.hstack([table[bins[:, n]] for n, table in enumerate(self._tables)])
-
-    def _pooled(self, probas: list[Floats], shares: Floats) -> Floats:
-        """Log probabilities, from each member's softened log ratio of posterior to prior."""
-        evidence = np.log(0.98 * np.array(probas) / self._prior + 0.02)
-        return log_softmax(np.log(self._prior) + np.tensordot(shares, evidence, 1), axis=1)
+    bounds = [(0, 3)] * len(members)
+    shares = minimize(loss, [1 / len(members)] * len(members), jac=True, bounds=bounds, tol=1e-5).x
+    return np.exp(pooled(shares, evidence))
 
 
 def _as_numbers(feature: Feature, column: Array) -> Array:
@@ -73,27 +64,25 @@ def _as_numbers(feature: Feature, column: Array) -> Array:
     return table.astype(np.float32)
 
 
-def _linear(
-    X: Any, labels: Codes, weights: Floats, folds: list[Split], prior: Floats
-) -> tuple[Any, Floats]:
-    """The regression whose ridge penalty predicts best, and its out-of-fold probabilities."""
-    best = -np.inf, 0.0, np.empty((0, 0))
-    for strength in (0.03, 0.15, 0.75, 4.0):
-        unseen = np.zeros((len(X), len(prior)))
-        for seen, test in folds:
-            if len(np.unique(labels[seen])) > 1:
-                model = _regression(X[seen], labels[seen], weights[seen], strength)
-                unseen[np.ix_(test, model.classes_)] = model.predict_proba(X[test])
-        fit = float(np.log(unseen[np.arange(len(X)), labels] + 1e-3) @ weights)
-        if fit <= best[0]:
-            break
-        best = fit, strength, unseen
-    return _regression(X, labels, weights, best[1]), best[2]
+def _regressed(X: Array, targets: Floats, weights: Floats) -> Floats:
+    """Predictions for each row of X, leaving that row out if it is one of the first, which have
+    centred `targets`. The ridge penalty is the one that predicts those best.
+    """
+    size, roots = len(targets), np.sqrt(weights)[:, None]
+    X -= np.average(X[:size], 0, weights).astype(X.dtype)
+    scaled = X[:size] * roots
+    spreads, axes = np.linalg.eigh(scaled.T @ scaled)
+    turned = scaled @ axes
+    moments, squares = turned.T @ (targets * roots), turned**2
 
+    def errors(ridge: float) -> Floats:
+        shrink = 1 / (spreads + ridge)
+        fitted = turned @ (moments * shrink[:, None]) / roots
+        return (targets - fitted) / (1 - squares @ shrink)[:, None]
 
-def _regression(X: Any, labels: Codes, weights: Floats, strength: float) -> Any:
-    """Heavier rows weaken the ridge penalty, whatever a scikit-learn release names that setting."""
-    return LogisticRegression(tol=1e-3).fit(X, labels, weights * strength)
+    ridge = min(_RIDGES, key=lambda one: weights @ (errors(one) ** 2).sum(axis=1))
+    slopes = axes @ (moments / (spreads + ridge)[:, None])
+    return np.vstack([targets - errors(ridge), X[size:] @ slopes.astype(X.dtype)])
 
 
 def simulate(
@@ -106,15 +95,12 @@ def simulate(
     """
     chances = weights / weights.sum()
     sources = rng.choice(len(bins), size, p=chances)
-    places = np.argsort(np.argsort(bins, axis=0, kind="stable"), axis=0)
-    ranks = (places / len(bins)).astype(np.float32)
-    partners, nearest = sources.copy(), np.full(size, np.inf)
-    for _ in range(4):
-        drawn = rng.choice(len(bins), size, p=chances)
-        apart = np.abs(ranks[sources] - ranks[drawn]) * (bins[sources] != bins[drawn])
-        distance = apart.sum(axis=1)
-        closer = distance < nearest
-        partners[closer], nearest[closer] = drawn[closer], distance[closer]
-    swapped = rng.random((size, bins.shape[1])) < 0.4
+    counts = [np.bincount(column, minlength=64) for column in bins.T]
+    middles = (np.cumsum(counts, axis=1) - np.array(counts) / 2) * 255 / len(bins)
+    ranks = np.take_along_axis(middles.T, bins, axis=0).astype(np.int16)
+    drawn, own = rng.choice(len(bins), (4, size), p=chances), ranks[sources]
+    distances = [np.abs(own - ranks[others]).sum(axis=1) for others in drawn]
+    partners = drawn[np.argmin(distances, axis=0), np.arange(size)]
+    swapped = rng.random((size, bins.shape[1]), dtype=np.float32) < 0.4
     swapped[:, fixed] = False
     return np.where(swapped, bins[partners], bins[sources]), sources

@@ -50,6 +50,8 @@ class Attempt:
             fit=fit,
             final=final,
             losses=critique.losses,
+            costs=critique.costs,
+            doubt=critique.doubt,
         )
         return round_, trainer.models
 

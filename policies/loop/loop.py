@@ -26,7 +26,7 @@ from policies.loop.running import Run, Steps
 from policies.loop.steering.stopping import Limits
 from policies.loop.steering.strategies import HillClimb
 from policies.loop.training import Critic, Session
-from policies.loop.winner import beats_constant, final_model, lineage, with_safe_gaps
+from policies.loop.winner import beats_constant, estimate_of, final_model, lineage, with_safe_gaps
 from policies.parameters import describe
 from rulelearn import Bias, InputError, Rule, RuleSet, released
 from rulelearn.base import Label, checks
@@ -201,7 +201,8 @@ class Loop:
         model = final_model(attempt, lineage(rounds, chosen, self.merge))
         if self.gaps == "least-risk":
             model = with_safe_gaps(model, self.learner, chosen.bias, context)
-        return Run(rounds, constant, chosen, model, reason)
+        estimate = estimate_of(chosen, [*filter(None, [constant]), *rounds], context.whole)
+        return Run(rounds, constant, chosen, model, reason, estimate)
 
     def _session(self, problem: Problem, rng: np.random.Generator) -> Session:
         priced = problem.tariff.for_sale.any()

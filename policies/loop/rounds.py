@@ -43,8 +43,8 @@ class Round:
         What the learner returned; with folds, for the first.
     final
         Whether that model is the answer if this round wins, with no refit.
-    losses
-        The critic's `Critique.losses`, if it gave any.
+    losses, costs, doubt
+        Those of the critic's `Critique`, if it gave any.
 
     Examples
     --------
@@ -68,6 +68,8 @@ class Round:
     fit: Fit | None = None
     final: bool = False
     losses: Floats | None = None
+    costs: Floats | None = None
+    doubt: float = 0.0
 
     def record(self) -> dict[str, Any]:
         """Its row of `history_`. It leaves out time, so that the same fit gives the same file."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from evaluators import Learned
+from evaluators import ExpectedCost, Learned
 from evaluators.runs.parallel import Workers
 from evaluators.scores import beats
 from policies.loop.attempts import attempts
@@ -34,6 +34,8 @@ class Run:
         The winner's model, learned again on all rows unless the critic made it final.
     reason
         Why the loop stopped.
+    estimate
+        The cost to expect of the model, if the critic validated it.
 
     Examples
     --------
@@ -52,11 +54,12 @@ class Run:
     chosen: Round
     model: Any
     reason: str
+    estimate: ExpectedCost | None = None
 
     def learned(self) -> Learned:
         """The run as a policy's result, with a row of history for each round."""
         records = [self.record(round_, number) for number, round_ in enumerate(self.rounds, 1)]
-        return Learned(self.model, records, self.reason)
+        return Learned(self.model, records, self.reason, estimate=self.estimate)
 
     def record(self, round_: Round, number: int) -> dict[str, Any]:
         """A round's row of `history_`.

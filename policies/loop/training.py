@@ -31,6 +31,11 @@ class Critique:
     losses
         What each judged row lost of the score, times the number of cases. The loop measures noise
         by it, so every round must list the same rows. Without it, any gain counts.
+    costs
+        What each of those rows cost, with its tests. With it, the loop gives an `estimate_`, so
+        leave it out if the model has seen the rows.
+    doubt
+        A standard error of the cost per case beyond that of sampling, for a critic that infers it.
 
     Examples
     --------
@@ -48,6 +53,8 @@ class Critique:
 
     outcome: Outcome
     losses: Floats | None = None
+    costs: Floats | None = None
+    doubt: float = 0.0
 
 
 @attrs.define(eq=False)
@@ -167,10 +174,11 @@ class Trainer:
         weights = None if whole.weights is None else whole.weights[rows]
         outcome = Outcome.of(whole.costs, labels, chosen, weights, amounts, spent)
         lost = regrets(stakes.problem.costs.losses(labels, amounts))[np.arange(len(rows)), chosen]
-        lost = stakes.unit * (lost + stakes.tests * spent) * (1 if weights is None else weights)
-        return Critique(
-            outcome, np.bincount(np.unique(rows, return_inverse=True)[1], lost).astype(float)
-        )
+        lost = stakes.unit * (lost + stakes.tests * spent)
+        paid = whole.costs.losses(labels, amounts)[np.arange(len(rows)), chosen] + spent
+        places = np.unique(rows, return_inverse=True)[1]
+        by_row = (np.bincount(places, part * whole.mass[rows]) for part in (lost, paid))
+        return Critique(outcome, *by_row)
 
     def decide(self, fit: Fit, rows: Codes) -> tuple[Codes, Floats]:
         """A model's action for each of some rows, and what it spent on tests to reach it.

@@ -6,6 +6,8 @@ from typing import Any
 import attrs
 import numpy as np
 
+from evaluators import ExpectedCost, Problem
+from evaluators.expectation import expected_cost
 from policies.loop.attempts import Attempt
 from policies.loop.constant import Given
 from policies.loop.learning import Context, Learner
@@ -57,3 +59,15 @@ def with_safe_gaps(model: Any, learner: Learner, bias: Any, context: Context) ->
     keeps = getattr(learner, "keeps", None)
     allowed = (lambda rules: keeps(rules, bias, context)) if keeps else None
     return least_risk_gaps(model, context.stakes.problem, allowed)
+
+
+def estimate_of(winner: Round, rounds: Sequence[Round], problem: Problem) -> ExpectedCost | None:
+    """The winner's validated cost, allowing for the choice among `rounds` unless it is constant."""
+    if winner.costs is None:
+        return None
+    rivals = [
+        (one.losses, one.costs)
+        for one in (rounds if winner.step else ())
+        if one.losses is not None and one.costs is not None and len(one.costs) == len(winner.costs)
+    ]
+    return expected_cost(winner.outcome, winner.costs, rivals, problem, winner.doubt)

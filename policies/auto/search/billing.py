@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import attrs
 import numpy as np
 
 from evaluators.costs import Tariff
 from policies.auto.search import kernels
-from policies.auto.search.boxes import Box, TestCosts, as_arrays
+from policies.auto.search.beam import BOUGHT, DISCOUNTED, FULL_PRICE
+from policies.auto.search.boxes import Box, as_arrays
 from policies.auto.search.features import Binned, FeatureSet
 from rulelearn.base import Codes, Floats, Mask
+
+_NONE = np.empty(0, dtype=np.int64)
+NO_TOLLS = np.empty((0, 0), dtype=np.uint8), np.empty(0), np.empty(0), _NONE, _NONE
 
 
 @attrs.frozen(eq=False)
@@ -31,25 +36,33 @@ class Billing:
     def in_order(self, box: Box) -> Box:
         return tuple(sorted(box, key=lambda part: self.tariff.full[self._places[part[0]]]))
 
-    def bought(self, bins: Binned, boxes: Sequence[Box]) -> Mask:
+    def _bought(self, columns: Binned, boxes: Sequence[Box]) -> tuple[Codes, Mask]:
+        """The attributes that the boxes test, and rows by those: which are bought.
+
+        Leaving out the others keeps the work from growing with the width of the table.
+        """
         features, masks = as_arrays([self.in_order(box) for box in boxes])
-        return kernels.check(bins, features, masks, self._places, len(self.tariff.full))
+        used = np.unique(self._places[features[features >= 0]])
+        places = np.searchsorted(used, self._places)
+        return used, kernels.check(columns, features, masks, places, len(used))
 
-    def bills(self, bins: Binned, boxes: Sequence[Box]) -> Floats:
-        order = self.bought(bins, boxes)
-        return self.hidden * self.tariff.money(self.tariff.bill(order, np.zeros_like(order)))
+    def bills(self, columns: Binned, boxes: Sequence[Box]) -> Floats:
+        """What each row spends. `columns` is features by rows."""
+        used, order = self._bought(columns, boxes)
+        tariff = self.tariff.take(used)
+        return self.hidden * tariff.money(tariff.bill(order, np.zeros_like(order)))
 
-    def test_costs(self, bins: Binned, weights: Floats, boxes: Sequence[Box]) -> TestCosts:
-        """For a new rule, what the rows in a box would pay for each feature that they lack."""
-        rows = np.flatnonzero(weights)
-        bought = self.bought(bins[rows], boxes)
-
-        def test_costs(box: Box) -> Floats:
-            features, masks = as_arrays([box])
-            places = kernels.inside(bins, rows, features[0], masks[0])
-            have = bought[places]
-            have[:, self._places[features[0]]] = True
-            units = weights[rows[places]] @ np.where(have, 0, self.tariff.quote(have))
-            return self.hidden * self.tariff.money(units)[self._places]
-
-        return test_costs
+    def tolls(self, columns: Binned, boxes: Sequence[Box]) -> tuple[Any, ...]:
+        """For the search of a further rule: rows by features, which price is due after the boxes;
+        and each feature's two prices, attribute and group.
+        """
+        tariff, places = self.tariff, self._places
+        used, bought = self._bought(columns, boxes)
+        dues, groups = np.full(columns.shape, FULL_PRICE, dtype=np.uint8), tariff.groups[places]
+        for place, rows in zip(used, bought.T, strict=True):
+            if tariff.groups[place] >= 0:
+                dues[np.ix_(groups == tariff.groups[place], rows)] = DISCOUNTED
+        for place, rows in zip(used, bought.T, strict=True):
+            dues[np.ix_(places == place, rows)] = BOUGHT
+        prices = (self.hidden * tariff.money(u[places]) for u in (tariff.full, tariff.discounted))
+        return np.ascontiguousarray(dues.T), *prices, places, groups

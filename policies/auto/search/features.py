@@ -20,6 +20,7 @@ Binned = NDArray[np.uint8]  # rows by features
 
 GAP, OTHER, FIRST = 0, 1, 2  # the bins: a gap, a value that has no bin, and the first proper one
 _ROOM = 64 - FIRST
+_RECURRING, _MOST_RECURRING = 3, 10_000  # rows that a value needs in a column of many; such values
 EXTRA_VALUE = 0.5  # what each further value in a set adds to a condition's size
 
 
@@ -54,6 +55,9 @@ class Feature:
         """The shortest way to write a mask. An ordered feature's mask is one run of bins."""
         if mask in self.named:
             return (self.named[mask],)
+        if mask >> GAP & 1:
+            known = self.conditions(mask ^ 1 << GAP)
+            return tuple(attrs.evolve(condition, or_missing=True) for condition in known)
         inside = [bool(mask >> bin_ & 1) for bin_ in range(FIRST, self.size)]
         if self.attribute.ordered:
             low, high = inside.index(True), mask.bit_length() - 1 - FIRST
@@ -72,17 +76,18 @@ class Feature:
         if self.attribute.ordered:
             probes = np.append(self.cuts, np.nextafter(self.cuts[-1], np.inf))
         inside = np.flatnonzero(condition.test(self.attribute, probes))
-        return sum(1 << (FIRST + place) for place in inside.tolist())
+        return sum(1 << (FIRST + at) for at in inside.tolist()) | condition.or_missing << GAP
 
 
 @attrs.frozen(eq=False)
 class FeatureSet:
-    """The features of one training set."""
+    """The features of one training set, and whether their conditions may say `or missing`."""
 
     features: tuple[Feature, ...]
+    or_missing: bool = False
 
     @classmethod
-    def of(cls, problem: Problem, vocabulary: Vocabulary) -> "FeatureSet":
+    def of(cls, problem: Problem, vocabulary: Vocabulary, or_missing: bool = False) -> "FeatureSet":
         vocabulary.check(problem.schema)
         features: list[Feature] = []
         for place, attribute in enumerate(problem.schema):
@@ -92,7 +97,8 @@ class FeatureSet:
                 if own and vocabulary.missing and problem.cases.gaps(place).any():
                     own[-1].named[1 << GAP] = Condition(attribute.name, "is missing")
         gaps = problem.cases.gaps
-        return cls(tuple(f for f in features if f.size > FIRST + 1 or gaps(f.place).any()))
+        useful = (f for f in features if f.size > FIRST + 1 or gaps(f.place).any())
+        return cls(tuple(useful), or_missing)
 
     def binned(self, cases: Cases) -> Binned:
         bins = np.empty((len(self.features), len(cases)), dtype=np.uint8)
@@ -102,7 +108,9 @@ class FeatureSet:
 
     @cached_property
     def layout(self) -> tuple[Any, ...]:
-        """For the kernels: sizes, whether ordered or negatable, and named masks (0-padded)."""
+        """For the kernels: sizes, whether ordered or negatable, named masks (0-padded), and
+        `or_missing`.
+        """
         most = max((len(feature.named) for feature in self.features), default=0)
         named = [[*f.named, *[0] * (most - len(f.named))] for f in self.features]
         return (
@@ -110,6 +118,7 @@ class FeatureSet:
             np.array([feature.attribute.ordered for feature in self.features], dtype=bool),
             np.array([feature.negatable for feature in self.features], dtype=bool),
             np.array(named, dtype=np.uint64).reshape(len(self.features), most),
+            self.or_missing,
         )
 
 
@@ -126,7 +135,8 @@ def _ordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[F
 
 def _unordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[Feature]:
     attribute, column = problem.schema.attributes[place], problem.cases.columns[place]
-    codes = common_codes(column, problem.weights, MOST_VALUES)
+    recurring = np.count_nonzero(np.bincount(column[column >= 0]) >= _RECURRING)
+    codes = common_codes(column, problem.weights, np.clip(recurring, MOST_VALUES, _MOST_RECURRING))
     negatable = vocabulary.negation and 2 < len(codes) == len(attribute.values) <= _ROOM
     parts = np.array_split(codes, -(-len(codes) // _ROOM)) if len(codes) else []
     features = [Feature(attribute, place, (), part, negatable) for part in parts]

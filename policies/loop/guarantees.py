@@ -1,0 +1,95 @@
+"""What a user can demand of a rule list: its size, the cases behind each rule, and monotonicity."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+import numpy as np
+
+from evaluators import Problem
+from evaluators.outcome import place_of
+from rulelearn import Condition, InputError, RuleSet
+from rulelearn.base import Label, find_label, plain, suggest
+
+Trends = tuple[tuple[str, Label], ...]  # an attribute, and the class that raising it leads to
+RISING, FALLING, UNTESTED = 1, -1, 0  # how a rule's conditions may answer to a rise
+
+
+def as_trends(given: Any) -> Trends:
+    pairs = tuple(given.items()) if isinstance(given, Mapping) else () if given is None else given
+    if not isinstance(pairs, tuple | list) or not all(
+        isinstance(pair, tuple | list) and len(pair) == 2 and np.isscalar(pair[1]) for pair in pairs
+    ):
+        raise InputError(
+            f'monotone takes {{attribute: class}}, such as {{"debt": "bad"}}, not {given!r}'
+        )
+    return tuple((str(name), plain(label)) for name, label in pairs)
+
+
+@attrs.frozen
+class Guarantees:
+    """The settings `size`, `min_cases` and `monotone`, and the test of a list against them.
+
+    A first-match list is monotone if a rise in the attribute can only make rules for that class
+    fit, and rules for the other class fail, while rules for any other action ignore it. That reads
+    the conditions alone, so it holds for every possible case.
+    """
+
+    size: int | None = None
+    min_cases: int | None = None
+    monotone: Trends = ()
+
+    def directions(self, problem: Problem) -> dict[str, list[int]]:
+        """For each monotone attribute and each action: `RISING`, `FALLING` or `UNTESTED`."""
+        schema, classes, found = problem.schema, problem.classes, {}
+        if self.monotone and len(classes) > 2:
+            raise InputError(f"monotone needs two classes, and this table has {len(classes)}")
+        for name, label in self.monotone:
+            if (place := find_label(name, schema.names)) is None:
+                raise InputError(
+                    f"monotone names {name!r}, which is no attribute; {suggest(name, schema.names)}"
+                )
+            attribute = schema.attributes[place]
+            if attribute.kind == "categorical":
+                raise InputError(
+                    f"monotone needs a number, a date or a boolean, but {attribute.name!r} is "
+                    "categorical; give its values as numbers in their order"
+                )
+            if attribute.name in found:
+                raise InputError(f"monotone names {attribute.name!r} twice; keep one")
+            found[attribute.name] = own = [UNTESTED] * len(problem.actions)
+            own[: len(classes)] = [FALLING] * len(classes)
+            own[place_of(label, classes, f"class, for monotone {name!r}")] = RISING
+        return found
+
+    def breach(self, rules: RuleSet, problem: Problem) -> str | None:
+        """The first way in which a list falls short on these training rows, if any."""
+        size = sum(len(rule.conditions) for rule in rules.rules)
+        if self.size is not None and size > self.size:
+            return f"they have {size} conditions, and size is {self.size}"
+        directions = self.directions(problem)
+        for rule in rules.rules:
+            for test in (test for test in rule.conditions if test.attribute in directions):
+                allowed = directions[test.attribute][problem.actions.index(rule.action)]
+                if test.op != "is missing" and (not allowed or _direction(test) != allowed):
+                    return f"`{test}` in `{rule}` goes against monotone"
+        if self.min_cases and rules.rules:
+            cases = np.bincount(rules.decide(problem.cases), problem.mass, len(rules.verdicts))
+            for place in np.flatnonzero(cases < self.min_cases):
+                line = [*rules.rules, rules.otherwise][place]
+                return f"`{line}` decides {cases[place]:g} cases, and min_cases is {self.min_cases}"
+        return None
+
+
+def _direction(test: Condition) -> int | None:
+    """Whether a rise can only make a condition hold, or only make it fail."""
+    if test.op in (">", ">=", "<", "<="):
+        return RISING if test.op[0] == ">" else FALLING
+    if test.members in (("true",), ("false",)):
+        return RISING if (test.members == ("true",)) == (test.op in ("=", "in")) else FALLING
+    return None
+
+
+def guarantees_of(policy: Any) -> Guarantees:
+    """Those that a policy gives, or the first bias of a loop."""
+    return getattr(getattr(policy, "bias", policy), "guarantees", Guarantees())
