@@ -1,24 +1,28 @@
 """A certified cap on dangerous errors, around any policy that gives rules."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
-from evaluators import Learned, Policy, Problem, bounds
+from evaluators import ExpectedCost, Learned, Policy, Problem, bounds
 from evaluators.bounds import Bound, Certificate
+from evaluators.expectation import expected_cost
 from evaluators.outcome import ACTION, cheapest, place_of
 from evaluators.splits import holdout
-from policies.constraints.cap_candidates import CandidateBuilder, Caps, learned_rules, recoded
+from policies.constraints.cap_candidates import CandidateBuilder, Caps, recoded, rules_to_cap
 from policies.constraints.goal import Goal
+from policies.constraints.parts import check_locked, fewest_in_part, with_min_cases
+from policies.loop.guarantees import guarantees_of
 from policies.registry import resolve
 from rulelearn import InputError, RuleSet
-from rulelearn.base import Floats, Label, checks, plain, warn
+from rulelearn.base import Codes, Floats, Label, checks, plain, warn
 
 Rates = tuple[tuple[tuple[Label, Label], float], ...]
 _LEAST_RATE = 1e-12  # below this, the cases needed cannot even be counted
+_SPARE = 3.0  # standard errors above `min_cases`, so that few lists fall short on the whole table
 
 _likely = checks.such_that(lambda level: 0.5 <= level < 1, "at least 0.5 and below 1, such as 0.95")
 _denominator, _share = checks.one_of("class", "all"), checks.number(0.1, bounds.MOST_HELD_OUT)
@@ -51,6 +55,9 @@ class Capped:
     Candidates are learned and ordered on part of the rows, and then tested in that order on the
     rest until one fails. So the confidence needs no allowance for the number of lists or of caps.
     `PolicyClassifier(max_rate=...)` uses this with its defaults.
+
+    The result keeps the policy's `size`, `min_cases` and `monotone`, and its estimate is from the
+    held-out rows.
 
     Parameters
     ----------
@@ -87,18 +94,30 @@ class Capped:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         _refuse_unsound(self.policy, problem)
+        check_locked(self.policy, problem)
         caps = self._caps(problem)
         untested = self._bounds(problem, caps, None)
         if any(bound.cases < bound.needed_in_table for bound in untested):
-            own = learned_rules(self.policy, problem, rng)
-            return self._uncertified(bounds.TOO_FEW, untested, [own], caps.safe_rules(problem))
+            own, safe = self._own(problem, rng), caps.safe_rules(problem)
+            return self._uncertified(bounds.TOO_FEW, untested, safe, own, problem)
         share = max(self.held_out, *(bound.needed / bound.cases for bound in untested))
         # A rate of all cases needs rows that are drawn without regard to class.
         train, held = holdout(problem.labels * (self.rate_of == "class"), share, rng)
-        rest = recoded(problem.take(train))
-        candidates = CandidateBuilder(rest, self._caps(rest)).sequence(self.policy, self.steps, rng)
-        lists = [attrs.evolve(one.rules, actions=problem.actions, counts=()) for one in candidates]
-        return self._tested(lists, problem.take(held), caps, untested)
+        lists = self._candidates(problem, train, rng)
+        return self._tested(lists, problem, problem.take(held), untested, rng)
+
+    def _own(self, problem: Problem, rng: np.random.Generator) -> Learned:
+        """The policy's list for the whole table, without regard to the caps."""
+        learned = self.policy.learn(problem, rng)
+        return Learned(rules_to_cap(learned), estimate=learned.estimate)
+
+    def _candidates(self, problem: Problem, rows: Codes, rng: np.random.Generator) -> list[RuleSet]:
+        """The lists to test, in order, made from some of the rows."""
+        rest, promised = recoded(problem.take(rows)), guarantees_of(self.policy)
+        fewest = fewest_in_part(self.policy, rest, problem, _SPARE)
+        builder = CandidateBuilder(rest, self._caps(rest), attrs.evolve(promised, min_cases=fewest))
+        candidates = builder.sequence(with_min_cases(self.policy, fewest), self.steps, rng)
+        return [attrs.evolve(one.rules, actions=problem.actions, counts=()) for one in candidates]
 
     def _caps(self, problem: Problem) -> Caps:
         rates: dict[tuple[int, int], float] = {}
@@ -126,9 +145,20 @@ class Capped:
         return found
 
     def _tested(
-        self, lists: list[RuleSet], held: Problem, caps: Caps, untested: list[Bound]
+        self,
+        lists: list[RuleSet],
+        whole: Problem,
+        held: Problem,
+        untested: list[Bound],
+        rng: np.random.Generator,
     ) -> Learned:
-        """Test until the first failure. All that passed are certified, so any may be chosen."""
+        """Test until the first failure. All that passed are certified, so any may be chosen.
+
+        `min_cases` is counted on the held-out rows too, so it may narrow that choice, but must not
+        change which lists are tested.
+        """
+        caps, promised = self._caps(whole), guarantees_of(self.policy)
+        allowed = [rules for rules in lists if not promised.breach(rules, whole)]
         passed, costs, history, failed = [], [], [], untested
         for rules in lists:
             outcome = held.outcome(rules.predict(held.cases))
@@ -138,25 +168,35 @@ class Capped:
             if not holds:
                 failed = found
                 break
-            passed.append((rules, found))
-            costs.append(outcome.cost)
+            if rules in allowed:
+                passed.append((rules, found))
+                costs.append(outcome.cost)
         safe = caps.safe_rules(held)
         to_beat = math.inf if safe is None else held.outcome(safe.predict(held.cases)).cost
         if min(costs, default=math.inf) >= to_beat:
-            learned = self._uncertified(bounds.NOT_MET, failed, lists, safe)
+            safest = next(iter(allowed), safe)
+            own = (
+                Learned(safest, estimate=_estimate(safest, held, whole))
+                if safest
+                else self._own(whole, rng)
+            )
+            learned = self._uncertified(bounds.NOT_MET, failed, safe, own, whole)
             return attrs.evolve(learned, history=history)
         rules, found = passed[cheapest(np.array(costs))]
         reason = "every candidate passed" if failed is untested else "a bolder candidate failed"
-        return Learned(rules, history, reason, self._certificate(bounds.MET, found, rules, None))
+        rivals = [*(one for one, _ in passed), *filter(None, [safe])]
+        certificate = self._certificate(bounds.MET, found, rules, None)
+        return Learned(rules, history, reason, certificate, _estimate(rules, held, whole, rivals))
 
     def _uncertified(
-        self, status: str, found: list[Bound], lists: list[RuleSet], safe: RuleSet | None
+        self, status: str, found: list[Bound], safe: RuleSet | None, other: Learned, whole: Problem
     ) -> Learned:
-        """The `safe` constant if there is one, or else the first of the lists."""
-        rules = safe or lists[0]
+        """The `safe` constant if there is one, or else the `other` list."""
+        rules = safe or rules_to_cap(other)
+        estimate = _estimate(safe, whole, whole) if safe else other.estimate
         certificate = self._certificate(status, found, rules, safe.default if safe else None)
         warn(" ".join(str(certificate).split()))
-        return Learned(rules, (), "nothing could be certified", certificate)
+        return Learned(rules, (), "nothing could be certified", certificate, estimate)
 
     def _certificate(
         self, status: str, found: list[Bound], rules: RuleSet, fallback: Label | None
@@ -190,6 +230,16 @@ def _refuse_unsound(policy: Policy, problem: Problem) -> None:
             "an error cap cannot be certified with test prices, as the errors then depend on "
             "which values are bought; leave out the prices or the cap"
         )
+
+
+def _estimate(
+    rules: RuleSet, held: Problem, whole: Problem, rivals: Sequence[RuleSet] = ()
+) -> ExpectedCost:
+    """From rows that the rules did not learn from, allowing for their choice among `rivals`."""
+    losses, everyone = held.costs.losses(held.labels, held.amounts), np.arange(len(held))
+    chosen, *others = (losses[everyone, one.predict(held.cases)] for one in (rules, *rivals))
+    outcome = held.outcome(rules.predict(held.cases))
+    return expected_cost(outcome, chosen, [(paid, paid) for paid in others], whole)
 
 
 def _record(rules: RuleSet, cost: float, found: list[Bound], holds: bool) -> dict[str, Any]:

@@ -3,18 +3,20 @@
 They are made and ordered without the held-out rows, so that testing on those stays valid.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import compress
 
 import attrs
 import numpy as np
 
-from evaluators import Policy, Problem
+from evaluators import Learned, Policy, Problem
 from evaluators.outcome import cheapest, regrets
 from evaluators.protocols import rules_of
 from evaluators.weighting import surcharged
 from policies.constraints.cap_margins import Margins
+from policies.loop.guarantees import Guarantees
+from policies.loop.revisions.gaps import least_risk_gaps
 from rulelearn import Cases, InputError, RuleSet
 from rulelearn.base import Codes, Floats, progress
 from rulelearn.data import MISSING, UNSEEN
@@ -56,20 +58,24 @@ class Caps:
 class CapCandidate:
     """Rules, with their regret and their load on the rows that they were learned from.
 
-    The load is the worst cap's guessed error rate, as a multiple of that cap.
+    The load is the worst cap's guessed error rate, as a multiple of that cap. It counts `unseen`
+    errors beyond those on the rows. `level` is the surcharge that the rules were made under.
     """
 
     rules: RuleSet
     regret: float
     load: float
+    level: float
+    unseen: float
 
 
 @attrs.frozen(eq=False)
 class CandidateBuilder:
-    """The rows that candidates are made from."""
+    """The rows that candidates are made from, and the guarantees to keep on those rows."""
 
     problem: Problem
     caps: Caps
+    guarantees: Guarantees
 
     @cached_property
     def _regrets(self) -> Floats:
@@ -98,8 +104,18 @@ class CandidateBuilder:
         return charges
 
     def sequence(self, policy: Policy, steps: int, rng: np.random.Generator) -> list[CapCandidate]:
-        """Candidates by rising load, each clearly cheaper than all before it."""
-        found = [one for rules in self._lists(policy, steps, rng) for one in self._variants(rules)]
+        """Candidates by rising load, each clearly cheaper than all before it.
+
+        Gaps are decided for the few that are worth a test, which are then measured again.
+        """
+        lists = self._lists(policy, steps, rng)
+        found = self._ordered(one for made in lists for one in self._variants(*made))
+        if getattr(policy, "gaps", None) == "fail":
+            return found
+        return self._ordered(map(self._with_safe_gaps, found))
+
+    def _ordered(self, candidates: Iterable[CapCandidate]) -> list[CapCandidate]:
+        found = list(candidates)
         found.sort(key=lambda one: (round(one.load, 9), round(one.regret / self._stake, 9)))
         safe = self.caps.safe_action(self.problem)
         to_beat = np.inf if safe is None else self._regrets[:, safe].sum()
@@ -110,69 +126,98 @@ class CandidateBuilder:
                 to_beat = candidate.regret
         return kept
 
-    def _lists(self, policy: Policy, steps: int, rng: np.random.Generator) -> Iterator[RuleSet]:
+    def _with_safe_gaps(self, one: CapCandidate) -> CapCandidate:
+        """The risk of a gap includes the candidate's surcharge, as the risk of its rules did."""
+        problem = surcharged(self.problem, one.level * self._surcharge)
+        rules = least_risk_gaps(one.rules, problem, lambda new: self._supported(new) == new)
+        return self._measured(rules, one.level, one.unseen)
+
+    def _lists(
+        self, policy: Policy, steps: int, rng: np.random.Generator
+    ) -> Iterator[tuple[RuleSet, float]]:
         """The policy's own list, then lists under falling surcharges until one breaks a cap."""
         seed = rng.integers(2**63)
         for step, level in enumerate([0.0, *np.geomspace(*_LEARNED_SURCHARGES, steps)]):
             progress.report(f"candidate rule list {step + 1} of at most {steps + 1}")
             problem = surcharged(self.problem, level * self._surcharge)
             with progress.listening(None):
-                rules = learned_rules(policy, problem, np.random.default_rng(seed))
-            yield rules
+                rules = rules_to_cap(policy.learn(problem, np.random.default_rng(seed)))
+            yield rules, level
             confusion = problem.outcome(rules.predict(problem.cases)).confusion
             over = confusion[self.caps.true, self.caps.predicted] > self._allowed
             if step and over.all():
                 return
 
-    def _variants(self, rules: RuleSet) -> Iterator[CapCandidate]:
+    def _variants(self, rules: RuleSet, level: float) -> Iterator[CapCandidate]:
         """A list as it is, with safety margins, and with its rules' actions chosen anew."""
-        conditions = 1 + sum(len(rule.conditions) for rule in rules.rules)
-        yield self._measured(rules, _UNSEEN_ERRORS * conditions)
+        rules = self._supported(rules)
+        conditions = 1 + rules.size
+        yield self._measured(rules, level, _UNSEEN_ERRORS * conditions)
         if not rules.in_order:
             return
         dangerous = [rules.actions[code] for code in self.caps.predicted]
         widened = (self._margins.widened(rules, dangerous, margin) for margin in _MARGINS)
         for variant in dict.fromkeys(widened):
-            yield self._measured(variant, _UNSEEN_ERRORS * conditions)
-        for variant in self._relabellings(rules):
-            yield self._measured(variant, _UNSEEN_IF_RELABELLED * conditions)
+            yield self._measured(self._supported(variant), level, _UNSEEN_ERRORS * conditions)
+        for variant, surcharge in self._relabellings(rules):
+            yield self._measured(variant, surcharge, _UNSEEN_IF_RELABELLED * conditions)
 
-    def _measured(self, rules: RuleSet, unseen: float) -> CapCandidate:
+    def _supported(self, rules: RuleSet) -> RuleSet:
+        """Without the unlocked rules that decide too few cases, or leave the default too few."""
+        while fewest := self.guarantees.min_cases:
+            cases = np.bincount(rules.decide(self.problem.cases), minlength=len(rules.verdicts))
+            free = [place for place, rule in enumerate(rules.rules) if not rule.locked]
+            few = [place for place in free if cases[place] < fewest]
+            if not few and not (free and cases[-1] < fewest):
+                break
+            gone = few[0] if few else free[-1]
+            rules = rules.with_rules(rules.rules[:gone] + rules.rules[gone + 1 :])
+        return rules
+
+    def _measured(self, rules: RuleSet, level: float, unseen: float) -> CapCandidate:
         """`unseen` errors are added in proportion to the cases that get a capped action."""
         actions, caps = rules.predict(self.problem.cases), self.caps
         confusion = self.problem.outcome(actions).confusion
         exposed = confusion.sum(axis=0)[caps.predicted] / len(actions)
         loads = (confusion[caps.true, caps.predicted] + unseen * exposed) / self._allowed
         regret = self._regrets[np.arange(len(actions)), actions].sum()
-        return CapCandidate(rules, regret, loads.max())
+        return CapCandidate(rules, regret, loads.max(), level, unseen)
 
-    def _relabellings(self, rules: RuleSet) -> Iterator[RuleSet]:
+    def _relabellings(self, rules: RuleSet) -> Iterator[tuple[RuleSet, float]]:
         """As the surcharge rises, rules give up a capped action, the riskiest for its gain first.
 
-        Each rule counts one imagined average case, so that a small one is never quite safe.
+        Each rule counts one imagined average case, so that a small one is never quite safe. Each
+        list comes with the middle one of the surcharges that give it.
         """
         deciders, size = rules.decide(self.problem.cases), len(rules.verdicts)
         counts = self.problem.tally(deciders, size) + self.problem.totals / len(self.problem)
         lost = np.column_stack([np.bincount(deciders, r, size) for r in self._regrets.T])
         lost, charges = lost + self._regrets.mean(axis=0), counts @ self._surcharge
         locked = np.array([*(rule.locked for rule in rules.rules), False])
-        labellings = dict.fromkeys(
-            tuple(np.where(locked, rules.verdicts, cheapest(lost + level * charges)))
-            for level in _RELABELLED_SURCHARGES
-        )
-        return (self._relabelled(rules, np.array(actions), deciders) for actions in labellings)
+        labellings: dict[tuple[int, ...], list[float]] = {}
+        for level in _RELABELLED_SURCHARGES:
+            best = np.where(locked, rules.verdicts, cheapest(lost + level * charges))
+            labellings.setdefault(tuple(best), []).append(level)
+        for actions, levels in labellings.items():
+            yield self._relabelled(rules, np.array(actions), deciders), levels[len(levels) // 2]
 
     def _relabelled(self, rules: RuleSet, actions: Codes, deciders: Codes) -> RuleSet:
-        """A changed rule's certainty is the share of its rows for which the new action is best."""
+        """A changed rule's certainty is the share of its rows for which the new action is best.
+
+        A rule whose new action would go against `monotone` is dropped.
+        """
         listed = list(rules.rules)
         for place in np.flatnonzero(actions[:-1] != rules.verdicts[:-1]):
             best = self._regrets[deciders == place, actions[place]] == 0
             action, certainty = rules.actions[actions[place]], best.sum() / max(len(best), 1)
             listed[place] = attrs.evolve(listed[place], action=action, certainty=certainty)
+        if self.guarantees.monotone:
+            breach = Guarantees(monotone=self.guarantees.monotone).breach
+            listed = [rule for rule in listed if not breach(rules.with_rules([rule]), self.problem)]
         default = rules.actions[actions[-1]]
         while listed and listed[-1].action == default and not listed[-1].locked:
             listed.pop()
-        return RuleSet(listed, default, rules.actions)
+        return self._supported(RuleSet(listed, default, rules.actions))
 
 
 def recoded(rows: Problem) -> Problem:
@@ -208,8 +253,8 @@ def _own_categories(cases: Cases) -> Cases:
     return Cases(attrs.evolve(cases.schema, attributes=attributes), tuple(columns), len(cases))
 
 
-def learned_rules(policy: Policy, problem: Problem, rng: np.random.Generator) -> RuleSet:
-    model = policy.learn(problem, rng).model
+def rules_to_cap(learned: Learned) -> RuleSet:
+    model = learned.model
     if (rules := rules_of(model)) is None:
         raise InputError(
             f"an error cap certifies a rule list, and this policy gives a {type(model).__name__}; "

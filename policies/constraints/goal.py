@@ -6,31 +6,46 @@ from typing import Any
 import attrs
 import numpy as np
 
-from evaluators import Learned, Outcome, Policy, Problem, splits
+from evaluators import ExpectedCost, Learned, Outcome, Policy, Problem, splits
 from evaluators.buying import buy_back, hidden_mask
 from evaluators.comparison.frontier import Levels
+from evaluators.expectation import expected_cost
 from evaluators.outcome import cheapest
 from evaluators.weighting import ladder, score_for, stakes, weighted
+from policies.constraints.parts import check_locked, fewest_in_part, with_min_cases
 from policies.registry import resolve
 from rulelearn import InputError, RuleSet
-from rulelearn.base import checks, progress, warn
+from rulelearn.base import Codes, Floats, checks, progress, warn
 
 _RUNGS = 17
 
 
-@attrs.frozen
+@attrs.frozen(eq=False)
 class _Tried:
+    """A candidate's cross-validation. For each row, `paid` is its cost and `wrong` its error."""
+
     weight: float
     constant: bool
-    accuracy: float
-    cost: float
+    outcome: Outcome
+    paid: Floats
+    wrong: Floats
     met: bool
+
+    @property
+    def figures(self) -> tuple[float, float]:
+        return self.outcome.accuracy, self.outcome.cost
 
     def record(self) -> dict[str, Any]:
         """With the weight as two numbers, since a model file cannot hold infinity."""
-        score, figures = score_for(self.weight), attrs.asdict(self)
-        del figures["weight"]
-        return {"accuracy_weight": score.accuracy, "cost_weight": score.cost, **figures}
+        score = score_for(self.weight)
+        return {
+            "accuracy_weight": score.accuracy,
+            "cost_weight": score.cost,
+            "constant": self.constant,
+            "accuracy": self.outcome.accuracy,
+            "cost": self.outcome.cost,
+            "met": self.met,
+        }
 
 
 class _Constant:
@@ -46,7 +61,8 @@ class Goal:
     A constant action is a candidate too. Both figures are cross-validated on the training rows, so
     neither is guaranteed. If nothing reaches the levels, it warns and returns the nearest. With
     test prices, the cost includes buying all the priced values, or the policy's own `hidden` share
-    of them.
+    of them. The result keeps the policy's `size`, `min_cases` and `monotone`, and its estimate is
+    from the same folds.
 
     Parameters
     ----------
@@ -83,29 +99,44 @@ class Goal:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
+        check_locked(self.policy, problem)
         levels, seed = self._levels(), int(rng.integers(2**32))
         tried = self._search(problem, seed)
         if not getattr(self.policy, "start", ()):  # a constant would drop the user's own rules
             tried += [self._tried(problem, seed, weight, constant=True) for weight in (0, math.inf)]
-        best = min(tried, key=lambda one: (levels.rank(one.accuracy, one.cost), one.weight))
-        figures = f"accuracy {best.accuracy:.2%} at cost {best.cost:.4g}, cross-validated"
+        best = min(tried, key=lambda one: (levels.rank(*one.figures), one.weight))
+        figures = "accuracy {:.2%} at cost {:.4g}, cross-validated".format(*best.figures)
         reason = f"goal met: {figures}"
         if not best.met:
             reason = f"goal not met: nothing tried gave {levels}; the nearest gave {figures}"
             warn(reason)
         history = [{**one.record(), "chosen": one is best} for one in tried]
-        model = self._candidate(best.weight, best.constant).learn(problem, rng).model
-        return Learned(model, history, reason)
+        policy = self._candidate(best.weight, best.constant, problem, problem)
+        model = policy.learn(problem, rng).model
+        return Learned(model, history, reason, estimate=self._estimate(best, tried, problem))
 
-    def _candidate(self, weight: float, constant: bool) -> Policy:
-        return weighted(_Constant() if constant else self.policy, weight)
+    def _estimate(self, best: _Tried, tried: list[_Tried], problem: Problem) -> ExpectedCost:
+        """It allows for the choice among the candidates that met the goal."""
+        by_cost = self.min_accuracy is not None
+        rivals = [(one.paid if by_cost else one.wrong, one.paid) for one in tried if one.met]
+        return expected_cost(best.outcome, best.paid, rivals, problem)
+
+    def _candidate(self, weight: float, constant: bool, part: Problem, whole: Problem) -> Policy:
+        """The policy that learns from `part` as the candidate would from the `whole` table."""
+        policy = _Constant() if constant else self.policy
+        if part is not whole:
+            policy = with_min_cases(policy, fewest_in_part(policy, part, whole))
+        return weighted(policy, weight)
 
     def _tried(self, problem: Problem, seed: int, weight: float, *, constant: bool) -> _Tried:
         progress.report(f"weight {weight:g} on accuracy")
         with progress.listening(None):
-            found = self._validated(self._candidate(weight, constant), problem, seed)
+            actions, spent = self._validated(problem, seed, weight, constant)
+        found, mass = problem.outcome(actions, spent), problem.mass
+        losses = problem.costs.losses(problem.labels, problem.amounts)
+        paid = (losses[np.arange(len(problem)), actions] + spent) * mass
         miss = self._levels().rank(found.accuracy, found.cost)[0]
-        return _Tried(weight, constant, found.accuracy, found.cost, not miss)
+        return _Tried(weight, constant, found, paid, (actions != problem.labels) * mass, not miss)
 
     def _search(self, problem: Problem, seed: int) -> list[_Tried]:
         """Try both ends, then halve the ladder towards the weight where the level is crossed.
@@ -119,21 +150,26 @@ class Goal:
         while high - low > 1:
             middle = (low + high) // 2
             tried.append(last := self._tried(problem, seed, weights[middle], constant=False))
-            up = last.met if self.min_accuracy is None else levels.accuracy_short(last.accuracy)
+            short = levels.accuracy_short(last.outcome.accuracy)
+            up = last.met if self.min_accuracy is None else short
             low, high = (middle, high) if up else (low, middle)
         return tried
 
-    def _validated(self, policy: Policy, problem: Problem, seed: int) -> Outcome:
+    def _validated(
+        self, problem: Problem, seed: int, weight: float, constant: bool
+    ) -> tuple[Codes, Floats]:
+        """Each row's action and bill, from a model that did not learn from it."""
         rng, cases, tariff = np.random.default_rng(seed), problem.cases, problem.tariff
         folds = splits.folds(problem.labels, self.folds, rng)
         share = getattr(self.policy, "hidden", 1.0) if tariff.for_sale.any() else 0
         hidden = hidden_mask(len(cases), tariff.for_sale, share, rng)
         predictions, spent = np.zeros(len(problem), dtype=np.intp), np.zeros(len(problem))
         for train, test in folds:
-            model = policy.learn(problem.take(train if len(train) else test), rng).model
+            part = problem.take(train if len(train) else test)
+            model = self._candidate(weight, constant, part, problem).learn(part, rng).model
             result = buy_back(model, cases.take(test), hidden[test], tariff)
             predictions[test], spent[test] = result.predictions, result.spent
-        return problem.outcome(predictions, spent)
+        return predictions, spent
 
 
 def check_weighable(policy: object) -> None:

@@ -9,8 +9,10 @@ from sklearn.base import clone
 
 from benchmarks.error_caps import COSTS, ERROR, trials, world
 from evaluators import Costs, Learned, Per
+from evaluators.bounds import rules_digest
 from policies import Capped, Goal, PolicyClassifier
 from policies.constraints.cap_margins import Margins
+from policies.loop.guarantees import Guarantees
 from rulelearn import Condition, InputError, InputWarning, Rule, RuleSet, encode
 from tests.clinic import Given
 
@@ -114,6 +116,62 @@ def test_locked_rules_keep_their_action():
         fit(policy=Given(rules))
     unlocked = rules.with_rules(attrs.evolve(rule, locked=False) for rule in rules.rules)
     assert fit(policy=Given(unlocked)).certificate_.met
+
+
+@pytest.mark.parametrize(("gaps", "decision"), [("least-risk", "fraud"), ("fail", "pay")])
+def test_a_relabelled_rule_has_its_gaps_chosen_again(gaps, decision):
+    class Tempted:
+        def learn(self, problem, rng):
+            grey, dark = (Condition("kind", "=", kind) for kind in ("grey", "dark"))
+            rules = [Rule([grey], "pay"), Rule([dark], "fraud")]
+            return Learned(RuleSet(rules, "pay", problem.actions))
+
+    Tempted.gaps = gaps
+    model = fit(policy=Tempted())
+    assert actions(model) == ["pay", "fraud", "fraud"]
+    assert model.predict(pd.DataFrame({"kind": [None]}))[0] == decision
+    assert model.certificate_.met
+
+
+def test_the_certificate_and_the_estimate_are_of_the_final_rules_on_the_held_out_rows():
+    X, y = claims(clean=(4, 500), grey=(60, 240), dark=(240, 20), blank=(30, 10))
+    X, seen = X.mask(X == "blank"), set()
+
+    class PaysOnGaps:
+        def learn(self, problem, rng):
+            seen.update(problem.positions.tolist())
+            rule = Rule([Condition("kind", "!=", "clean")], "fraud")
+            return Learned(RuleSet([rule], "pay", problem.actions))
+
+    model, held = fit((X, y), policy=PaysOnGaps()), ~X.index.isin(list(seen))
+    decided, truth = model.predict(X[held]), y[held]
+    assert str(model.model_.rules[0]) == "IF kind != clean or missing THEN fraud"
+    assert model.certificate_.met
+    assert model.certificate_.digest == rules_digest(model.model_)
+    assert model.certificate_.bounds[0].errors == ((truth == "fraud") & (decided == "pay")).sum()
+    assert model.estimate_.cost == pytest.approx((decided != truth).mean())
+    assert model.estimate_.constant == pytest.approx((y == "fraud").mean())
+
+
+def test_a_list_that_passes_is_not_returned_if_a_rule_has_too_few_cases_in_the_whole_table():
+    seen = set()
+
+    class Spy:
+        guarantees = Guarantees(min_cases=400)
+
+        def learn(self, problem, rng):
+            seen.update(problem.positions.tolist())
+            rule = Rule([Condition("kind", "=", "clean")], "pay")
+            return Learned(RuleSet([rule], "fraud", problem.actions))
+
+    X, y = GRADED
+    assert fit(policy=Spy()).certificate_.met
+    held = ~X.index.isin(list(seen))
+    with pytest.warns(InputWarning, match="not met"):
+        model = fit((X.mask(pd.DataFrame({"kind": held}), "grey"), y), policy=Spy())
+    assert model.history_["passed"].tolist() == [True]
+    assert not model.model_.rules
+    assert model.estimate_.cost == pytest.approx((y == "pay").mean())
 
 
 def test_margins_only_ever_shrink_the_dangerous_region():

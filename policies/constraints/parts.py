@@ -1,0 +1,45 @@
+"""A policy's `min_cases`, which counts cases of the whole table, when it learns from a part."""
+
+import math
+
+import numpy as np
+
+from evaluators import Policy, Problem
+from policies.loop.guarantees import guarantees_of
+from policies.parameters import configure, settings
+from rulelearn import InputError, RuleSet
+
+
+def fewest_in_part(policy: Policy, part: Problem, whole: Problem, margin: float = 0.0) -> int:
+    """The cases that a rule must decide in `part` to have `min_cases` in the whole table, with
+    `margin` standard errors to spare; 0 if the policy promises none.
+
+    It is never more than the locked rules have there, as those answer to `check_locked` alone.
+    """
+    if not (min_cases := guarantees_of(policy).min_cases):
+        return 0
+    share = min(part.mass.sum() / whole.mass.sum(), 1)
+    spare = margin * math.sqrt(1 - share)
+    root = (spare + math.sqrt(spare**2 + 4 * min_cases * share)) / 2
+    locked = _locked(policy, part)
+    cases = np.bincount(locked.decide(part.cases), part.mass, len(locked.verdicts))
+    return max(min(math.ceil(root**2 - 1e-9), min_cases, int(cases.min())), 1)
+
+
+def with_min_cases(policy: Policy, fewest: int) -> Policy:
+    """The policy with a `fewest_in_part` as its `min_cases`, if it has that setting."""
+    if not fewest or not any(f".{path}".endswith(".min_cases") for path, _ in settings(policy)):
+        return policy
+    return configure(policy, {"min_cases": fewest if fewest > 1 else None})
+
+
+def check_locked(policy: Policy, whole: Problem) -> None:
+    """Refuse locked rules that go against the policy's guarantees on the whole table."""
+    guarantees = guarantees_of(policy)
+    if guarantees.min_cases and (fault := guarantees.breach(_locked(policy, whole), whole)):
+        raise InputError(f"the locked rules cannot be kept: {fault}")
+
+
+def _locked(policy: Policy, problem: Problem) -> RuleSet:
+    rules = [rule for rule in getattr(policy, "start", ()) if rule.locked]
+    return RuleSet(rules, problem.actions[0], problem.actions)
