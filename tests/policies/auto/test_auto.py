@@ -1,5 +1,6 @@
 from itertools import product
 
+import attrs
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,11 +8,14 @@ from hypothesis import given
 from sklearn.metrics import brier_score_loss
 
 from benchmarks.planted import planted
-from evaluators import Costs, Per, Problem, splits
-from policies import Auto, PolicyClassifier
-from policies.auto.search.billing import Billing
-from policies.auto.search.boxes import BoxSearch, BoxSpace
-from policies.auto.search.features import FeatureSet
+from evaluators import Costs, Per, Problem, Tradeoff, splits
+from evaluators.weighting import Stakes
+from policies import Auto, ListBias, PolicyClassifier
+from policies.auto.search import beam
+from policies.auto.search.billing import NO_TOLLS
+from policies.auto.search.boxes import as_arrays, from_arrays
+from policies.auto.table import table_of
+from policies.loop.learning import Context
 from rulelearn import Condition, InputError, Rule, RuleSet, Vocabulary
 from tests import oracles
 from tests.tables import table_s
@@ -20,6 +24,13 @@ from tests.tables import table_s
 def bits(rows, columns, seed=0):
     values = np.random.default_rng(seed).random((rows, columns)) < 0.5
     return pd.DataFrame(values, columns=list("abcdefghijkl"[:columns]))
+
+
+def binned(problem, **bias):
+    """The problem as the search sees it."""
+    hidden = float(problem.tariff.for_sale.any())
+    context = Context(whole=problem, score=Tradeoff(), stakes=Stakes(problem), hidden=hidden)
+    return table_of(ListBias(**bias), context)
 
 
 def test_planted_rules_are_recovered_through_noise():
@@ -36,8 +47,9 @@ def test_planted_rules_are_recovered_through_noise():
         lambda X: X["a"].where(X["b"], X["c"]),
     ],
 )
-def test_logical_concepts_are_learned_exactly(concept):
-    X, unseen = bits(500, 12), bits(500, 12, seed=1)
+@pytest.mark.parametrize("seed", [0, 5, 9])
+def test_logical_concepts_are_learned_exactly(concept, seed):
+    X, unseen = bits(500, 12, seed), bits(500, 12, seed=1)
     assert PolicyClassifier().fit(X, concept(X)).score(unseen, concept(unseen)) == 1
 
 
@@ -64,7 +76,8 @@ def test_on_a_smooth_noisy_concept_the_list_nears_the_least_possible_cost():
     assert outcome.cost - least < 0.4 * (outcome.baseline_cost - least)
     assert model.history_.query("chosen")["method"].tolist() == ["imitation"]
     assert "review" in model.predict(X).tolist()
-    assert brier_score_loss(y[400:], model.predict_proba(X[400:])[:, 1]) < 0.17
+    brier, best = brier_score_loss(y[400:], model.predict_proba(X[400:])[:, 1]), truth * (1 - truth)
+    assert brier - best.mean() < 0.5 * (y.var() - best.mean())
 
 
 @pytest.mark.parametrize(("rules", "conditions"), [(0, 3), (2, 1), (3, 2)])
@@ -73,6 +86,19 @@ def test_limits_hold(rules, conditions):
     found = PolicyClassifier(Auto(max_rules=rules, max_conditions=conditions)).fit(X, y).model_
     assert len(found.rules) <= rules
     assert all(len(rule.conditions) <= conditions for rule in found.rules)
+
+
+def test_every_one_of_many_classes_is_predicted():
+    X = pd.DataFrame(list(product(range(7), "pqrst")) * 12, columns=["number", "letter"])
+    y = X["letter"] + X["number"].astype(str)
+    assert (PolicyClassifier().fit(X, y).predict(X) == y).all()
+
+
+def test_a_column_of_a_thousand_values_is_learned():
+    shops = np.tile(np.arange(1000), 8)
+    X = pd.DataFrame({"shop": [f"shop {number}" for number in shops]})
+    y = (np.random.default_rng(0).random(1000) < 0.4)[shops]
+    assert PolicyClassifier().fit(X, y).score(X, y) == 1
 
 
 def test_per_row_costs_move_the_threshold_to_where_the_money_is():
@@ -102,32 +128,39 @@ def test_the_bills_that_the_search_expects_are_those_that_a_consultation_charges
     costs = Costs({("*", "*"): 1000}, tests={"a": 8, "b": 1, "c": 4, "d": 2})
     y = (X["a"] & X["b"]) | (X["c"] & X["d"])
     model = PolicyClassifier(costs=costs).fit(X, y)
-    problem = Problem.of(X, y, costs)
-    space = BoxSpace(FeatureSet.of(problem, Vocabulary()), 6)
-    boxes = [space.box(rule.conditions) for rule in model.model_.rules]
-    bills = Billing(space.feature_set, problem.tariff, 1).bills(
-        space.feature_set.binned(problem.cases), boxes
-    )
+    table = binned(Problem.of(X, y, costs))
+    boxes = [table.settings.space.box(rule.conditions) for rule in model.model_.rules]
+    bills = table.sample.billing.bills(table.sample.columns, boxes)
+    assert len(set(bills)) > 1
     assert bills.tolist() == model.consult(X.mask(X.notna()), lab=X)["spent"].tolist()
 
 
+@pytest.mark.parametrize("or_missing", [False, True])
 @given(oracles.tables())
-def test_the_best_single_condition_equals_brute_force(table):
-    X, y = table
-    problem = Problem.of(X, y)
+def test_the_best_single_condition_equals_brute_force(or_missing, table):
+    X, y = table[0], table[1] == table[1][0]
+    problem = Problem.of(X, y, Costs({(True, False): 3, (False, True): 1}))
     vocabulary = Vocabulary(negation=True, missing=True)
-    space = BoxSpace(FeatureSet.of(problem, vocabulary), 1)
-    gains, rows = np.where(y == y[0], 3.0, -1.0), np.arange(len(X))
-    hunt = BoxSearch(
-        space, space.feature_set.binned(problem.cases), rows, gains, np.ones(len(X)), 0.0
+    table = binned(problem, max_conditions=1, vocabulary=vocabulary, or_missing=or_missing)
+    space, rows = table.settings.space, np.arange(len(X), dtype=np.uint32)
+    gains = np.where(y, 3.0, -1.0)
+    arrays = beam.search(
+        (table.sample.bins, table.sample.columns, rows, gains + 1j),
+        space.feature_set.layout,
+        as_arrays([()], 1),
+        np.array([0]),
+        (0.0, 0.0, 1, space.needs[0]),
+        NO_TOLLS,
     )
-    found = [gains @ oracles.covered(space.conditions(box), X) for box in hunt.best([()], [])]
+    found = gains @ oracles.covered(space.conditions(from_arrays(*arrays)[-1]), X)
     hues = sorted(X["hue"].dropna().unique())
     sets = [np.compress(inside, hues).tolist() for inside in product([0, 1], repeat=len(hues))]
-    every = [Condition("hue", "in", members) for members in sets[1:-1]]
+    every = [Condition("hue", "in", members) for members in sets[1:]]
+    every.append(Condition("wet", "in", ["false", "true"]))
     every += problem.coverage().table(vocabulary)[0].conditions
+    every += [attrs.evolve(c, or_missing=or_missing) for c in every if c.op != "is missing"]
     best = max(gains @ oracles.covered([condition], X) for condition in every)
-    assert found == ([best] if best > 0 else [])
+    assert max(found, 0) == max(best, gains.sum(), 0)
 
 
 def test_hierarchy_nodes_name_sets_of_values():
@@ -148,7 +181,6 @@ def test_locked_rules_lead_and_wrong_guesses_go():
     assert len(model.model_.rules) == 2
 
 
-@pytest.mark.slow
 def test_a_first_guess_helps_where_the_search_is_blind():
     X = pd.DataFrame(np.random.default_rng(0).random((1200, 60)) < 0.5).add_prefix("x")
     y = X.iloc[:, :5].sum(axis=1) % 2 == 1

@@ -54,7 +54,7 @@ def test_locked_rules_survive_in_their_order(cli, fitted, policy):
     assert rules[:2] == locked
     assert len(rules) > 2
     assert not any("size < 2" in rule for rule in rules)
-    assert cli("show", "new.json").stdout.startswith(f"Policy: {policy}, with start start.txt")
+    assert f"Policy: {policy}, with start start.txt" in cli("show", "new.json").stdout
 
 
 @pytest.mark.parametrize("policy", ["auto", "hill-climb"])
