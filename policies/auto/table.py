@@ -125,8 +125,7 @@ def _table(bias: Shape, context: Context) -> Table:
     most = (math.inf if bias.max_rules is None else bias.max_rules) - len(locked.rules)
     if most < 0:
         raise InputError(f"{len(locked.rules)} rules are locked, but max_rules is {bias.max_rules}")
-    if fault := promised.breach(locked, whole):
-        raise InputError(f"the locked rules cannot be kept: {fault}")
+    promised.check(locked, whole)
     rows = np.flatnonzero(locked.decide(whole.cases) == len(locked.rules))
     problem = whole.take(rows) if locked.rules else whole
     missing = bias.vocabulary.missing and not whole.tariff.for_sale.any()

@@ -14,7 +14,7 @@ from evaluators.outcome import ACTION, cheapest, place_of
 from evaluators.splits import holdout
 from policies.constraints.cap_candidates import CandidateBuilder, Caps, recoded, rules_to_cap
 from policies.constraints.goal import Goal
-from policies.constraints.parts import check_locked, fewest_in_part, with_min_cases
+from policies.constraints.parts import check_whole, fewest_in_part, with_min_cases
 from policies.loop.guarantees import guarantees_of
 from policies.registry import resolve
 from rulelearn import InputError, RuleSet
@@ -94,7 +94,7 @@ class Capped:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         _refuse_unsound(self.policy, problem)
-        check_locked(self.policy, problem)
+        check_whole(self.policy, problem)
         caps = self._caps(problem)
         untested = self._bounds(problem, caps, None)
         if any(bound.cases < bound.needed_in_table for bound in untested):

@@ -12,7 +12,7 @@ from evaluators.comparison.frontier import Levels
 from evaluators.expectation import expected_cost
 from evaluators.outcome import cheapest
 from evaluators.weighting import ladder, score_for, stakes, weighted
-from policies.constraints.parts import check_locked, fewest_in_part, with_min_cases
+from policies.constraints.parts import check_whole, fewest_in_part, with_min_cases
 from policies.registry import resolve
 from rulelearn import InputError, RuleSet
 from rulelearn.base import Codes, Floats, checks, progress, warn
@@ -99,7 +99,7 @@ class Goal:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
-        check_locked(self.policy, problem)
+        check_whole(self.policy, problem)
         levels, seed = self._levels(), int(rng.integers(2**32))
         tried = self._search(problem, seed)
         if not getattr(self.policy, "start", ()):  # a constant would drop the user's own rules

@@ -7,14 +7,14 @@ import numpy as np
 from evaluators import Policy, Problem
 from policies.loop.guarantees import guarantees_of
 from policies.parameters import configure, settings
-from rulelearn import InputError, RuleSet
+from rulelearn import RuleSet
 
 
 def fewest_in_part(policy: Policy, part: Problem, whole: Problem, margin: float = 0.0) -> int:
     """The cases that a rule must decide in `part` to have `min_cases` in the whole table, with
     `margin` standard errors to spare; 0 if the policy promises none.
 
-    It is never more than the locked rules have there, as those answer to `check_locked` alone.
+    It is never more than the locked rules have there, as those answer to `check_whole` alone.
     """
     if not (min_cases := guarantees_of(policy).min_cases):
         return 0
@@ -33,11 +33,10 @@ def with_min_cases(policy: Policy, fewest: int) -> Policy:
     return configure(policy, {"min_cases": fewest if fewest > 1 else None})
 
 
-def check_locked(policy: Policy, whole: Problem) -> None:
-    """Refuse locked rules that go against the policy's guarantees on the whole table."""
-    guarantees = guarantees_of(policy)
-    if guarantees.min_cases and (fault := guarantees.breach(_locked(policy, whole), whole)):
-        raise InputError(f"the locked rules cannot be kept: {fault}")
+def check_whole(policy: Policy, whole: Problem) -> None:
+    """Refuse a `min_cases` that the whole table, or a locked rule in it, falls short of."""
+    if (guarantees := guarantees_of(policy)).min_cases:
+        guarantees.check(_locked(policy, whole), whole)
 
 
 def _locked(policy: Policy, problem: Problem) -> RuleSet:

@@ -80,6 +80,13 @@ class Guarantees:
                 return f"`{line}` decides {cases[place]:g} cases, and min_cases is {self.min_cases}"
         return None
 
+    def check(self, locked: RuleSet, problem: Problem) -> None:
+        """Refuse a table or locked rules with which no list could keep the guarantees."""
+        if self.min_cases and (cases := problem.mass.sum()) < self.min_cases:
+            raise InputError(f"min_cases is {self.min_cases}, but the table has {cases:g} cases")
+        if fault := self.breach(locked, problem):
+            raise InputError(f"the locked rules cannot be kept: {fault}")
+
 
 def _direction(test: Condition) -> int | None:
     """Whether a rise can only make a condition hold, or only make it fail."""

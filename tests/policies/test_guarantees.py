@@ -216,6 +216,7 @@ def test_a_goal_judges_min_cases_as_it_will_apply_to_the_whole_table():
     [
         ({"size": 0, "start": [LOCKED]}, "1 conditions, and size is 0"),
         ({"min_cases": 200, "start": [LOCKED]}, "min_cases is 200"),
+        ({"min_cases": 601}, "min_cases is 601, but the table has 600 cases"),
         ({"monotone": {"debt": "ok"}, "start": [LOCKED]}, "goes against monotone"),
         ({"monotone": {"job": "bad"}}, "monotone needs a number, a date or a boolean"),
         ({"monotone": {"dept": "bad"}}, "monotone names 'dept'.*did you mean debt"),
