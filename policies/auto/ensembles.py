@@ -13,7 +13,7 @@ from scipy.special import expit
 from policies.auto.search.tree import add_tree
 from rulelearn.base import Array, Floats
 
-_FOLDS, _TREES, _STEPS = 3, 15, 30  # each fold has so many trees, and so many steps of boosting
+_FOLDS, _TREES, _STEPS = 3, 25, 30  # each fold has so many trees, and so many steps of boosting
 _DEEPEST, _RATE = 5, 0.5  # for boosting; a small table gets less of both
 _DRAWS = 1031
 

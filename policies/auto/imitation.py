@@ -9,9 +9,9 @@ from policies.auto.table import Table
 from policies.auto.teacher import simulate, taught
 from rulelearn.base import Floats, progress
 
-_EACH, _FEWEST, _MOST = 10, 4_000, 10_000  # rows in all: for each real one, and the limits
-_REAL_SHARES = (0.15, 0.4)  # of the weight, kept by the labels: on a tiny table, and on a huge one
-_HALFWAY = 2_000  # rows, for that share
+_EACH, _FEWEST, _MOST = 40, 4_000, 15_000  # rows in all: for each real one, and the limits
+_REAL_SHARES = (0.0, 0.45)  # of the weight, kept by the labels: on a tiny table, and on a huge one
+_HALFWAY = 1_500  # rows, for that share
 
 
 @attrs.frozen(eq=False)

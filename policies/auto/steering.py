@@ -90,7 +90,7 @@ def _past_best(path: Sequence[Round], history: Sequence[Round]) -> bool:
     """Whether longer lists are unlikely to win: the last two each did worse, or stayed at the size
     limit, or are well behind a shorter imitation.
     """
-    if len(path) < 3:
+    if len(path) < 3 or (_modelled(path[-1]) and path[-1].bias.size is None):
         return False
     burdens, limit = _burdens(path), path[-1].bias.size
     if limit is not None and all(_size(one) >= limit for one in path[-3:]):
@@ -138,12 +138,16 @@ def steadiest(rounds: Sequence[Round], constant: Round | None = None) -> Round:
         path.insert(0, constant)
     if not (path and imitations):
         return _shortest(path or imitations, K["noise"])
-    own, imitation = _shortest(path, K["noise"]), _shortest(imitations, K["inoise"])
+    own, imitation = _shortest(path, K["noise"]), (imitations[-1] if _modelled(imitations[-1]) else _shortest(imitations, K["inoise"]))
     if constant and not clearly_better(imitation, constant, K["const"]):
         return own if clearly_better(own, constant, 1) else constant
     if constant and _loss(own) < K["crisp"] * _loss(constant):
         return [own, imitation][cheapest(_burdens([own, imitation]))]
     return own if clearly_better(own, imitation, K["vs"]) else imitation
+
+
+def _modelled(round_: Round) -> bool:
+    return round_.bias.method == "imitation" and round_.final
 
 
 def _loss(round_: Round) -> float:
