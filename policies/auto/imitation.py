@@ -10,7 +10,7 @@ from policies.auto.teacher import simulate, taught
 from rulelearn.base import Floats, progress
 
 _EACH, _FEWEST, _MOST = 40, 4_000, 15_000  # rows in all: for each real one, and the limits
-_REAL_SHARES = (0.0, 0.45)  # of the weight, kept by the labels: on a tiny table, and on a huge one
+_REAL_SHARES = (0.1, 0.45)  # of the weight, kept by the labels: on a tiny table, and on a huge one
 _HALFWAY = 1_500  # rows, for that share
 
 
@@ -31,7 +31,8 @@ def lesson(table: Table, rng: np.random.Generator) -> Lesson:
     size, costs, weights = len(problem), problem.costs, sample.weights
     extra = max(int(np.clip(_EACH * size, _FEWEST, _MOST)) - size, 0)
     priced = [n for n, f in enumerate(feature_set.features) if f.attribute.name in costs.columns]
-    simulated, sources = simulate(sample.bins, weights, priced, extra, rng)
+    draws = 4 * min(len(problem.classes) - 1, 4)  # so that a partner is often of the same class
+    simulated, sources = simulate(sample.bins, weights, priced, extra, draws, rng)
     bins = np.vstack([sample.bins, simulated])
     with threadpool_limits(1):
         proba = taught(feature_set, bins, problem.labels, weights, rng)

@@ -44,9 +44,9 @@ class ListBias:
     >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 40}), ["edible", "poisonous"] * 40
     >>> def two_charges(history):
     ...     if len(history) == 1:
-    ...         yield attrs.evolve(history[0].bias, charge=1.0)
+    ...         yield attrs.evolve(history[0].bias, charge=0.1)
     >>> PolicyClassifier(Auto(steer=two_charges)).fit(X, y).history_["charge"].tolist()[1:]
-    [5.0, 1.0]
+    [0.625, 0.1]
     """
 
     method: str = attrs.field(

@@ -15,7 +15,9 @@ from policies.loop.rounds import Round, clearly_better
 if TYPE_CHECKING:
     from policies.auto.table import Table
 
-K = dict(worth=0.001, noise=0.5, inoise=0.25, vs=1.5, const=0.0, floor=1.3, crisp=0.2, chance=1.0)
+_WORTH = 0.001  # the share of the cost that a condition must save, with two classes
+_NOISE, _UPSET = 0.5, 1.5  # standard errors: to justify a longer list, and to beat an imitation
+_CRISP = 0.1  # a list that loses less than this share of the constant's loss has found a concept
 _REASONS = {
     "constant": "no rule list validated better than a constant",
     "labels": "no longer list validated clearly cheaper",
@@ -27,9 +29,7 @@ _REASONS = {
 def falling_charges(
     history: Sequence[Round], context: Context, constant: Round | None = None
 ) -> Generator[ListBias, None, str | None]:
-    """`auto`'s steering: halve the charge while longer lists pay, on the labels and then imitating.
-
-    The imitation is tried on up to 20,000 rows, unless the best list is nearly perfect.
+    """`auto`'s steering: halve the charge while longer lists pay, imitating and then on the labels.
 
     Parameters
     ----------
@@ -45,11 +45,11 @@ def falling_charges(
     >>> import pandas as pd
     >>> from policies import Auto, PolicyClassifier, falling_charges
     >>> X, y = pd.DataFrame({"odor": ["none", "foul"] * 40}), ["edible", "poisonous"] * 40
-    >>> def no_imitation(history, context, constant):
+    >>> def only_imitation(history, context, constant):
     ...     biases = falling_charges(history, context, constant)
-    ...     return [bias for bias in biases if bias.method == "labels"]
-    >>> PolicyClassifier(Auto(steer=no_imitation)).fit(X, y).history_["charge"].tolist()[1:4]
-    [5.0, 2.5, 1.25]
+    ...     return [bias for bias in biases if bias.method == "imitation"]
+    >>> PolicyClassifier(Auto(steer=only_imitation)).fit(X, y).history_["charge"].tolist()[1:3]
+    [0.625, 0.3125]
     """
     from policies.auto.table import table_of
 
@@ -69,28 +69,27 @@ def falling_charges(
 
 
 def _lowest(history: Sequence[Round], best: Round, table: "Table", context: Context) -> float:
-    """The charge below which conditions would not be worth reading, or would follow noise."""
+    """The charge below which conditions would not be worth reading, or would follow noise.
+
+    On noisy labels a good imitation is hard to beat, so they get only the charges above chance.
+    """
     if table.many_values:
         return 0.0
-    lost, regret = (
-        _lost(max(history, key=lambda round_: round_.score), context),
-        table.sample.regret,
-    )
-    methods = history[0].bias.method, history[-1].bias.method
-    if (
-        methods == ("imitation", "labels")
-        and lost > K["crisp"] * regret
-        and best is not history[-1]
-    ):
-        return math.sqrt(table.unit * lost)
-    return K["floor"] * _worth(best) * math.sqrt(max(lost * regret, 0.0))
+    top, regret = max(history, key=lambda round_: round_.score), table.sample.regret
+    lost = _lost(top, context)
+    if _imitates(best) and _size(best) and not _imitates(history[-1]) and lost > _CRISP * regret:
+        whole = context.stakes.problem
+        taken = best.rules.verdicts[best.rules.decide(whole.cases)]
+        if whole.mass @ regrets(whole.matrix)[whole.labels, taken] > _CRISP * lost:
+            return math.sqrt(table.unit * lost)
+    return 1.3 * _worth(best) * math.sqrt(max(lost * regret, 0.0))
 
 
 def _past_best(path: Sequence[Round], history: Sequence[Round]) -> bool:
     """Whether longer lists are unlikely to win: the last two each did worse, or stayed at the size
     limit, or are well behind a shorter imitation.
     """
-    if len(path) < 3 or (_modelled(path[-1]) and path[-1].bias.size is None):
+    if len(path) < 3 or (_imitates(path[-1]) and path[-1].bias.size is None):
         return False
     burdens, limit = _burdens(path), path[-1].bias.size
     if limit is not None and all(_size(one) >= limit for one in path[-3:]):
@@ -115,9 +114,9 @@ def _lost(round_: Round, context: Context) -> float:
 def steadiest(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     """`auto`'s `choose`: the shortest list within noise of the cheapest.
 
-    A condition must cut the cost by 0.2%, over the number of classes less one, unless `size` is
-    given. An imitation varies least from sample to sample, so it wins unless a list fitted to the
-    labels is better by a standard error.
+    Of the lists fitted to the labels, it takes the shortest within half a standard error of the
+    best. The last imitation varies less from sample to sample, so it wins unless that list is
+    better by 1.5 standard errors, or is nearly perfect. Either must beat the constant.
 
     Parameters
     ----------
@@ -132,22 +131,25 @@ def steadiest(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     >>> Auto().loop.choose is steadiest
     True
     """
-    imitations = [round_ for round_ in rounds if round_.bias.method == "imitation"]
-    path = [round_ for round_ in rounds if round_ not in imitations]
+    imitations = [round_ for round_ in rounds if _imitates(round_)]
+    path = [round_ for round_ in rounds if not _imitates(round_)]
     if constant and not (rounds[0].bias.method == "direct" and rounds[0].final):
         path.insert(0, constant)
-    if not (path and imitations):
-        return _shortest(path or imitations, K["noise"])
-    own, imitation = _shortest(path, K["noise"]), (imitations[-1] if _modelled(imitations[-1]) else _shortest(imitations, K["inoise"]))
-    if constant and not clearly_better(imitation, constant, K["const"]):
-        return own if clearly_better(own, constant, 1) else constant
-    if constant and _loss(own) < K["crisp"] * _loss(constant):
+    if not imitations:
+        return _shortest(path, _NOISE)
+    imitation = imitations[-1] if imitations[-1].final else _shortest(imitations, 0)
+    if not path:
+        return imitation
+    own = _shortest(path, _NOISE)
+    if constant and not clearly_better(imitation, constant, 0):
+        return own if clearly_better(own, constant, _UPSET) else constant
+    if constant and _loss(own) < _CRISP * _loss(constant):
         return [own, imitation][cheapest(_burdens([own, imitation]))]
-    return own if clearly_better(own, imitation, K["vs"]) else imitation
+    return own if clearly_better(own, imitation, _UPSET) else imitation
 
 
-def _modelled(round_: Round) -> bool:
-    return round_.bias.method == "imitation" and round_.final
+def _imitates(round_: Round) -> bool:
+    return round_.bias.method == "imitation"
 
 
 def _loss(round_: Round) -> float:
@@ -161,7 +163,7 @@ def _size(round_: Round) -> int:
 def _worth(round_: Round) -> float:
     """The share of the cost that a condition must save."""
     classes = len(round_.outcome.classes)
-    return K["worth"] / max(classes - 1, 1) if round_.bias.size is None else 0.0
+    return _WORTH / max(classes - 1, 1) if round_.bias.size is None else 0.0
 
 
 def _burdens(rounds: Sequence[Round]) -> np.ndarray:
@@ -179,7 +181,7 @@ def _burdens(rounds: Sequence[Round]) -> np.ndarray:
 
 
 def _shortest(rounds: Sequence[Round], noise: float) -> Round:
-    """The shortest that the lightest round does not beat by `noise` standard errors.
+    """The shortest that the lightest round does not beat by more than noise.
 
     Among equals the middle one wins, which is the least sensitive to refitting; but the last if
     they lose nothing, so that the refit may learn the rarest exception too.

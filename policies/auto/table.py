@@ -79,7 +79,8 @@ class Table:
         lowest = max(0.2 * self.unit, _LOWEST * regret)
         charge = min(_HIGHEST * regret, math.sqrt(self.unit * regret))
         if method == "imitation":
-            lowest, charge = max(lowest / 2, _LOWEST * regret), _IMITATING * regret
+            rivals = max(len(self.problem.classes) - 1, 1)  # a mistake's chance is split among them
+            lowest, charge = max(lowest / (2 * rivals), _LOWEST * regret), _IMITATING * regret
         while charge > lowest * 1.001:
             charges.append(charge)
             charge /= 2

@@ -86,11 +86,11 @@ def _regressed(X: Array, targets: Floats, weights: Floats) -> Floats:
 
 
 def simulate(
-    bins: Binned, weights: Floats, fixed: list[int], size: int, rng: np.random.Generator
+    bins: Binned, weights: Floats, fixed: list[int], size: int, draws: int, rng: np.random.Generator
 ) -> tuple[Binned, Codes]:
     """Cases near the real ones, and the real case that each stems from.
 
-    Each takes 40% of its values from a similar case, the nearest of four drawn at random,
+    Each takes 40% of its values from a similar case, the nearest of `draws` taken at random,
     which keeps most of the dependence between attributes. The `fixed` features are never swapped.
     """
     chances = weights / weights.sum()
@@ -98,7 +98,7 @@ def simulate(
     counts = [np.bincount(column, minlength=64) for column in bins.T]
     middles = (np.cumsum(counts, axis=1) - np.array(counts) / 2) * 255 / len(bins)
     ranks = np.take_along_axis(middles.T, bins, axis=0).astype(np.int16)
-    drawn, own = rng.choice(len(bins), (4, size), p=chances), ranks[sources]
+    drawn, own = rng.choice(len(bins), (draws, size), p=chances), ranks[sources]
     distances = [np.abs(own - ranks[others]).sum(axis=1) for others in drawn]
     partners = drawn[np.argmin(distances, axis=0), np.arange(size)]
     swapped = rng.random((size, bins.shape[1]), dtype=np.float32) < 0.4
