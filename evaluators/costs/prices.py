@@ -151,9 +151,9 @@ class Tariff:
 
     def take(self, attributes: Codes) -> "Tariff":
         """The prices of some attributes alone."""
-        arrays = self.for_sale, self.full, self.discounted, self.groups, self.delayed
-        for_sale, full, discounted, groups, delayed = (array[attributes] for array in arrays)
-        return Tariff(for_sale, full, discounted, groups, delayed, self.places)
+        for_sale, delayed = self.for_sale[attributes], self.delayed[attributes]
+        full, discounted = self.full[attributes], self.discounted[attributes]
+        return Tariff(for_sale, full, discounted, self.groups[attributes], delayed, self.places)
 
     def money(self, units: Codes) -> Floats:
         amounts = units.astype(np.float64)

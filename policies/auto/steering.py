@@ -115,8 +115,9 @@ def steadiest(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     """`auto`'s `choose`: the shortest list within noise of the cheapest.
 
     Of the lists fitted to the labels, it takes the shortest within half a standard error of the
-    best. The last imitation varies less from sample to sample, so it wins unless that list is
-    better by 1.5 standard errors, or is nearly perfect. Either must beat the constant.
+    best. An imitation varies less from sample to sample, so it wins unless that list is better by
+    1.5 standard errors, or is nearly perfect. Where no imitation beats the constant, a gain on the
+    labels is probably luck, and must be of three standard errors.
 
     Parameters
     ----------
@@ -142,7 +143,7 @@ def steadiest(rounds: Sequence[Round], constant: Round | None = None) -> Round:
         return imitation
     own = _shortest(path, _NOISE)
     if constant and not clearly_better(imitation, constant, 0):
-        return own if clearly_better(own, constant, _UPSET) else constant
+        return own if clearly_better(own, constant, 2 * _UPSET) else constant
     if constant and _loss(own) < _CRISP * _loss(constant):
         return [own, imitation][cheapest(_burdens([own, imitation]))]
     return own if clearly_better(own, imitation, _UPSET) else imitation

@@ -177,7 +177,7 @@ class Trainer:
         lost = stakes.unit * (lost + stakes.tests * spent)
         paid = whole.costs.losses(labels, amounts)[np.arange(len(rows)), chosen] + spent
         places = np.unique(rows, return_inverse=True)[1]
-        by_row = (np.bincount(places, part * whole.mass[rows]) for part in (lost, paid))
+        by_row: list[Any] = [np.bincount(places, part * whole.mass[rows]) for part in (lost, paid)]
         return Critique(outcome, *by_row)
 
     def decide(self, fit: Fit, rows: Codes) -> tuple[Codes, Floats]:

@@ -136,7 +136,8 @@ def _ordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[F
 def _unordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[Feature]:
     attribute, column = problem.schema.attributes[place], problem.cases.columns[place]
     recurring = np.count_nonzero(np.bincount(column[column >= 0]) >= _RECURRING)
-    codes = common_codes(column, problem.weights, np.clip(recurring, MOST_VALUES, _MOST_RECURRING))
+    most = int(np.clip(recurring, MOST_VALUES, _MOST_RECURRING))
+    codes = common_codes(column, problem.weights, most)
     negatable = vocabulary.negation and 2 < len(codes) == len(attribute.values) <= _ROOM
     parts = np.array_split(codes, -(-len(codes) // _ROOM)) if len(codes) else []
     features = [Feature(attribute, place, (), part, negatable) for part in parts]
