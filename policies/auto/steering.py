@@ -58,8 +58,11 @@ def falling_charges(
     if not len(table.rows):
         return "the locked rules decide every case"
     path = [round_ for round_ in history if round_.bias.method == last.method]
-    lowest, lower = _lowest(history, best, table, context), None
-    if last.method != "direct" and last.charge > 1.1 * lowest and not _past_best(path, history):
+    lost = _lost(max(history, key=lambda round_: round_.score), context)
+    chance = math.sqrt(table.unit * lost)  # about what a condition can gain by luck
+    lowest, lower = _lowest(history, best, table, lost, context), None
+    past = _past_best(path, history, noisy=last.charge < chance)
+    if last.method != "direct" and last.charge > 1.1 * lowest and not past:
         lower = next((one for one in table.charges(last.method) if one < last.charge), None)
     if lower is not None:
         yield attrs.evolve(last, charge=max(lower, lowest))
@@ -68,15 +71,16 @@ def falling_charges(
     return _REASONS["constant" if best is constant else best.bias.method]
 
 
-def _lowest(history: Sequence[Round], best: Round, table: "Table", context: Context) -> float:
+def _lowest(
+    history: Sequence[Round], best: Round, table: "Table", lost: float, context: Context
+) -> float:
     """The charge below which conditions would not be worth reading, or would follow noise.
 
     On noisy labels a good imitation is hard to beat, so they get only the charges above chance.
     """
     if table.many_values:
         return 0.0
-    top, regret = max(history, key=lambda round_: round_.score), table.sample.regret
-    lost = _lost(top, context)
+    regret = table.sample.regret
     if _imitates(best) and _size(best) and not _imitates(history[-1]) and lost > _CRISP * regret:
         whole = context.stakes.problem
         taken = best.rules.verdicts[best.rules.decide(whole.cases)]
@@ -85,9 +89,9 @@ def _lowest(history: Sequence[Round], best: Round, table: "Table", context: Cont
     return 1.3 * _worth(best) * math.sqrt(max(lost * regret, 0.0))
 
 
-def _past_best(path: Sequence[Round], history: Sequence[Round]) -> bool:
-    """Whether longer lists are unlikely to win: the last two each did worse, or stayed at the size
-    limit, or are well behind a shorter imitation.
+def _past_best(path: Sequence[Round], history: Sequence[Round], *, noisy: bool) -> bool:
+    """Whether longer lists are unlikely to win: the last two stayed at the size limit, or are well
+    behind a shorter imitation, or each did worse at charges so low as to be `noisy`.
     """
     if len(path) < 3 or (_imitates(path[-1]) and path[-1].bias.size is None):
         return False
@@ -97,7 +101,7 @@ def _past_best(path: Sequence[Round], history: Sequence[Round]) -> bool:
     rivals = [one for one in history if one not in path and 0 < _size(one) <= _size(path[-2])]
     if all(any(clearly_better(one, late, 2) for one in rivals) for late in path[-2:]):
         return True
-    return bool(min(burdens) + 1e-9 < burdens[-2] < burdens[-1] - 1e-9)
+    return noisy and bool(min(burdens) + 1e-9 < burdens[-2] < burdens[-1] - 1e-9)
 
 
 def _lost(round_: Round, context: Context) -> float:
@@ -145,7 +149,7 @@ def steadiest(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     if constant and not clearly_better(imitation, constant, 0):
         return own if clearly_better(own, constant, 2 * _UPSET) else constant
     if constant and _loss(own) < _CRISP * _loss(constant):
-        return [own, imitation][cheapest(_burdens([own, imitation]))]
+        return [own, *imitations][cheapest(_burdens([own, *imitations]))]
     return own if clearly_better(own, imitation, _UPSET) else imitation
 
 

@@ -8,6 +8,7 @@ from hypothesis import given
 from sklearn.metrics import brier_score_loss
 
 from benchmarks.planted import planted
+from domains import load
 from evaluators import Costs, Per, Problem, Tradeoff, splits
 from evaluators.weighting import Stakes
 from policies import Auto, ListBias, PolicyClassifier
@@ -51,6 +52,14 @@ def test_planted_rules_are_recovered_through_noise():
 def test_logical_concepts_are_learned_exactly(concept, seed):
     X, unseen = bits(500, 12, seed), bits(500, 12, seed=1)
     assert PolicyClassifier().fit(X, concept(X)).score(unseen, concept(unseen)) == 1
+
+
+def test_a_concept_without_noise_gets_a_short_list_without_errors_at_steep_costs():
+    data = load("mushroom")
+    X, y = data.X[::2], data.y[::2]
+    model = PolicyClassifier(costs=data.costs).fit(X, y)
+    assert model.score(X, y) == 1
+    assert model.size_ <= 24
 
 
 def test_a_truth_table_is_learned_exactly():
