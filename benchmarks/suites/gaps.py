@@ -75,7 +75,7 @@ def _halves(runner: Runner) -> str:
     rows = []
     for learner in OURS:
         costs = scores.fold_costs(halves, runner.run(learner, halves))
-        rows.append([learner.name, figure(np.mean(costs)), figure(max(costs))])
+        rows.append([learner.name, figure(sum(costs) / len(costs)), figure(max(costs))])
     return markdown(
         ["Half of mushroom, at 100:1", f"Mean cost per case of {HALVES}", "Highest"], rows
     )

@@ -38,7 +38,7 @@ def run(runner: Runner) -> str:
     rows = []
     ratios: dict[str, dict[str, float]] = {learner.name: {} for learner in OURS}
     for setting, priced in tasks.items():
-        theirs = scores.cost(priced, runner.cached(STREED, priced))
+        theirs = scores.cost(priced, runner.run(STREED, priced))
         row = [setting, figure(theirs)]
         for learner in OURS:
             cost = scores.cost(priced, runner.run(learner, priced))

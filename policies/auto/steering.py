@@ -80,6 +80,8 @@ def _lowest(
     """
     if table.many_values:
         return 0.0
+    if not any(map(_imitates, history)):
+        return _worth(best) * lost
     regret = table.sample.regret
     if _imitates(best) and _size(best) and not _imitates(history[-1]) and lost > _CRISP * regret:
         whole = context.stakes.problem
