@@ -1,7 +1,8 @@
+from .auto.choice import steadiest as steadiest
 from .auto.critic import ListCritic as ListCritic
 from .auto.learner import CostSearch as CostSearch, ListBias as ListBias
 from .auto.policy import Auto as Auto
-from .auto.steering import falling_charges as falling_charges, steadiest as steadiest
+from .auto.steering import falling_charges as falling_charges
 from .constraints.cap import Capped as Capped
 from .constraints.goal import Goal as Goal
 from .estimator.classifier import PolicyClassifier as PolicyClassifier

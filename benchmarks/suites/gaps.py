@@ -1,6 +1,7 @@
 """What blank cells cost a model that was trained without any, and what unseen poison costs."""
 
 import itertools
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
@@ -75,7 +76,7 @@ def _halves(runner: Runner) -> str:
     rows = []
     for learner in OURS:
         costs = scores.fold_costs(halves, runner.run(learner, halves))
-        rows.append([learner.name, figure(sum(costs) / len(costs)), figure(max(costs))])
+        rows.append([learner.name, figure(fmean(costs)), figure(max(costs))])
     return markdown(
         ["Half of mushroom, at 100:1", f"Mean cost per case of {HALVES}", "Highest"], rows
     )

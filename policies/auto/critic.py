@@ -16,8 +16,8 @@ _UNDERRATED = 1.25  # a smooth model underrates what a list loses by departing f
 class ListCritic:
     """`auto`'s critic: `CrossValidation()`, with a short cut for an imitation.
 
-    An imitation is fitted once, on all rows. It is expected to do as its smooth model did out of
-    sample, plus what that model thinks is lost by following the list in its place.
+    With two classes, an imitation is fitted once, on all rows. It is expected to do as its smooth
+    model did out of sample, plus what that model thinks is lost by following the list in its place.
 
     Examples
     --------

@@ -7,9 +7,10 @@ import numpy as np
 
 from evaluators import ExpectedCost, Learned, Problem, Tradeoff
 from evaluators.scores import Score
+from policies.auto.choice import steadiest
 from policies.auto.critic import ListCritic
 from policies.auto.learner import VOCABULARY, CostSearch, ListBias, valid_vocabulary
-from policies.auto.steering import falling_charges, steadiest
+from policies.auto.steering import falling_charges
 from policies.loop.critics.validation import CrossValidation
 from policies.loop.guarantees import Guarantees, Trends, as_trends
 from policies.loop.loop import Loop, function

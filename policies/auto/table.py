@@ -145,7 +145,7 @@ def _table(bias: Shape, context: Context) -> Table:
     mass = problem.mass.astype(float)
     sample = BinnedRows(bins, mass, np.ascontiguousarray(losses), mass, billing)
     size = math.inf if promised.size is None else promised.size
-    size -= sum(len(rule.conditions) for rule in locked.rules)
+    size -= locked.size
     limits = most, size, float(promised.min_cases or 0)
     settings = SearchSettings(space, *limits, *_widths(bins.shape), tuple(guesses))
     return Table(locked, rows, problem, sample, settings)

@@ -64,9 +64,8 @@ class Guarantees:
 
     def breach(self, rules: RuleSet, problem: Problem) -> str | None:
         """The first way in which a list falls short on these training rows, if any."""
-        size = sum(len(rule.conditions) for rule in rules.rules)
-        if self.size is not None and size > self.size:
-            return f"they have {size} conditions, and size is {self.size}"
+        if self.size is not None and rules.size > self.size:
+            return f"they have {rules.size} conditions, and size is {self.size}"
         directions = self.directions(problem)
         for rule in rules.rules:
             for test in (test for test in rule.conditions if test.attribute in directions):

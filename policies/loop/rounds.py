@@ -78,7 +78,7 @@ class Round:
         row |= {"accuracy": outcome.accuracy, "cost": outcome.cost, "found": self.found}
         if rules:
             row["rules"] = len(rules.rules)
-            row["conditions"] = sum(len(rule.conditions) for rule in rules.rules)
+            row["conditions"] = rules.size
         fields = {name: value for name, value in settings(self.bias) if "." not in name}
         own: dict[str, Any] = {"improved": self.improved}
         own |= {name: describe(value) for name, value in (fields or {"bias": self.bias}).items()}

@@ -110,7 +110,7 @@ def search(data: Any, layout: Any, seeds: Any, widths: Codes, limits: Any, tolls
     """The best seed, and then each step's best box if it nets more than all before it.
 
     Half of the beam goes by net gain. The rest goes by contrast, which leads to small rich regions
-    whose every wider box loses money. The arguments are as `BoxSearch.best` lays them out.
+    whose every wider box loses money. The arguments are as `ListSearch._boxes` lays them out.
     """
     (bins, columns, rows, stakes), (charge, least, longest, needs) = data, limits
     count, room = len(seeds[0]), seeds[0].shape[1]
