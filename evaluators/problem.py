@@ -92,7 +92,10 @@ class Problem:
         matrix = CostMatrix.of(costs, data.classes)
         tariff = Tariff.of(costs.tests, data.cases.schema, delays=costs.delays)
         amounts = matrix.amounts(X)[data.kept]
-        return cls(data.cases, data.labels, data.weights, matrix, tariff, amounts, data.kept)
+        schema = data.cases.schema.carrying(matrix.columns)
+        carried = {name: amounts[:, matrix.columns.index(name)] for name in schema.amounts}
+        cases = attrs.evolve(data.cases, schema=schema, amounts=carried)
+        return cls(cases, data.labels, data.weights, matrix, tariff, amounts, data.kept)
 
     def __len__(self) -> int:
         return len(self.cases)

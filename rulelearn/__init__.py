@@ -7,6 +7,7 @@ from rulelearn.data.encoding import encode
 from rulelearn.io import read_table
 from rulelearn.rules import Rule, RuleSet
 from rulelearn.rules.conditions import Condition
+from rulelearn.scorecards import Line, Scorecard
 from rulelearn.search.beam import learn_rules
 from rulelearn.search.bias import AtEqualCosts, Bias
 from rulelearn.search.vocabulary import Vocabulary
@@ -18,8 +19,10 @@ __all__ = [
     "Condition",
     "InputError",
     "InputWarning",
+    "Line",
     "Rule",
     "RuleSet",
+    "Scorecard",
     "Vocabulary",
     "encode",
     "learn_rules",

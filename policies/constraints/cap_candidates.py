@@ -250,7 +250,8 @@ def _own_categories(cases: Cases) -> Cases:
             attributes[place] = attrs.evolve(attribute, values=compress(attribute.values, used))
             codes = np.append(np.cumsum(used) - 1, [UNSEEN, MISSING])
             columns[place] = codes.astype(column.dtype)[column]
-    return Cases(attrs.evolve(cases.schema, attributes=attributes), tuple(columns), len(cases))
+    schema = attrs.evolve(cases.schema, attributes=attributes)
+    return attrs.evolve(cases, schema=schema, columns=tuple(columns))
 
 
 def rules_to_cap(learned: Learned) -> RuleSet:

@@ -72,6 +72,7 @@ class Fitted:
     estimate: ExpectedCost | None = None
 
     def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "schema", self.schema.carrying(getattr(self.model, "amounts", ())))
         if self.certificate and not self.certificate.covers(self.model):
             warn("the rules were changed after their error cap was tested; the certificate is void")
             object.__setattr__(self, "certificate", None)

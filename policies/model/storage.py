@@ -18,6 +18,7 @@ from policies.testcost.trees.tree import Tree
 from rulelearn import Cases, Condition, InputError, Rule, RuleSet
 from rulelearn.base import StrPath, listing, write_text
 from rulelearn.base.limits import MAX_MODEL_BYTES, MAX_MODEL_NESTING
+from rulelearn.data import Schema
 from rulelearn.notation.printer import refuse_function
 from rulelearn.rules import Evidence
 
@@ -159,6 +160,8 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(Costs, _costs)
     converter.register_unstructure_hook_func(lambda kind: kind is Model, _model_data)
     converter.register_structure_hook_func(lambda kind: kind is Model, _model)
+    write = make_dict_unstructure_fn(Schema, converter, amounts=override(omit=True))
+    converter.register_unstructure_hook(Schema, write)  # a `Fitted` works them out
     for owner, field in ((Rule, "name"), (RuleSet, "default_name"), (Fitted, "estimate")):
         optional: dict[str, Any] = {field: override(omit_if_default=True)}
         write = make_dict_unstructure_fn(owner, converter, **optional)

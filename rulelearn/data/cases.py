@@ -4,11 +4,14 @@ from functools import cached_property
 
 import attrs
 import numpy as np
+import pandas as pd
 
-from rulelearn.base import Array, Codes, Mask
+from rulelearn import released
+from rulelearn.base import Array, Codes, Floats, Mask
 from rulelearn.data.schema import MISSING, Schema
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class Cases:
     """An encoded table: one array for each attribute. Make one with `encode`.
@@ -27,6 +30,8 @@ class Cases:
         An array for each attribute, in the schema's order.
     size
         The number of cases.
+    amounts
+        By name, any columns that were left out but that per-row costs read.
 
     Examples
     --------
@@ -42,6 +47,7 @@ class Cases:
     schema: Schema
     columns: tuple[Array, ...] = attrs.field(repr=False)
     size: int
+    amounts: dict[str, Array] = attrs.field(factory=dict, repr=False)
 
     def __len__(self) -> int:
         return self.size
@@ -55,6 +61,23 @@ class Cases:
             The attribute's name.
         """
         return self.columns[self.schema.index(name)]
+
+    def amount(self, name: str) -> Floats:
+        """The values of a column that a per-row cost reads, even a left-out one. NaN is a gap.
+
+        Parameters
+        ----------
+        name
+            The column's name.
+        """
+        if name in self.schema.ignored:
+            return np.asarray(self.amounts.get(name, np.full(self.size, np.nan)), dtype=float)
+        attribute, column = self.schema[name], self.column(name)
+        if attribute.ordered:
+            return column.astype(float)
+        values = range(2) if attribute.kind == "boolean" else attribute.values
+        numbers = pd.to_numeric(pd.Series(values, dtype=object), errors="coerce")
+        return np.append(numbers.to_numpy(dtype=float), [np.nan, np.nan])[column]
 
     def gaps(self, place: int) -> Mask:
         """For each case, whether it lacks a value of one attribute.
@@ -84,7 +107,9 @@ class Cases:
             An array of positions, or a boolean mask.
         """
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return Cases(self.schema, tuple(column[rows] for column in self.columns), len(rows))
+        amounts = {name: column[rows] for name, column in self.amounts.items()}
+        columns = tuple(column[rows] for column in self.columns)
+        return Cases(self.schema, columns, len(rows), amounts)
 
     def hide(self, hidden: Mask) -> "Cases":
         """The same cases with more gaps.
@@ -98,7 +123,7 @@ class Cases:
             np.where(hidden[:, place], np.nan if attribute.ordered else MISSING, column)
             for place, (attribute, column) in enumerate(zip(self.schema, self.columns, strict=True))
         )
-        return Cases(self.schema, columns, self.size)
+        return attrs.evolve(self, columns=columns)
 
     def fill(self, other: "Cases") -> "Cases":
         """The same cases with their gaps filled.
@@ -112,4 +137,4 @@ class Cases:
             np.where(self.gaps(place), other.columns[place], column)
             for place, column in enumerate(self.columns)
         )
-        return Cases(self.schema, columns, self.size)
+        return attrs.evolve(self, columns=columns)

@@ -70,7 +70,8 @@ def encode(
             f"the table lacks the column {listing(absent)}, which the model was fit on"
         )
     columns = tuple(_apply(attribute, frame[attribute.name]) for attribute in schema)
-    return Cases(schema, columns, len(frame))
+    amounts = {name: as_numbers(frame[name]) for name in schema.amounts if name in frame.columns}
+    return Cases(schema, columns, len(frame), amounts)
 
 
 def _infer(frame: pd.DataFrame, types: Mapping[str, Any], ignore: Collection[str]) -> Cases:

@@ -1,11 +1,12 @@
 """What a table's attributes are: their names, kinds and known values."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import Literal
 
 import attrs
 
+from rulelearn import released
 from rulelearn.base import InputError, checks, suggest
 from rulelearn.io.reading import KINDS
 
@@ -33,12 +34,25 @@ class Attribute:
         return {value: code for code, value in enumerate(self.values)}
 
 
+@released.with_later_fields
 @attrs.frozen
 class Schema:
-    """The attributes a model may use, and the names of the columns that were left out."""
+    """The attributes a model may use, and the names of the columns that were left out.
+
+    `amounts` are those of the latter that per-row costs read. Cases carry them, but no condition
+    can test them.
+    """
 
     attributes: tuple[Attribute, ...] = attrs.field(converter=checks.as_tuple)
     ignored: tuple[str, ...] = attrs.field(default=(), converter=checks.as_tuple)
+    amounts: tuple[str, ...] = attrs.field(
+        default=(), converter=checks.as_tuple, eq=False, repr=False
+    )
+
+    def carrying(self, columns: Container[str]) -> "Schema":
+        """With those of the left-out columns as its `amounts` that are among `columns`."""
+        amounts = tuple(name for name in self.ignored if name in columns)
+        return self if amounts == self.amounts else attrs.evolve(self, amounts=amounts)
 
     @cached_property
     def names(self) -> tuple[str, ...]:

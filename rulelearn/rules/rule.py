@@ -81,10 +81,14 @@ class Rule:
         cases
             The encoded cases.
         """
-        covered = np.ones(len(cases), dtype=bool)
-        for condition in self.conditions:
-            covered &= condition.holds(cases)
-        return covered
+        return all_hold(self.conditions, cases)
+
+
+def all_hold(conditions: Iterable[Condition], cases: Cases) -> Mask:
+    covered = np.ones(len(cases), dtype=bool)
+    for condition in conditions:
+        covered &= condition.holds(cases)
+    return covered
 
 
 def by_certainty(rules: Iterable[Rule], actions: Sequence[Label]) -> tuple[Rule, ...]:
