@@ -51,6 +51,7 @@ NAMES = {
     "evaluators.comparison.compare": "evaluators:compare",
     "evaluators.contenders.Terms": "evaluators.comparison.contenders.protocols:TrialTerms",
     "policies.estimator.PolicyClassifier": "policies:PolicyClassifier",
+    "policies.fitted.RuleFigures": "policies.model.summary:RuleFigures",
     "policies.loop.Loop": "policies:Loop",
     "policies.testcost.adaptive.Adaptive": "policies:Adaptive",
     "policies.testcost.bayes.Bayes": "policies:Bayes",

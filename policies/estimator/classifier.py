@@ -179,14 +179,21 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
 
     @property
     def rules_(self) -> pd.DataFrame:
-        """A row per rule in order, the default last, with its figures on the training rows."""
-        if self.fitted_.rule_set is None:
-            raise AttributeError("rules_ exists only for rule and tree models")
+        """A row per rule, the default last, or per line of a scorecard, with training figures."""
+        if not (self.fitted_.rule_set or self.fitted_.card):
+            raise AttributeError("rules_ exists only for rule and tree models, and scorecards")
         return self.fitted_.rule_table()
 
     @property
+    def risks_(self) -> pd.DataFrame:
+        """A row per range of a scorecard's `total`: its `risk`, `action` and training `cases`."""
+        if not self.fitted_.printed_ranges():
+            raise AttributeError("risks_ exists only for scorecards with one total")
+        return self.fitted_.risk_table()
+
+    @property
     def size_(self) -> int | None:
-        """The conditions in all the rules, or a tree's questions; None for any other model."""
+        """The conditions of rules or of a scorecard, or a tree's questions; or else None."""
         return self.fitted_.size
 
     @property

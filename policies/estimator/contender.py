@@ -65,6 +65,8 @@ class PolicyContender:
             result = buy_back(fitted.model, whole, ~cases.known, tariff, terms.budget, terms.batch)
             codes, spent = result.predictions, result.spent
         predictions = as_labels(fitted.actions, used=codes)
+        if fitted.card:
+            return Decisions(predictions, spent, len(fitted.card.lines), fitted.card.size)
         if fitted.rule_set is None:
             return Decisions(predictions, spent)
         rules = fitted.rules().rules

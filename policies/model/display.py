@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 from html import escape
+from typing import Any
+
+import pandas as pd
 
 from evaluators import ExpectedCost
 from policies.model.fitted import Fitted
+from rulelearn import Scorecard
 from rulelearn.base import as_text, printable
+from rulelearn.notation.cards import printer as cards
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 
 # The classes stop Jupyter from reading the text between two dollar signs as mathematics.
@@ -45,6 +50,8 @@ def notebook_html(fitted: Fitted) -> str:
             table["errors"] = table["errors"].where(counted)
         shown = table.to_html(index=False, max_rows=60, na_rep="", float_format=_number, border=0)
         parts += [f"<p>{evidence_in_words(rules)} {gaps_in_words(rules)}</p>", shown]
+    elif card := fitted.card:
+        parts += _card(fitted, card)
     else:
         parts.append(_lines(fitted.description()))
     if summary := fitted.training:
@@ -59,6 +66,34 @@ def notebook_html(fitted: Fitted) -> str:
     if fitted.certificate:
         parts.append(_lines(str(fitted.certificate).split("\n")))
     return "\n".join([_OPENING, *parts, "</div>"])
+
+
+def _card(fitted: Fitted, card: Scorecard) -> list[str]:
+    parts = [f"<p>{_safe(cards.direction_in_words(card))} {cards.card_gaps_in_words(card)}</p>"]
+    if card.lines:
+        rows = [
+            (x.number, x.premise + " LOCKED" * x.locked, *x.points, x.covers, x.name)
+            for x in fitted.printed_lines()
+        ]
+        header = ["line", "conditions", *cards.point_headings(card), "covers", "name"]
+        parts.append(_table(header, rows))
+    parts.append(_lines(cards.decision_in_words(card)))
+    if card.risks:
+        rows = [
+            (r.totals, r.action, cards.percent(r.risk), r.cases) for r in fitted.printed_ranges()
+        ]
+        parts.append(_table(["total", "action", f"risk of {as_text(card.toward)}", "cases"], rows))
+    return parts
+
+
+def _table(header: list[str], rows: list[Any]) -> str:
+    """Without the columns that are empty."""
+    table = pd.DataFrame(rows, columns=list(map(printable, header))).dropna(axis=1, how="all")
+    return table.map(_cell, na_action="ignore").fillna("").to_html(index=False, border=0)
+
+
+def _cell(value: object) -> str:
+    return _number(value) if isinstance(value, float) else printable(as_text(value))
 
 
 def _lines(lines: list[str]) -> str:

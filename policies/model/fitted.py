@@ -12,36 +12,17 @@ from evaluators import Costs, ExpectedCost, Learned, Model, Problem
 from evaluators.bounds import Certificate
 from evaluators.costs import CostMatrix, Tariff
 from evaluators.protocols import description_of, is_editable, proba_of, rules_of
+from policies.model import tables
+from policies.model.summary import Summary, summarise
 from policies.parameters import describe
-from rulelearn import Cases, InputError, RuleSet, released
+from rulelearn import Cases, InputError, RuleSet, Scorecard, released
 from rulelearn.base import Floats, Label, plain, warn
 from rulelearn.data import Schema
 from rulelearn.io import Reading
+from rulelearn.notation.cards.printer import PrintedLine, PrintedRange, print_lines, print_ranges
 from rulelearn.notation.printer import PrintedRule, print_rules
 
 Record = dict[str, Label | None]
-
-
-@attrs.frozen
-class RuleFigures:
-    """On some rows: the cases that a rule covers, those it decides, and their errors and cost."""
-
-    covers: float
-    decides: float
-    errors: float
-    cost: float
-
-
-@attrs.frozen
-class Summary:
-    """How a model did on some rows, with all their values known. Costs are per case."""
-
-    cases: float
-    accuracy: float
-    cost: float
-    baseline_action: Label
-    baseline_cost: float
-    rules: tuple[RuleFigures, ...] = ()
 
 
 @released.with_later_fields
@@ -110,9 +91,28 @@ class Fitted:
         return rules_of(self.model)
 
     @property
+    def card(self) -> Scorecard | None:
+        """The model, if it is a scorecard."""
+        return self.model if isinstance(self.model, Scorecard) else None
+
+    @property
     def size(self) -> int | None:
-        """The conditions of a rule set, or the questions of a tree. Other models have none."""
+        """The conditions of rules or of a scorecard, or the questions of a tree; else None."""
+        if self.card:
+            return self.card.size
         return getattr(self.model, "size", self.rule_set.size) if self.rule_set else None
+
+    @property
+    def needed(self) -> list[str]:
+        """The columns that have a say in a decision, or might."""
+        if self.card:
+            used = {test.attribute for line in self.card.lines for test in line.conditions}
+            used.update(self.card.amounts)
+        elif self.rule_set:
+            used = {test.attribute for rule in self.rule_set.rules for test in rule.conditions}
+        else:
+            return list(self.schema.names)
+        return [name for name in (*self.schema.names, *self.schema.ignored) if name in used]
 
     def proba(self, cases: Cases) -> Floats:
         """Probabilities, cases by `sorted_classes`. A model that has none is refused."""
@@ -122,8 +122,9 @@ class Fitted:
         return proba[:, list(map(self.classes.index, self.sorted_classes))]
 
     def proba_if_any(self, cases: Cases) -> Floats | None:
-        """Probabilities, cases by `classes`, or None. Rules edited without data have none."""
+        """Probabilities, cases by `classes`, or None. An edit without data may leave none."""
         uncounted = is_editable(self.model) and not self.rules().counts
+        uncounted = uncounted or not getattr(self.model, "calibrated", True)
         return None if uncounted else proba_of(self.model, cases)
 
     def matrix(self, costs: Costs | None = None) -> CostMatrix:
@@ -135,6 +136,11 @@ class Fitted:
 
     def rules(self) -> RuleSet:
         """The model as rules. A model that has none is refused."""
+        if self.card:
+            raise InputError(
+                "a scorecard adds up all its lines, so no one rule decides a case; "
+                "explain gives each case's total and reasons"
+            )
         if self.rule_set is None:
             raise InputError(f"a {self.policy} model is not made of rules, nor is it a tree")
         return self.rule_set
@@ -150,22 +156,28 @@ class Fitted:
             figures.append({"cases": row.decides, **errors, "cost": row.cost})
         return print_rules(rules, figures)
 
-    def rule_table(self) -> pd.DataFrame:
-        """A row per rule in order, numbered from 1, and the default last. `cost` is a total.
+    def printed_lines(self) -> list[PrintedLine]:
+        """A scorecard's lines for display, with the cases that each covers if measured."""
+        figures = self.training and self.training.card
+        return print_lines(self.card, figures.covers if figures else ()) if self.card else []
 
-        If any rule has a name, the column `name` follows the others.
+    def printed_ranges(self) -> list[PrintedRange]:
+        """A scorecard's risk table for display, with the cases in each range if measured."""
+        figures = self.training and self.training.card
+        return print_ranges(self.card, figures.ranges if figures else ()) if self.card else []
+
+    def rule_table(self) -> pd.DataFrame:
+        """A row per rule or line, numbered from 1, and any default last. `cost` is a total.
+
+        If any has a name, the column `name` follows the others.
         """
-        rows = [(r.number, r.premise, r.action, r.certainty) for r in print_rules(self.rules())]
-        table = pd.DataFrame(rows, columns=["rule", "conditions", "prediction", "certainty"])
-        figures = self.training.rules if self.training else ()
-        for name in attrs.fields_dict(RuleFigures):
-            table[name] = [getattr(row, name) for row in figures] or np.nan
-        counts = table[["covers", "decides", "errors"]]
-        if (counts % 1 == 0).all(axis=None):  # they are weights otherwise
-            table[counts.columns] = counts.astype(int)
-        if any(names := self.rules().names):
-            table["name"] = pd.Series(names, dtype=object)
-        return table
+        if self.card:
+            return tables.line_table(self.card, self.printed_lines())
+        return tables.rule_table(self.rules(), self.training.rules if self.training else ())
+
+    def risk_table(self) -> pd.DataFrame:
+        """A row for each range of a scorecard's totals: `total`, `risk`, `action` and `cases`."""
+        return tables.risk_table(self.printed_ranges())
 
     def description(self) -> list[str]:
         """A model that is not made of rules, in its own words."""
@@ -181,29 +193,6 @@ class Fitted:
         return attrs.evolve(
             self, model=model, training=training, was_edited=True, certificate=None, estimate=None
         )
-
-
-def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
-    """The model, with a rule set's probabilities counted on these rows, and how it does on them."""
-    figures: list[RuleFigures] = []
-    if rules := rules_of(model):
-        deciders, size = rules.decide(problem.cases), len(rules.verdicts)
-        predictions = rules.verdicts[deciders]
-        counts = problem.tally(deciders, size)
-        decides = counts.sum(axis=1)
-        right = (counts * np.eye(len(problem.actions), len(problem.classes))[rules.verdicts]).sum(1)
-        cost = (counts * problem.costs.fixed.T[rules.verdicts]).sum(axis=1)
-        for rates, amount in zip(problem.costs.rates, problem.amounts.T, strict=True):
-            cost += (problem.tally(deciders, size, amount) * rates.T[rules.verdicts]).sum(axis=1)
-        covers = [problem.weigh(rule.covers(problem.cases)) for rule in rules.rules]
-        columns = np.column_stack([[*covers, decides.sum()], decides, decides - right, cost])
-        figures = [RuleFigures(*row) for row in columns.tolist()]
-        model = model.with_counts(counts) if is_editable(model) else model
-    else:
-        predictions = model.predict(problem.cases)
-    outcome = problem.outcome(predictions)
-    baseline = outcome.baseline_action, outcome.baseline_cost
-    return model, Summary(outcome.cases, outcome.accuracy, outcome.cost, *baseline, tuple(figures))
 
 
 def _storable(estimate: Any) -> ExpectedCost | None:

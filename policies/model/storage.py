@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
+import attrs
 import cattrs
 import numpy as np
 from cattrs.gen import make_dict_unstructure_fn, override
@@ -12,21 +13,29 @@ from cattrs.strategies import configure_union_passthrough
 
 from evaluators import Costs, Model, Offer, Per, Price
 from policies.model.fitted import Fitted
+from policies.model.summary import CardFigures, Summary
 from policies.testcost.adaptive.model.mixture import Mixture
 from policies.testcost.bayes.naive import NaiveBayes
 from policies.testcost.trees.tree import Tree
-from rulelearn import Cases, Condition, InputError, Rule, RuleSet
+from rulelearn import Cases, Condition, InputError, Line, Rule, RuleSet, Scorecard
 from rulelearn.base import StrPath, listing, write_text
 from rulelearn.base.limits import MAX_MODEL_BYTES, MAX_MODEL_NESTING
 from rulelearn.data import Schema
+from rulelearn.notation.cards.printer import print_ranges
 from rulelearn.notation.printer import refuse_function
 from rulelearn.rules import Evidence
 
 FORMAT = "rulelearn-model"
-VERSION = 2  # adds `or_missing`, the names of rules and the estimate, each left out where unused
+VERSION = 2  # adds scorecards, and where used `or_missing`, the names of rules and the estimate
 
 # Each class is frozen attrs, of tuples and plain values. Its field names are part of the format.
-KINDS = {"rules": RuleSet, "tree": Tree, "naive-bayes": NaiveBayes, "mixture": Mixture}
+KINDS = {
+    "rules": RuleSet,
+    "tree": Tree,
+    "naive-bayes": NaiveBayes,
+    "mixture": Mixture,
+    "scorecard": Scorecard,
+}
 
 
 def save(fitted: Fitted, path: StrPath) -> None:
@@ -141,10 +150,37 @@ def _try_out(fitted: Fitted) -> None:
             raise ValueError("its rules are for other actions")
         if fitted.training and len(fitted.training.rules) != len(rules.verdicts):
             raise ValueError("its rules and their figures do not match")
+    if card := fitted.card:
+        _check_card(card, fitted)
     with np.errstate(all="raise", under="ignore"):
         proba = fitted.proba_if_any(cases)
     if proba is not None and (proba.shape != (2, len(fitted.classes)) or not (proba >= 0).all()):
         raise ValueError("its probabilities do not match its classes")
+
+
+def _check_card(card: Scorecard, fitted: Fitted) -> None:
+    if (card.classes, card.actions) != (fitted.classes, fitted.actions):
+        raise ValueError("its scorecard is for other classes or actions")
+    if card.losses and not np.isfinite(card.losses.expected(np.eye(len(card.classes)))).all():
+        raise ValueError("its losses are not finite")
+    if not {cell.attribute for cell in card.cells} <= set(fitted.schema.names):
+        raise ValueError("it has counts of an unknown attribute")
+    if fitted.training and not _fits(fitted.training.card, card):
+        raise ValueError("its scorecard and its figures do not match")
+
+
+def _fits(figures: CardFigures | None, card: Scorecard) -> bool:
+    if figures is None:
+        return False
+    counts: tuple[Any, ...] = figures.covers, figures.ranges, figures.confusion
+    shapes = [
+        (len(card.lines),),
+        (len(print_ranges(card)),),
+        (len(card.classes), len(card.actions)),
+    ]
+    groups = [attrs.astuple(group) for group in figures.calibration]
+    signed = any(np.min(part, initial=0) < 0 for part in (*counts, groups))
+    return [np.shape(part) for part in counts] == shapes and not signed
 
 
 @cache
@@ -162,7 +198,14 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook_func(lambda kind: kind is Model, _model)
     write = make_dict_unstructure_fn(Schema, converter, amounts=override(omit=True))
     converter.register_unstructure_hook(Schema, write)  # a `Fitted` works them out
-    for owner, field in ((Rule, "name"), (RuleSet, "default_name"), (Fitted, "estimate")):
+    later = {
+        Rule: "name",
+        Line: "name",
+        RuleSet: "default_name",
+        Summary: "card",
+        Fitted: "estimate",
+    }
+    for owner, field in later.items():
         optional: dict[str, Any] = {field: override(omit_if_default=True)}
         write = make_dict_unstructure_fn(owner, converter, **optional)
         converter.register_unstructure_hook(owner, write)

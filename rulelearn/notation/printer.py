@@ -72,7 +72,7 @@ class PrintedRule:
     def in_words(self) -> tuple[list[str], str]:
         """Each condition, and the conclusion, without the quotes that a rules file needs."""
         conclusion = as_text(self.action) + self.vote + " (locked)" * self.locked
-        return list(map(_in_words, self.conditions)), conclusion
+        return list(map(condition_in_words, self.conditions)), conclusion
 
 
 def print_rules(rules: RuleSet, figures: Sequence[Mapping[str, float]] = ()) -> list[PrintedRule]:
@@ -150,7 +150,7 @@ def format_rules(rules: RuleSet, *, heading: Iterable[str] = (), notes: Sequence
     return "\n".join(lines) + "\n"
 
 
-def _in_words(condition: Condition) -> str:
+def condition_in_words(condition: Condition) -> str:
     return _comparison_in_words(condition) + " (or is missing)" * condition.or_missing
 
 

@@ -78,14 +78,6 @@ def split_target(
     return frame.drop(columns=target), frame[target]
 
 
-def tested(fitted: Fitted) -> list[str]:
-    """The columns that the model's decisions depend on."""
-    if fitted.rule_set is None:
-        return list(fitted.schema.names)
-    names = {test.attribute for rule in fitted.rules().rules for test in rule.conditions}
-    return [name for name in fitted.schema.names if name in names]
-
-
 def completed(frame: pd.DataFrame, fitted: Fitted, needed: Collection[str]) -> pd.DataFrame:
     """The table, with a column of gaps for each attribute that it lacks and is not `needed`."""
     spare = [name for name in fitted.schema.names if name not in frame and name not in needed]
@@ -103,7 +95,7 @@ def warn_of_empty(names: Sequence[str], rows: int, source: str) -> None:
 
 
 def warn_of_row_numbers(fitted: Fitted, X: pd.DataFrame) -> None:
-    for name in tested(fitted):
+    for name in fitted.needed:
         if name in X and numbers_rows(X[name]):
             warn(
                 f"the model tests {name!r}, which looks like a row number or an identifier; "

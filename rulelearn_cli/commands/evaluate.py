@@ -31,7 +31,7 @@ def run(flags: EvaluateFlags) -> None:
     costs = tables.respelled(tables.merged_costs(fitted.costs, flags), list(X.columns))
     buys = hide is not None or budget is not None or batch or flags.test_costs or flags.delays
     if not (buys or flags.rules):
-        needed = tables.tested(fitted)
+        needed = fitted.needed
         tables.warn_of_empty(tables.empty_columns(X, needed), len(X), data)
         X = tables.completed(X, fitted, [*needed, *fitted.matrix(costs).columns])
 

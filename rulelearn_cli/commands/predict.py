@@ -26,7 +26,7 @@ def run(flags: PredictFlags) -> None:
     rows = max(_CELLS // max(len(fitted.columns), 10), 100)
     chunks = read_written_chunks(flags.data, rows=rows, reading=fitted.reading, **options)
     warned: set[str] = set()
-    needed = tables.tested(fitted)
+    needed = fitted.needed
     empty, count = needed, 0
     with replacing(flags.output) if flags.output else nullcontext(sys.stdout.buffer) as file:
         for number, (chunk, written) in enumerate(chunks):

@@ -8,10 +8,12 @@ import numpy as np
 
 from evaluators import Outcome
 from policies.model.display import NO_ESTIMATE, estimate_in_words
-from policies.model.fitted import Fitted, Summary
+from policies.model.fitted import Fitted
+from policies.model.summary import Summary
 from rulelearn.base import Floats, quoted
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
+from rulelearn_cli.views.cards import card_data, card_lines
 
 _NEITHER = "counts as neither right nor an error."
 
@@ -21,7 +23,7 @@ def model_lines(fitted: Fitted) -> list[str]:
     lines = [*estimate_in_words(fitted.estimate, figure), ""] if fitted.estimate else []
     lines += [f"Policy: {fitted.policy}{', then edited' if fitted.was_edited else ending}"]
     lines += [costliest(fitted), ""]
-    lines += rule_lines(fitted) if fitted.rule_set else fitted.description()
+    lines += rule_lines(fitted) if fitted.rule_set or fitted.card else fitted.description()
     if fitted.certificate:
         lines += ["", *str(fitted.certificate).split("\n")]
     summary = fitted.training
@@ -31,6 +33,8 @@ def model_lines(fitted: Fitted) -> list[str]:
     lines += ["", *_headline(measured_rows(fitted, summary), summary)]
     if not (fitted.estimate or fitted.was_edited):
         lines.append(NO_ESTIMATE)
+    if summary.card:
+        return [*lines, *_set_aside(fitted, np.sum(summary.card.confusion, axis=0))]
     if (rules := fitted.rule_set) is None:
         others = map(quoted, fitted.actions[len(fitted.classes) :])
         return [*lines, *(f"Choosing {action} {_NEITHER}" for action in others)]
@@ -56,11 +60,13 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
         "actions": fitted.actions,
         "certificate": fitted.certificate and fitted.certificate.as_dict(),
         "training": fitted.training
-        and attrs.asdict(fitted.training, filter=attrs.filters.exclude("rules")),
+        and attrs.asdict(fitted.training, filter=attrs.filters.exclude("rules", "card")),
     }
     if fitted.rule_set:
         data["gaps"] = gaps_in_words(fitted.rule_set)
         data["rules"] = fitted.rule_table().to_dict("records")
+    if fitted.card:
+        data |= card_data(fitted, fitted.card)
     return {**data, "history": fitted.history}
 
 
@@ -83,6 +89,9 @@ def costliest(fitted: Fitted) -> str:
 
 
 def rule_lines(fitted: Fitted) -> list[str]:
+    """The rules, or the scorecard, with their figures."""
+    if fitted.card:
+        return card_lines(fitted, fitted.card)
     names = ("cases", "errors", "cost")
     rows = [
         [str(rule.number), *(figure(rule.figures.get(n, math.nan)) for n in names), str(rule)]

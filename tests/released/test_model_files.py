@@ -8,6 +8,7 @@ from policies import PolicyClassifier
 from policies.model import storage
 from rulelearn import read_table
 from tests.released.stored import CASES, RELEASES, answers, assert_same, recorded
+from tests.released.test_format_2 import FILES
 
 MODELS = recorded("models/answers.jsonl", "model")
 
@@ -48,6 +49,7 @@ def test_exported_rules_load_back(release, row):
 
 def test_every_kind_has_a_file():
     kinds = {document(file_of(*one.values))["model"]["kind"] for one in MODELS}
+    kinds |= {document(file)["model"]["kind"] for file in FILES}
     assert kinds == set(storage.KINDS)
 
 

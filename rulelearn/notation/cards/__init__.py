@@ -1,0 +1,1 @@
+"""Scorecards as text: the printer, the parser, and the reasons for a decision."""
