@@ -102,7 +102,7 @@ class FitFlags(Flags):
         f"as_json {READING}"
     )
     policy: str = flag(_POLICY, "How to learn.", default="auto")
-    start: Path | None = flag("FILE", "Rules to begin from; LOCKED ones are kept.")
+    start: Path | None = flag("FILE", "Rules or points to begin from; LOCKED ones are kept.")
     hierarchies: Path | None = flag("FILE", "Groups of values: attribute,value,parent.")
     max_rate: list[str] | None = flag(
         "TRUE:PREDICTED=RATE", "Certify a cap on an error, as fraud:pay=1%."
@@ -121,7 +121,7 @@ class ShowFlags(Flags):
 
 
 class PredictFlags(Flags):
-    """Write the table as CSV with a prediction for each row, and the rule that decided it."""
+    """Write the table as CSV with a prediction for each row, and its rule or total."""
 
     order = f"model data output proba {READING}"
     data: str = Argument(..., metavar="DATA", help=_TABLE)
@@ -137,7 +137,7 @@ class EvaluateFlags(Flags):
     )
     data: str = Argument(..., metavar="DATA", help=_TABLE)
     hide: str | None = flag("RATE", _HIDE + "model to buy. The other flags about tests imply 100%.")
-    rules: Path | None = flag("FILE", "Edited rules to measure beside the model's own.")
+    rules: Path | None = flag("FILE", "Edited rules or points to measure beside the model.")
     output: Path | None = flag("MODEL", "Save --rules as a model.", "-o", "--output")
 
 
@@ -206,7 +206,7 @@ class InspectFlags(Flags):
 
 
 class ExportFlags(Flags):
-    """Write a rule set or tree as text that you can edit, or as SQL."""
+    """Write rules, a tree or a scorecard as text that you can edit, or as SQL."""
 
     order = "model to dialect table output"
     to: str = flag("text|sql", "Rules to edit, or a SELECT.", default=...)

@@ -3,11 +3,13 @@
 import attrs
 import numpy as np
 import pandas as pd
+from hypothesis import strategies as st
 
 from evaluators import Costs, Learned, Per
 from policies import PolicyClassifier
 from rulelearn import Condition, Line, Scorecard
 from rulelearn.scorecards import Cutoffs, Losses, RiskTable
+from tests.rule_sets import NAMES, conditions
 
 
 @attrs.frozen
@@ -39,6 +41,13 @@ LINES = (
     Line([Condition("age", "<=", 35), Condition("income", "is missing")], 2),
     Line([Condition("open_loans", ">", 6)], -2),
 )
+TYPED = """\
++4  utilisation > 0.5
++3  times_late >= 1
++2  age <= 35 AND income is missing
+-2  open_loans > 6
+Total 6 or more: refuse.  3 to 5: review.  Under 3: accept.
+"""
 RISKS = RiskTable([1, 4, 6], [0.02, 0.125, 0.4, 0.9])
 COSTS = Costs(
     {("ok", "accept"): 0, ("ok", "refuse"): 2, ("bad", "accept"): 10, ("bad", "refuse"): 0}
@@ -99,3 +108,36 @@ KINDS = {
     "one class": one_class,
     "empty": empty,
 }
+
+
+_LABELS = [("ok", "it's bad."), (1, 0), ("default", "under 3"), ("a", "b, c", "3"), (-1, 5, 2, 0)]
+
+
+@st.composite
+def cards(draw):
+    """Cards about `rule_sets.SCHEMA`. Points and losses are small, so that ties are common."""
+    classes = draw(st.sampled_from(_LABELS))
+    actions = classes + draw(st.sampled_from([(), ("review" if "ok" in classes else 7,)]))
+    many, names = len(classes) > 2, draw(st.permutations([*NAMES, "under 25", *[None] * 8]))
+    points = st.tuples(*[st.integers(-2, 3)] * (len(classes) if many else 1))
+    parts = st.tuples(st.lists(conditions, max_size=3), points, st.booleans())
+    drawn = draw(st.lists(parts, max_size=5))
+    lines = [Line(*part, name) for part, name in zip(drawn, names, strict=False)]
+
+    def ranges(values):
+        starts = sorted(draw(st.sets(st.integers(-3, 5), max_size=3)))
+        return starts, [draw(st.sampled_from(values)) for _ in range(len(starts) + 1)]
+
+    def table():
+        return [[draw(st.sampled_from([0, 1, 2, 0.1, -0.3])) for _ in actions] for _ in classes]
+
+    way = draw(st.sampled_from(["totals", "costs", "amounts"]))
+    own = (["cost ($)"], [table()], [2.5]) if way == "amounts" else ()
+    more = {"losses": None if way == "totals" else Losses(table(), *own)}
+    if many:
+        more["doubling"] = draw(st.sampled_from([1.0, 0.05, 2.37]))
+    else:
+        more["toward"] = draw(st.sampled_from(classes))
+        more["risks"] = RiskTable(*ranges([0.0, 0.00012, 1 / 3, 0.5, 0.073, 1.0]))
+        more["cutoffs"] = Cutoffs(*ranges(actions)) if way == "totals" else None
+    return Scorecard(lines, classes, actions, **more)

@@ -17,10 +17,10 @@ from policies.estimator import training
 from policies.model import display, editing, explaining, storage
 from policies.model.consultation import Consultation
 from policies.model.fitted import Fitted
-from policies.model.inputs import aligned, as_cases, as_labels, lab_cases, labelled
+from policies.model.inputs import aligned, as_cases, as_labels, encoded, lab_cases, labelled
 from policies.parameters import configure, settings
 from policies.registry import POLICIES, resolve
-from rulelearn import InputError, RuleSet, encode
+from rulelearn import InputError, RuleSet, Scorecard
 from rulelearn.base import Array, Floats, Label, StrPath, suggest
 from rulelearn.notation.exports import exporter
 
@@ -248,7 +248,9 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return self.fitted_.rules().decide(as_cases(self.fitted_, X)) + 1
 
     def explain(self, X: Any) -> pd.DataFrame:
-        """Each case's `prediction` and `reason`, and from rules or a tree `rule` and `rule_name`.
+        """Each case's `prediction` and `reason`.
+
+        Rules and trees add `rule` and `rule_name`, and a scorecard adds `total`.
 
         Parameters
         ----------
@@ -277,7 +279,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """
         fitted, frame = self.fitted_, aligned(self.fitted_, known)
         answers = lab_cases(fitted, frame, lab)
-        cases, tariff = encode(frame, fitted.schema), fitted.tariff()
+        cases, tariff = encoded(fitted, frame), fitted.tariff()
         result = consult(fitted.model, cases, answers, tariff, budget=budget, rounds=rounds)
         columns = {
             "prediction": as_labels(fitted.actions, used=result.predictions),
@@ -366,29 +368,36 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """
         model = self.fitted_.model
         if not is_editable(model):
-            raise InputError("only a rule set has a default to swap")
-        return self._with_model(model.with_default(default), X, y)
+            hint = "; edit a scorecard's cut-offs with to_text and with_rules" * bool(
+                self.fitted_.card
+            )
+            raise InputError(f"only a rule set has a default to swap{hint}")
+        return self._with_model(model.with_default(default), self._rows(X, y))
 
     def with_rules(
-        self, rules: RuleSet | StrPath, X: Any = None, y: Any = None
+        self, rules: RuleSet | Scorecard | StrPath, X: Any = None, y: Any = None
     ) -> "PolicyClassifier":
-        """A copy with other rules.
+        """A copy with other rules, or with a scorecard.
 
         Parameters
         ----------
         rules
-            Text as `to_text` gives, a `Path` to a file of it, or a `RuleSet`.
+            Text as `to_text` gives, a `Path` to a file of it, a `RuleSet` or a `Scorecard`.
         X, y
-            Labelled rows to measure the copy on. Without them it has no figures or probabilities.
+            Labelled rows to measure the copy on. Without them it has no figures, and no
+            probabilities but those of a scorecard whose risks still hold.
         """
-        return self._with_model(editing.edited_rules(self.fitted_, rules), X, y)
+        problem = self._rows(X, y)
+        return self._with_model(editing.edited_rules(self.fitted_, rules, problem), problem)
 
     def to_text(self) -> str:
-        """The rules, or a tree's paths, as text to edit and give to `with_rules`."""
+        """The rules, a tree's paths or a scorecard, as text to edit and give to `with_rules`."""
         return exporter("text")(self.fitted_)
 
     def to_sql(self, *, dialect: str = "sqlite", table: str = "cases") -> str:
-        """The rules as a SELECT that adds the columns `prediction`, `rule` and any `rule_name`.
+        """The model as a SELECT that adds the column `prediction`.
+
+        Rules add `rule` and any `rule_name`, and a scorecard adds `total` and any `risk`.
 
         Parameters
         ----------
@@ -399,8 +408,10 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """
         return exporter("sql", dialect=dialect, table=table)(self.fitted_)
 
-    def _with_model(self, model: Model, X: Any, y: Any) -> "PolicyClassifier":
-        problem = None if X is None else labelled(self.fitted_, X, y)
+    def _rows(self, X: Any, y: Any) -> Problem | None:
+        return None if X is None else labelled(self.fitted_, X, y)
+
+    def _with_model(self, model: Model, problem: Problem | None) -> "PolicyClassifier":
         copy = PolicyClassifier(**self.get_params(deep=False))
         return copy._adopt(self.fitted_.edited(model, problem))
 

@@ -45,7 +45,8 @@ def read_answers(fitted: Fitted, given: Any) -> dict[str, Answer]:
 
 
 def as_case(fitted: Fitted, answers: dict[str, Answer]) -> Cases:
-    row = {name: pd.Series([answers.get(name)], dtype=object) for name in fitted.schema.names}
+    names = (*fitted.schema.names, *fitted.schema.amounts)
+    row = {name: pd.Series([answers.get(name)], dtype=object) for name in names}
     with warnings.catch_warnings(action="ignore", category=InputWarning):  # given when it was read
         return encode(pd.DataFrame(row, index=[0]), fitted.schema)
 
@@ -55,7 +56,7 @@ def _answer(fitted: Fitted, name: str, value: Any) -> Answer:
         raise InputError(f"{name!r} takes one value, not {value!r}")
     if name in fitted.schema.names:
         attribute = fitted.schema[name]
-    elif name in fitted.matrix().columns:
+    elif name in (*fitted.matrix().columns, *fitted.schema.amounts):
         attribute = Attribute(name, "numeric")
     else:
         return None

@@ -15,6 +15,7 @@ from policies.model.answers import Answer, as_case, column_named, read_answers
 from policies.model.fitted import Fitted
 from rulelearn import Cases
 from rulelearn.base import Floats, Label, Mask, checks, listing
+from rulelearn.notation.cards.reasons import totals_in_words
 from rulelearn.notation.printer import print_rules
 
 
@@ -64,7 +65,7 @@ class Advice:
     probabilities
         Each class's chance, if the model has probabilities.
     rule
-        The rule that decides the case, if the model has rules.
+        The rule that decides the case, if the model has rules. From a scorecard, its total.
     order
         The tests to run next. It is empty when the model stops.
     price
@@ -197,7 +198,7 @@ class Consultation:
     def advice(self) -> Advice:
         """The decision now, and what to order next."""
         fitted, tariff, (order, final) = self._fitted, self._tariff, self._next
-        case, rules = self._case, fitted.rule_set
+        case = self._case
         action, risk, probabilities = int(fitted.model.predict(case)[0]), None, None
         if (proba := fitted.proba_if_any(case)) is not None:
             risk = self._risk(proba, action)
@@ -211,7 +212,7 @@ class Consultation:
             prediction=fitted.actions[action],
             risk=risk,
             probabilities=probabilities,
-            rule=print_rules(rules)[rules.decide(case)[0]].statement if rules else None,
+            rule=self._rule(bool(order)),
             order=order,
             price=amounts[0],
             final=final and bool(order),
@@ -295,6 +296,12 @@ class Consultation:
         place = len(self._rounds) - bool(self._awaited)
         return attrs.evolve(self, rounds=(*self._rounds[:place], (test,), *self._rounds[place:]))
 
+    def _rule(self, so_far: bool) -> str | None:
+        if card := self._fitted.card:
+            return totals_in_words(card, card.totals(self._case)[0], so_far=so_far)
+        rules = self._fitted.rule_set
+        return print_rules(rules)[rules.decide(self._case)[0]].statement if rules else None
+
     def _risk(self, proba: Floats, action: int) -> float | None:
         matrix = self._fitted.matrix()
         amounts = [self.values.get(name) for name in matrix.columns]
@@ -343,7 +350,10 @@ class Consultation:
             return f"{listing(unpriced)} would help, but cannot be bought without a price"
         if not self._offer.wanting.any():
             return "no test is left to buy"
-        if self._fitted.rule_set:
+        card = self._fitted.card
+        if self._fitted.rule_set or (
+            card and not card.could_change(self._case, self._offer.wanting)[0]
+        ):
             return "no test on sale can change the decision"
         if any((option.saving or 0) > option.price for option in self._alternatives()):
             return "the model asks for no test, whatever it would save"

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from policies.model.fitted import Fitted
-from policies.model.inputs import aligned, as_labels
-from rulelearn import Cases, InputError, RuleSet, encode
+from policies.model.inputs import aligned, as_labels, encoded
+from rulelearn import Cases, InputError
 from rulelearn.base import Array, quoted
+from rulelearn.notation.cards.reasons import card_reasons
 from rulelearn.notation.reasons import rule_reasons
 
 _MOST_CLASSES = 3  # in a reason that gives probabilities
@@ -16,28 +17,32 @@ _MOST_CLASSES = 3  # in a reason that gives probabilities
 
 def explanation(fitted: Fitted, X: Any) -> pd.DataFrame:
     frame = aligned(fitted, X)
-    cases = encode(frame, fitted.schema)
+    cases = encoded(fitted, frame)
     columns = {
         "prediction": as_labels(fitted.actions, used=fitted.model.predict(cases)),
         "reason": _reasons(fitted, cases) if len(cases) else [],
     }
-    if fitted.rule_set:
-        columns |= deciding_rules(fitted.rule_set, cases)
-    return pd.DataFrame(columns, index=frame.index)
+    return pd.DataFrame(columns | grounds(fitted, cases), index=frame.index)
 
 
-def deciding_rules(rules: RuleSet, cases: Cases) -> dict[str, Array]:
-    """The columns `rule` and `rule_name`: the number and any name of what decides each case."""
+def grounds(fitted: Fitted, cases: Cases) -> dict[str, Array]:
+    """What decides each case: its `total`, or the number of its `rule` and any `rule_name`."""
+    if fitted.card:
+        return {"total": fitted.card.totals(cases).max(axis=1)}
+    if (rules := fitted.rule_set) is None:
+        return {}
     deciders = rules.decide(cases)
     return {"rule": deciders + 1, "rule_name": np.array(rules.names, dtype=object)[deciders]}
 
 
 def _reasons(fitted: Fitted, cases: Cases) -> Any:
-    """The model's own `reasons`, or else its rules, or else its probabilities."""
+    """The model's own `reasons`, or else its rules or lines, or else its probabilities."""
     if own := getattr(fitted.model, "reasons", None):
         return list(own(cases))
     if fitted.rule_set:
         return rule_reasons(fitted.rule_set, cases)
+    if fitted.card:
+        return card_reasons(fitted.card, cases)
     if (proba := fitted.proba_if_any(cases)) is None:
         raise InputError(
             f"a {type(fitted.model).__name__} cannot explain its decisions: it has no rules and "

@@ -33,7 +33,16 @@ def aligned(fitted: Fitted, X: Any) -> pd.DataFrame:
 
 
 def as_cases(fitted: Fitted, X: Any) -> Cases:
-    return encode(aligned(fitted, X), fitted.schema)
+    return encoded(fitted, aligned(fitted, X))
+
+
+def encoded(fitted: Fitted, frame: pd.DataFrame, amounts: Sequence[str] = ()) -> Cases:
+    """An aligned table, carrying the left-out columns that the model reads and any `amounts`."""
+    if absent := [name for name in getattr(fitted.model, "amounts", ()) if name not in frame]:
+        raise InputError(
+            f"the table lacks the column {listing(absent)}, whose amount has a say in each decision"
+        )
+    return encode(frame, fitted.schema.carrying({*fitted.schema.amounts, *amounts}))
 
 
 def labelled(
@@ -43,7 +52,8 @@ def labelled(
     frame, matrix = aligned(fitted, X), fitted.matrix(costs)
     if len(frame) == 0:
         raise InputError("the table has no rows to measure on")
-    cases, labels = encode(frame, fitted.schema), encode_labels(y, len(frame), fitted.classes)
+    cases = encoded(fitted, frame, matrix.columns)
+    labels = encode_labels(y, len(frame), fitted.classes)
     weights, rows = check_weights(sample_weight, len(frame)), np.arange(len(frame))
     amounts = matrix.amounts(frame)
     return Problem(cases, labels, weights, matrix, fitted.tariff(costs), amounts, rows)

@@ -1,9 +1,9 @@
-"""The name before a rule in a rules file, as in `high debt: IF ...`."""
+"""The name before a rule or a line of points, as in `high debt: IF ...`."""
 
 import re
 
 from rulelearn.base import InputError
-from rulelearn.notation.tokens import Token, phrase
+from rulelearn.notation.tokens import Token, Tokens, phrase
 
 _ELSE = ("else", "default", "otherwise")
 _LEADERS = (*_ELSE, "locked")  # the words that may stand before IF
@@ -15,6 +15,16 @@ def unnumbered(tokens: list[Token]) -> list[Token]:
     words = [token.word for token in tokens]
     start = next((n for n, word in enumerate(words) if not re.fullmatch(r"[-\d.,:)e+]+", word)), 0)
     return tokens[start:]
+
+
+def name_in(label: Tokens) -> str:
+    """The name in some words that end with a colon."""
+    return phrase(_without_colon(label), "the name before the colon")
+
+
+def _without_colon(label: Tokens) -> list[Token]:
+    *others, last = label
+    return others + [last._replace(text=last.text[:-1])] * (last.text != ":")
 
 
 def named(tokens: list[Token]) -> tuple[str | None, list[Token]]:
@@ -34,12 +44,10 @@ def named(tokens: list[Token]) -> tuple[str | None, list[Token]]:
         return None, tokens
     if end == first + 1 and words[first] in _LEADERS and words[end] == "if":
         return None, tokens
-    label, rest = tokens[:end], tokens[end:]
-    last = label.pop()
-    label += [last._replace(text=last.text[:-1])] * (last.text != ":")
+    label, rest = _without_colon(tokens[:end]), tokens[end:]
     if label and label[-1].quoted and words[first : len(label) - 1] in ([], ["locked"], ["else"]):
         return label[-1].text, [*label[first:-1], *rest]
-    name = _NUMBERING.sub("", phrase(label, "the name before the colon"))
+    name = _NUMBERING.sub("", name_in(tokens[:end]))
     if words[first] in ("locked", "else"):
         raise InputError(f"put the name in quotes, as {name[:80]!r} starts with a keyword")
     return name, rest

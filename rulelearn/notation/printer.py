@@ -138,7 +138,7 @@ def format_rules(rules: RuleSet, *, heading: Iterable[str] = (), notes: Sequence
     <BLANKLINE>
     """
     refuse_function(rules, "a rules file")
-    lines = [f"# {printable(line)}".rstrip() for line in heading]
+    lines = list(map(comment, heading))
     lines += [""] * bool(lines)
     lines.append(f"EVIDENCE {rules.evidence}  # {evidence_in_words(rules)}")
     if rules.evidence != "first-match" or rules.caution != rules.actions:
@@ -148,6 +148,10 @@ def format_rules(rules: RuleSet, *, heading: Iterable[str] = (), notes: Sequence
     for place, line in enumerate(map(PrintedRule.exact, print_rules(rules))):
         lines.append(f"{line}  # {printable(notes[place])}" if notes else line)
     return "\n".join(lines) + "\n"
+
+
+def comment(text: str) -> str:
+    return f"# {printable(text)}".rstrip()
 
 
 def condition_in_words(condition: Condition) -> str:

@@ -282,7 +282,9 @@ class RuleSet:
 
 def given_rules(rules: RuleSet | Iterable[Rule]) -> tuple[Rule, ...]:
     """The rules that a user gave a policy to start from."""
-    given = rules.rules if isinstance(rules, RuleSet) else tuple(rules)
+    given = rules.rules if isinstance(rules, RuleSet) else tuple(getattr(rules, "lines", rules))
     if not all(isinstance(rule, Rule) for rule in given):
-        raise InputError("start takes a RuleSet or a list of Rule objects")
+        raise InputError(
+            "start takes a RuleSet or a list of Rule objects; only the policy points takes lines"
+        )
     return given

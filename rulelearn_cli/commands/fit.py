@@ -18,7 +18,7 @@ from policies.model.fitted import Fitted
 from policies.model.inputs import labelled
 from policies.parameters import configure, describe
 from policies.registry import resolve
-from rulelearn import InputError, InputWarning
+from rulelearn import InputError, InputWarning, RuleSet
 from rulelearn.base import find_label
 from rulelearn.data import Schema
 from rulelearn.io import read_hierarchies
@@ -75,7 +75,8 @@ def _fit(
         problem = Problem.of(table.X, table.y, table.costs, types=model.types, ignore=model.ignore)
     changes: dict[str, Any] = {}
     if start:
-        changes["start"] = starting_rules(start, problem).rules
+        found = starting_rules(start, problem)
+        changes["start"] = found.rules if isinstance(found, RuleSet) else found
     if hierarchies:
         changes["hierarchies"] = _hierarchies(hierarchies, problem.schema)
     model.set_params(policy=configure(policy, changes)).fit(table.X, table.y)

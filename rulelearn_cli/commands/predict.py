@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from policies.model import storage
-from policies.model.explaining import deciding_rules
+from policies.model.explaining import grounds
 from policies.model.fitted import Fitted
 from policies.model.inputs import as_cases, as_labels
 from rulelearn.base import replacing
@@ -43,10 +43,9 @@ def run(flags: PredictFlags) -> None:
 def _answers(fitted: Fitted, chunk: pd.DataFrame, proba: bool) -> dict[str, Any]:
     cases = as_cases(fitted, chunk)
     answers = {"prediction": as_labels(fitted.actions, used=fitted.model.predict(cases))}
-    if fitted.rule_set:
-        answers |= deciding_rules(fitted.rule_set, cases)
-        if not any(fitted.rule_set.names):
-            del answers["rule_name"]
+    answers |= grounds(fitted, cases)
+    if fitted.rule_set and not any(fitted.rule_set.names):
+        del answers["rule_name"]
     if proba:
         shares = zip(fitted.sorted_classes, fitted.proba(cases).T, strict=True)
         answers |= {f"p({label})": share for label, share in shares}

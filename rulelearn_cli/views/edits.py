@@ -1,4 +1,4 @@
-"""`evaluate --rules`: edited rules beside the model that they came from."""
+"""`evaluate --rules`: edited rules, or a scorecard, beside the model before the edit."""
 
 from typing import Any
 
@@ -7,7 +7,7 @@ import numpy as np
 
 from evaluators import Outcome, Problem
 from policies.model.fitted import Fitted
-from rulelearn import Rule, RuleSet
+from rulelearn import Condition, Rule, RuleSet
 from rulelearn.base import quoted
 from rulelearn.rules.subsumption import Finding, review
 from rulelearn_cli.output import TextTable, figure
@@ -34,8 +34,7 @@ class RuleEdit:
         cls, original: Fitted, edited: Fitted, problem: Problem, before: Outcome, after: Outcome
     ) -> "RuleEdit":
         changed = original.model.predict(problem.cases) != edited.model.predict(problem.cases)
-        findings = review(edited.rules(), problem.schema)
-        blanks = _changed_if_blank(original.rule_set, edited.rules(), problem)
+        findings, blanks = _findings(edited), _changed_if_blank(original, edited, problem)
         return cls(edited.measured_on(problem), before, after, int(changed.sum()), findings, blanks)
 
     def verdict(self) -> str:
@@ -54,6 +53,8 @@ class RuleEdit:
         ]
 
     def remarks(self) -> list[str]:
+        if self.edited.card:
+            return [f"No case can meet all the conditions of line {f.rule}." for f in self.findings]
         return list(map(str, self.findings)) or ["No rule is unreachable or subsumed."]
 
     def table(self) -> TextTable:
@@ -79,15 +80,26 @@ class RuleEdit:
         }
 
 
-def _changed_if_blank(old: RuleSet | None, new: RuleSet, problem: Problem) -> dict[str, int]:
-    if old is None:
+def _findings(fitted: Fitted) -> tuple[Finding, ...]:
+    """Every line of a scorecard counts, so the only fault is one that no case can meet."""
+    if fitted.card is None:
+        return review(fitted.rules(), fitted.schema)
+    rules = RuleSet([Rule(line.conditions, "") for line in fitted.card.lines], "", [""], "vote")
+    return tuple(one for one in review(rules, fitted.schema) if one.kind == "contradictory")
+
+
+def _flagged(fitted: Fitted) -> set[tuple[Any, Condition]]:
+    """Each condition that says `or missing`, with what its rule or line does."""
+    parts: list[Any] = [(x.conditions, x.points) for x in fitted.card.lines] if fitted.card else []
+    parts += [(r.conditions, r.action) for r in fitted.rule_set.rules] if fitted.rule_set else []
+    return {(part, test) for part in parts for test in part[0] if test.or_missing}
+
+
+def _changed_if_blank(old: Fitted, new: Fitted, problem: Problem) -> dict[str, int]:
+    if not (old.rule_set or old.card):
         return {}
-    flagged = [
-        {(Rule(r.conditions, r.action), c) for r in one.rules for c in r.conditions if c.or_missing}
-        for one in (old, new)
-    ]
     counts, names = {}, np.array(problem.schema.names, dtype=object)
-    for name in sorted({test.attribute for _, test in flagged[0] ^ flagged[1]}):
+    for name in sorted({test.attribute for _, test in _flagged(old) ^ _flagged(new)}):
         cases = problem.cases.hide((names == name)[None])
-        counts[name] = int((old.predict(cases) != new.predict(cases)).sum())
+        counts[name] = int((old.model.predict(cases) != new.model.predict(cases)).sum())
     return {name: count for name, count in counts.items() if count}

@@ -4,14 +4,14 @@ Every number is spelled in full, so that a reader can work out each decision.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 import attrs
 import numpy as np
 
 from rulelearn.base import Label, as_text, quoted
-from rulelearn.notation.printer import condition_in_words
+from rulelearn.notation.printer import comment, condition_in_words
 from rulelearn.rules import Condition
 from rulelearn.rules.rule import titled
 from rulelearn.scorecards import Losses, Scorecard
@@ -204,3 +204,39 @@ def _loss(losses: Losses, true: int, action: int) -> str:
     ]
     fixed = losses.fixed[true][action]
     return " + ".join(parts + [as_text(fixed)] * bool(fixed))
+
+
+def format_card(
+    card: Scorecard,
+    *,
+    heading: Iterable[str] = (),
+    covers: Sequence[float] = (),
+) -> str:
+    """The text of a scorecard's file. The losses are only in its comments.
+
+    >>> from rulelearn.scorecards import Cutoffs, Line
+    >>> lines, labels = [Line([Condition("debt", ">", 5)], 4)], ["ok", "bad"]
+    >>> print(format_card(Scorecard(lines, labels, labels, cutoffs=Cutoffs([3], labels))))
+    More points lead to bad.
+    <BLANKLINE>
+    +4  debt > 5
+    <BLANKLINE>
+    Total 3 or more: bad.  Under 3: ok.
+    <BLANKLINE>
+    """
+    opening = f"More points lead to {quoted(card.toward)}."
+    if card.by_class:
+        opening = f"Points for {', '.join(map(quoted, card.classes))}"
+    lines = [
+        f"{line}  # line {line.number}: cases {line.covers:.10g}" if covers else str(line)
+        for line in print_lines(card, covers)
+    ]
+    decision = decision_in_words(attrs.evolve(card, doubling=None) if card.cutoffs else card)
+    if not card.cutoffs:
+        decision = [*map(comment, decision), *["The highest total wins."] * card.highest_wins]
+    risks = [f"Odds double every {as_text(card.doubling)} points."] if card.doubling else []
+    if table := card.risks:
+        for place, risk in enumerate(table.risks):
+            risks.append(f"Risk {range_in_words(table.starts, place)}: {percent(risk)}")
+    blocks = [list(map(comment, heading)), [opening], lines, decision, risks]
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"

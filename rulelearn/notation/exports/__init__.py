@@ -8,8 +8,10 @@ from typing import Protocol
 from rulelearn.base import InputError, suggest
 from rulelearn.data import Schema
 from rulelearn.io import Reading
+from rulelearn.notation.cards.printer import PrintedLine
 from rulelearn.notation.printer import PrintedRule
 from rulelearn.rules import RuleSet
+from rulelearn.scorecards import Scorecard
 
 # Each module, with the options of its `export(model, **options)`. It is imported on first use.
 EXPORTS = {
@@ -27,6 +29,9 @@ class Exportable(Protocol):
     def schema(self) -> Schema: ...
     @property
     def reading(self) -> Reading | None: ...
+    @property
+    def card(self) -> Scorecard | None: ...
+    def printed_lines(self) -> list[PrintedLine]: ...
     def rules(self) -> RuleSet: ...
     def printed_rules(self) -> list[PrintedRule]: ...
 

@@ -43,7 +43,7 @@ def string(text: str) -> exp.Literal:
     return exp.Literal.string(_checked(text))
 
 
-def _call(function: str, *arguments: Sql) -> Sql:
+def call(function: str, *arguments: Sql) -> Sql:
     """A call that is written as it stands, in every dialect."""
     return exp.Anonymous(this=function, expressions=list(arguments))
 
@@ -59,18 +59,18 @@ def test(condition: Condition, attribute: Attribute, dialect: str) -> Sql:
 def _test(condition: Condition, attribute: Attribute, dialect: str) -> Sql:
     if not attribute.ordered:
         return _text_test(condition, attribute, dialect)
-    value = _ordered(attribute, dialect)
+    value = ordered(attribute, dialect)
     if condition.op == "is missing":
         return exp.Is(this=value, expression=exp.null())
     if isinstance(condition.value, datetime):
         moment = string(as_text(condition.value))
         bound = _iso(moment) if dialect == "sqlite" else exp.cast(moment, "TIMESTAMP")
     else:
-        bound = _double(condition.threshold(attribute), dialect)
+        bound = double(condition.threshold(attribute), dialect)
     return _COMPARE[condition.op](this=value, expression=bound)
 
 
-def _ordered(attribute: Attribute, dialect: str) -> Sql:
+def ordered(attribute: Attribute, dialect: str) -> Sql:
     """The column as a double or a timestamp, with NULL for empty text and for NaN.
 
     DuckDB and PostgreSQL hold NaN to be greater than every number.
@@ -78,19 +78,19 @@ def _ordered(attribute: Attribute, dialect: str) -> Sql:
     cell, numeric = column(attribute.name), attribute.kind == "numeric"
     kind = exp.DataType.build("DOUBLE" if numeric else "TIMESTAMP")
     if dialect == "sqlite":
-        return exp.cast(_call("NULLIF", cell, string("")), kind) if numeric else _iso(cell)
+        return exp.cast(call("NULLIF", cell, string("")), kind) if numeric else _iso(cell)
     if dialect == "duckdb":
         value: Sql = exp.TryCast(this=cell, to=kind)
     else:
-        value = exp.cast(_call("NULLIF", exp.cast(cell, "TEXT"), string("")), kind)
-    return _call("NULLIF", value, string("NaN")) if numeric else value
+        value = exp.cast(call("NULLIF", exp.cast(cell, "TEXT"), string("")), kind)
+    return call("NULLIF", value, string("NaN")) if numeric else value
 
 
 def _iso(moment: Sql) -> Sql:
-    return _call("STRFTIME", string("%Y-%m-%d %H:%M:%f"), moment)
+    return call("STRFTIME", string("%Y-%m-%d %H:%M:%f"), moment)
 
 
-def _double(value: float, dialect: str) -> Sql:
+def double(value: float, dialect: str) -> Sql:
     """A constant that the database reads as exactly this double.
 
     A long decimal is rounded twice by DuckDB, unless it has an exponent, and by SQLite in any
@@ -119,12 +119,12 @@ def _digits(text: str) -> exp.Literal:
 def _text_test(condition: Condition, attribute: Attribute, dialect: str) -> Sql:
     text: Sql = exp.cast(column(attribute.name), "TEXT")
     if attribute.kind == "boolean":
-        text = _call("LOWER", _call("TRIM", text))
+        text = call("LOWER", call("TRIM", text))
     gaps = [""]
     if attribute.kind == "boolean" or all(map(_NUMBER.fullmatch, attribute.values)):
         gaps += ["nan", "NaN"]
     if condition.op == "is missing":
-        return _among(_call("COALESCE", text, string("")), gaps)
+        return _among(call("COALESCE", text, string("")), gaps)
     # A value that training never met equals nothing, even where a rule names it.
     known = [value for value in condition.members if value in attribute.codes]
     texts = [text for value in known for text in _spellings(value, attribute, dialect)]

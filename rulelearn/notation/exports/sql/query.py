@@ -1,0 +1,126 @@
+"""The parts of a query that rule sets and scorecards share."""
+
+import re
+import textwrap
+from collections.abc import Container, Iterable, Iterator, Sequence
+
+from sqlglot import exp
+
+from rulelearn.base import InputError, Label, as_text, listing, printable, quoted, suggest
+from rulelearn.data import Schema
+from rulelearn.io import Reading
+from rulelearn.notation.exports.sql.conditions import ROW, Sql, column, name, string, test
+from rulelearn.rules import Condition
+
+DIALECTS = ("sqlite", "duckdb", "postgres")
+_STORED = {
+    "numeric": "numbers, or text that is a plain number such as -1234.5",
+    "date": "dates, timestamps or text such as 2024-01-31 09:30:00, in UTC",
+}
+
+Branch = tuple[Sql, Sql]
+
+
+def dialect_named(given: str) -> str:
+    dialect = str(given).lower().replace("postgresql", "postgres")
+    if dialect not in DIALECTS:
+        raise InputError(f"there is no SQL dialect {given!r}; {suggest(given, DIALECTS)}")
+    return dialect
+
+
+def holding(tests: Iterable[Condition], schema: Schema, dialect: str) -> Sql:
+    return all_of([test(one, schema[one.attribute], dialect) for one in tests])
+
+
+def step(select: Sql, dialect: str) -> Sql:
+    """A subquery. The offset stops the database from copying each column into every use of it."""
+    query = select.offset(0)
+    return (query.limit(-1) if dialect == "sqlite" else query).subquery(ROW)
+
+
+def written(query: Sql, notes: Iterable[str], dialect: str) -> str:
+    comments = "".join(f"-- {printable(note)}".rstrip() + "\n" for note in notes)
+    return comments + query.sql(dialect, pretty=True, max_text_width=100) + "\n"
+
+
+def check_distinct(used: Sequence[str], names: Sequence[str], dialect: str) -> None:
+    """Refuse a name that the database would take for another column's."""
+    fold = (lambda text: text[:63]) if dialect == "postgres" else bytes.lower
+    keys = {text: fold(text.encode(errors="replace")) for text in names}
+    for text in used:
+        same = [other for other, key in keys.items() if key == keys[text]]
+        if len(same) > 1:
+            raise InputError(
+                f"{dialect} cannot tell the columns {listing(same)} apart; rename one and fit again"
+            )
+
+
+def from_table(text: str) -> exp.Table:
+    """Dots part a catalog, a schema and a table, except inside double quotes."""
+    part = r'"(?:[^"]|"")+"|[^."][^.]*'
+    if not re.fullmatch(rf"({part})(\.({part})){{0,2}}", text):
+        raise InputError(f'{text!r} is no table name; write orders, sales.orders or "a.b"')
+    parts = [p[1:-1].replace('""', '"') if p[0] == '"' else p for p in re.findall(part, text)]
+    names = dict(zip(("this", "db", "catalog"), map(name, reversed(parts)), strict=False))
+    return exp.Table(**names, alias=exp.TableAlias(this=exp.to_identifier(ROW)))
+
+
+def star() -> Sql:
+    return exp.Column(this=exp.Star(), table=exp.to_identifier(ROW))
+
+
+def kept(schema: Schema, added: Container[str]) -> list[Sql]:
+    """All the table's columns; by name if one must make way for an added column."""
+    names = (*schema.ignored, *schema.names)
+    renamed = {text: name(f"{text} (input)") for text in names if text.lower() in added}
+    if not renamed:
+        return [star()]
+    return [column(text).as_(renamed[text]) if text in renamed else column(text) for text in names]
+
+
+def all_of(tests: Sequence[Sql]) -> Sql:
+    return exp.and_(*tests, wrap=False) if tests else exp.true()
+
+
+def case(branches: Iterable[Branch], otherwise: Sql) -> Sql:
+    ifs = [exp.If(this=test.copy(), true=result) for test, result in branches]
+    return exp.Case(ifs=ifs, default=otherwise) if ifs else otherwise
+
+
+def label_of(label: Label, actions: Sequence[Label]) -> Sql:
+    """In the labels' own type if they share one, and else as text."""
+    if all(isinstance(action, bool) for action in actions):
+        return exp.Boolean(this=label)
+    if not any(isinstance(action, str | bool) for action in actions):
+        return exp.Literal.number(as_text(label))
+    return string(as_text(label))
+
+
+def sum_of(terms: Sequence[Sql]) -> Sql:
+    """Halved rather than chained, since databases limit the depth of an expression."""
+    if len(terms) == 1:
+        return terms[0]
+    left, right = sum_of(terms[: len(terms) // 2]), sum_of(terms[len(terms) // 2 :])
+    return exp.Add(this=left, expression=exp.Paren(this=right) if len(terms) > 16 else right)
+
+
+def assumptions(
+    used: Sequence[str], schema: Schema, reading: Reading | None, dialect: str
+) -> Iterator[str]:
+    for kind, stored in _STORED.items():
+        precision = ", to the millisecond" if (kind, dialect) == ("date", "sqlite") else ""
+        if names := [text for text in used if schema[text].kind == kind]:
+            yield from _note(names, f"must hold {stored}{precision}")
+    steps: dict[str, list[str]] = {}
+    for text, cleaning in (reading or Reading()).restrict(used).cleaning().items():
+        for step in cleaning:
+            steps.setdefault(step, []).append(text)
+    if steps:
+        yield "The training file was cleaned as follows. This query assumes that the table was too."
+    for step, names in steps.items():
+        yield from _note(names, step)
+
+
+def _note(names: Sequence[str], remark: str) -> list[str]:
+    line = f"{', '.join(map(quoted, names))}: {printable(remark)}"
+    return textwrap.wrap(f"  {line}", 97, subsequent_indent="    ", break_on_hyphens=False)
