@@ -164,8 +164,7 @@ def decision_in_words(card: Scorecard) -> list[str]:
     """How totals lead to an action, as lines of text. Those of a list are indented."""
     odds = []
     if card.doubling:
-        lead = f"{as_text(card.doubling)} point{'s' * (card.doubling != 1)}"
-        odds = [f"A lead of {lead} doubles the odds of one class against another."]
+        odds = [f"A lead of {_lead(card.doubling)} doubles the odds of one class against another."]
     if card.cutoffs:
         return ["  ".join(cutoffs_in_words(card)), *odds]
     if card.losses and not card.highest_wins:
@@ -176,6 +175,10 @@ def decision_in_words(card: Scorecard) -> list[str]:
     if others := [f"{quoted(a)} for {quoted(c)}" for c, a in pairs if a != c]:
         lines.append(f"The action is {', '.join(others)}.")
     return [*lines, *odds]
+
+
+def _lead(points: float) -> str:
+    return f"{as_text(points)} point{'s' * (points != 1)}"
 
 
 def _losses_in_words(card: Scorecard, losses: Losses) -> list[str]:
@@ -233,8 +236,12 @@ def format_card(
     ]
     decision = decision_in_words(attrs.evolve(card, doubling=None) if card.cutoffs else card)
     if not card.cutoffs:
-        decision = [*map(comment, decision), *["The highest total wins."] * card.highest_wins]
-    risks = [f"Odds double every {as_text(card.doubling)} points."] if card.doubling else []
+        fixed = comment("These costs are the model's own, and cannot be edited here.")
+        decision = [
+            *map(comment, decision),
+            "The highest total wins." if card.highest_wins else fixed,
+        ]
+    risks = [f"Odds double every {_lead(card.doubling)}."] if card.doubling else []
     if table := card.risks:
         for place, risk in enumerate(table.risks):
             risks.append(f"Risk {range_in_words(table.starts, place)}: {percent(risk)}")

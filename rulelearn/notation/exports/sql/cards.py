@@ -32,70 +32,73 @@ def card_to_sql(
     table: str = "cases",
     reading: Reading | None = None,
 ) -> str:
-    """A SELECT of the table's columns, `total`, any `risk`, and `prediction`.
+    """A SELECT of the table's columns, then `prediction`, `total` and any `risk`.
 
-    With more than two classes each has a `total(CLASS)`, and `total` is the highest.
+    With more than two classes each has a `total(CLASS)`, and `total` is the highest. The steps
+    use working columns such as `_total`, so that no column of the table is taken for one.
     """
     dialect, used = (
         query.dialect_named(dialect),
         [*dict.fromkeys([*tested(card.lines), *card.amounts])],
     )
     query.check_distinct(used, (*schema.names, *schema.ignored), dialect)
-    query.check_distinct(_total_names(card), _total_names(card), dialect)
     steps = list(_steps(card, schema, dialect))
-    added = {text.lower() for step in steps for text in step}
-    source, kept = query.from_table(table), query.kept(schema, added)
+    working = [text for step in steps[:-1] for text in step]
+    query.check_distinct(working, (*schema.names, *schema.ignored, *working), dialect)
+    added = {text.lower() for text in steps[-1]}
+    source = query.from_table(table)
     for step in steps:
+        kept = query.kept(schema, added) if step is steps[-1] else [query.star()]
         columns = [*kept, *(exp.alias_(value, name(text)) for text, value in step.items())]
         select = exp.select(*columns).from_(source)
-        source, kept = query.step(select, dialect), [query.star()]
+        source = query.step(select, dialect)
     numbers = [Attribute(text, "numeric") for text in card.amounts if text in schema.ignored]
     stored = query.assumptions(used, Schema([*schema, *numbers]), reading, dialect)
     gaps = f"NULL and empty text are gaps. {printer.card_gaps_in_words(card)}"
     return query.written(select, [*_in_words(card), "", gaps, *stored], dialect)
 
 
-def _total_names(card: Scorecard) -> list[str]:
-    return [f"total({as_text(label)})" for label in card.classes] if card.by_class else ["total"]
-
-
 def _steps(card: Scorecard, schema: Schema, dialect: str) -> Iterator[Step]:
-    labels = {action: query.label_of(action, card.actions) for action in card.actions}
-    names, total = _total_names(card), column("total")
-    totals = {text: _total(card, place, schema, dialect) for place, text in enumerate(names)}
-    losses = None if card.cutoffs or card.highest_wins else card.losses
-    amounts = {
-        f"_amount_{n}": _amount(text, typical, schema, dialect)
-        for n, (text, typical) in enumerate(
-            zip(card.amounts, losses.typical if losses else (), strict=True), 1
-        )
-    }
-    yield totals | amounts
-    last: Step = {}
+    labels = [query.label_of(action, card.actions) for action in card.actions]
+    names = [f"_total_{n + 1}" for n in range(card.width)] if card.by_class else ["_total"]
+    yield {text: _total(card, place, schema, dialect) for place, text in enumerate(names)}
+    shown: Step = {"total": column("_total")}
     if card.by_class:
-        yield {"total": _extreme("GREATEST", list(map(column, names)), dialect)}
+        yield {"_total": _extreme("GREATEST", list(map(column, names)), dialect)}
+        shown |= {
+            f"total({as_text(c)})": column(t) for c, t in zip(card.classes, names, strict=True)
+        }
     elif risks := card.risks:
         risk = _by_range(risks.starts, [double(float(one), dialect) for one in risks.risks])
-        last["risk"] = exp.cast(risk, "DOUBLE")
+        shown["risk"] = exp.cast(risk, "DOUBLE")
     if cutoffs := card.cutoffs:
-        prediction = _by_range(cutoffs.starts, [labels[one].copy() for one in cutoffs.actions])
-    elif losses is None:
-        prediction = _first([column(text).eq(total) for text in names], list(labels.values()))
+        results = [query.label_of(action, card.actions) for action in cutoffs.actions]
+        prediction = _by_range(cutoffs.starts, results)
+    elif card.losses is None or card.highest_wins:
+        prediction = _first([column(text).eq(column("_total")) for text in names], labels)
     else:
-        odds = last or {f"_odds_{n}": _odds(card, t, dialect) for n, t in enumerate(names, 1)}
-        yield odds
-        chances, last = list(map(column, odds)), {}
-        if not card.by_class:
-            rest: Sql = exp.paren(1 - column("risk"))
-            chances = [chances[0] if label == card.toward else rest for label in card.classes]
-        costs = _expected(losses, chances, list(map(column, amounts)), dialect)
+        if card.by_class:
+            odds = {f"_odds_{n}": _odds(card, text, dialect) for n, text in enumerate(names, 1)}
+            chances: list[Sql] = list(map(column, odds))
+        else:
+            odds, shown["risk"] = {"_risk": shown["risk"]}, column("_risk")
+            rest = exp.paren(1 - column("_risk"))
+            chances = [column("_risk") if c == card.toward else rest for c in card.classes]
+        own = enumerate(zip(card.losses.columns, card.losses.typical, strict=True), 1)
+        amounts = {f"_amount_{n}": _amount(*pair, schema, dialect) for n, pair in own}
+        yield odds | amounts
+        costs = _expected(card.losses, chances, list(map(column, amounts)), dialect)
         yield costs
-        sizes = exp.paren(sum_of([call("ABS", column(text)) for text in costs]))
-        slack = exp.Mul(this=double(TIE, dialect), expression=sizes)
-        least = _extreme("LEAST", list(map(column, costs)), dialect)
-        yield {"_least": sum_of([least, slack])}
-        prediction = _first([column(c) <= column("_least") for c in costs], list(labels.values()))
-    yield last | {"prediction": prediction}
+        yield {"_least": _least(list(map(column, costs)), dialect)}
+        prediction = _first([column(text) <= column("_least") for text in costs], labels)
+    yield {"prediction": prediction, **shown}
+
+
+def _least(costs: list[Sql], dialect: str) -> Sql:
+    """The most that ties with the least cost, as in `losses.least`."""
+    sizes = exp.paren(sum_of([call("ABS", cost.copy()) for cost in costs]))
+    slack = exp.Mul(this=double(TIE, dialect), expression=sizes)
+    return sum_of([_extreme("LEAST", costs, dialect), slack])
 
 
 def _total(card: Scorecard, place: int, schema: Schema, dialect: str) -> Sql:
@@ -108,7 +111,7 @@ def _total(card: Scorecard, place: int, schema: Schema, dialect: str) -> Sql:
 
 
 def _by_range(starts: Sequence[int], results: Sequence[Sql]) -> Sql:
-    return _first([column("total") >= start for start in starts[::-1]], results[::-1])
+    return _first([column("_total") >= start for start in starts[::-1]], results[::-1])
 
 
 def _first(tests: Sequence[Sql], results: Sequence[Sql]) -> Sql:
@@ -126,7 +129,7 @@ def _extreme(function: str, values: list[Sql], dialect: str) -> Sql:
 
 def _odds(card: Scorecard, total: str, dialect: str) -> Sql:
     """A class's odds against the likeliest. The least cost is the same as with chances."""
-    behind = exp.cast(column(total) - column("total"), "DOUBLE")
+    behind = exp.cast(column(total) - column("_total"), "DOUBLE")
     doubling = double(float(card.doubling or 1), dialect)
     power = exp.Div(this=behind, expression=doubling, typed=True)
     return call(

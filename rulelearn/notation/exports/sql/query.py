@@ -48,7 +48,7 @@ def check_distinct(used: Sequence[str], names: Sequence[str], dialect: str) -> N
     fold = (lambda text: text[:63]) if dialect == "postgres" else bytes.lower
     keys = {text: fold(text.encode(errors="replace")) for text in names}
     for text in used:
-        same = [other for other, key in keys.items() if key == keys[text]]
+        same = [other for other in names if keys[other] == keys[text]]
         if len(same) > 1:
             raise InputError(
                 f"{dialect} cannot tell the columns {listing(same)} apart; rename one and fit again"

@@ -2,7 +2,6 @@
 
 import math
 
-import attrs
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -61,7 +60,7 @@ def test_sql_agrees_with_predict(database, card):
 
 def test_a_card_worked_by_hand(database):
     found = run(database, cards.credit().to_sql(dialect=database.dialect))
-    assert list(found) == ["n", *cards.X, "total", "risk", "prediction"]
+    assert list(found) == ["n", *cards.X, "_total", "prediction", "total", "risk"]
     assert found["total"].tolist() == [9, 7, 4, 3, 5, 0, -2, 2]
     assert found["risk"].tolist() == [0.9, 0.9, 0.4, 0.125, 0.4, 0.02, 0.02, 0.125]
     assert found["prediction"].tolist() == ["refuse"] * 2 + ["review"] * 3 + ["accept"] * 3
@@ -111,7 +110,13 @@ def test_many_classes(database):
     assert predictions(database, card, frame, encode(frame).schema, [DOUBLE]) == [140]
 
 
-def test_classes_that_a_database_would_confuse():
-    card = attrs.evolve(cards.grades().model_, classes="aAc", actions="aAc")
+def test_columns_that_training_lacked_are_not_taken_for_the_cards(database):
+    model = cards.per_row()
+    database.store("own", cards.X.assign(total=0.0, risk=0.0), [DOUBLE] * 8)
+    found = database.answers(model.to_sql(dialect=database.dialect, table="own"), 3)
+    assert [row[0] for row in found] == model.predict(cards.X).tolist()
+
+
+def test_a_column_with_a_working_name_is_refused():
     with pytest.raises(InputError, match="cannot tell"):
-        card_to_sql(card, encode(cards.X).schema)
+        card_to_sql(by_amount("_total"), encode(pd.DataFrame({"_total": [1]})).schema)
