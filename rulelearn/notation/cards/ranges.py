@@ -38,7 +38,7 @@ def spelled(tokens: Tokens) -> str:
 
 def bounds(tokens: Tokens) -> tuple[float, float] | None:
     """The least and the greatest total of a range, or None if the words are no range."""
-    text = re.sub("^(risk )?(totals? )?", "", spelled(tokens))
+    text = re.sub(r"^(risk )?(totals? )?|(?<=[\d+]) points?\b", "", spelled(tokens))
     for form, (below, above) in _FORMS.items():
         if found := re.fullmatch(form, text):
             numbers = [float(number) for number in found.groups() if number]

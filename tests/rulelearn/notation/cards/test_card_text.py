@@ -63,6 +63,7 @@ def test_own_costs_in_words():
         "TOTAL 6+: REFUSE; 3-5: Review; <3: accept",
         "total>=6:refuse, 3\u20135 : review, total <= 2: 'accept'.",
         ">= 6: refuse\n3 - 5: review\n\u22122 to 2: accept",
+        "6 points or more: refuse. 3 to 5 points: review. under 3 points: accept",
         "over 5: refuse from 3 to 5: review 2 or less: accept",
     ],
 )
