@@ -5,6 +5,7 @@ from typing import Any
 from evaluators import Policy
 from policies.auto.policy import Auto
 from policies.loop.provost import HILL_CLIMB, PRUNE_ONCE, WIDEN_BEAM
+from policies.points.policy import Points
 from policies.testcost.adaptive.policy import Adaptive
 from policies.testcost.bayes.policy import Bayes
 from policies.testcost.trees.greedy import CostTree, CsId3, Eg2, Idx
@@ -13,6 +14,7 @@ from rulelearn.base import InputError, suggest
 
 POLICIES: dict[str, Policy] = {
     "auto": Auto(),
+    "points": Points(),
     "hill-climb": HILL_CLIMB,
     "widen-beam": WIDEN_BEAM,
     "prune-once": PRUNE_ONCE,

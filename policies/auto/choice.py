@@ -46,7 +46,7 @@ def steadiest(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     own = _shortest(path, _NOISE)
     if constant and not clearly_better(imitation, constant, 0):
         return own if clearly_better(own, constant, 2 * _UPSET) else constant
-    if constant and _loss(own) < CRISP * _loss(constant):
+    if constant and loss_of(own) < CRISP * loss_of(constant):
         return [own, *imitations][cheapest(burdens([own, *imitations]))]
     return own if clearly_better(own, imitation, _UPSET) else imitation
 
@@ -55,17 +55,17 @@ def imitates(round_: Round) -> bool:
     return round_.bias.method == "imitation"
 
 
-def _loss(round_: Round) -> float:
+def loss_of(round_: Round) -> float:
     return math.inf if round_.losses is None else float(round_.losses.sum())
 
 
-def worth(round_: Round) -> float:
+def worth(round_: Round, share: float = _WORTH) -> float:
     """The share of the cost that a condition must save."""
     classes = len(round_.outcome.classes)
-    return _WORTH / max(classes - 1, 1) if round_.bias.size is None else 0.0
+    return share / max(classes - 1, 1) if round_.bias.size is None else 0.0
 
 
-def burdens(rounds: Sequence[Round]) -> np.ndarray:
+def burdens(rounds: Sequence[Round], share: float = _WORTH) -> np.ndarray:
     """The log of each round's loss, plus what its conditions must be worth.
 
     A loss is counted from the best round's, if the critic gave no losses by row.
@@ -76,7 +76,7 @@ def burdens(rounds: Sequence[Round]) -> np.ndarray:
     least = max(top.losses.sum() / top.outcome.cases, 0.0)
     losses = np.array([least + top.score - round_.score for round_ in rounds])
     logs = np.log(losses + (1e-6 * losses[np.isfinite(losses)].max(initial=0) or math.ulp(1)))
-    return logs + [worth(round_) * round_.rules.size for round_ in rounds]
+    return logs + [worth(round_, share) * round_.size for round_ in rounds]
 
 
 def _shortest(rounds: Sequence[Round], noise: float) -> Round:
@@ -89,12 +89,6 @@ def _shortest(rounds: Sequence[Round], noise: float) -> Round:
     if best.outcome.accuracy == 1 if best.losses is None else not best.losses.any():
         return next(one for one in reversed(rounds) if not clearly_better(best, one, 0))
     close = [one for one in rounds if not clearly_better(best, one, noise)]
-    best = min(
-        close, key=lambda one: (one.rules.size, -round(one.score / (abs(best.score) or 1), 9))
-    )
-    equals = [
-        one
-        for one in close
-        if one.rules.size == best.rules.size and not clearly_better(best, one, 0)
-    ]
+    best = min(close, key=lambda one: (one.size, -round(one.score / (abs(best.score) or 1), 9)))
+    equals = [one for one in close if one.size == best.size and not clearly_better(best, one, 0)]
     return equals[(len(equals) - 1) // 2 if equals[0].step else 0]

@@ -18,18 +18,26 @@ _HALFWAY = 1_500  # rows, for that share
 class Lesson:
     """The real rows and then simulated ones, with the costs that the smooth model expects.
 
-    `unseen` has the class probabilities that it gave each real row without seeing it.
+    `chances` has its class probabilities for each row, and `unseen` those of the real rows, none of
+    which it saw.
     """
 
     sample: BinnedRows
     unseen: Floats
+    chances: Floats
 
 
-def lesson(table: Table, rng: np.random.Generator) -> Lesson:
+def real_share(rows: int) -> float:
+    """The share of the weight that the labels keep."""
+    return float(np.interp(rows / (rows + _HALFWAY), (0, 1), _REAL_SHARES))
+
+
+def lesson(table: Table, rng: np.random.Generator, most: int = _MOST) -> Lesson:
+    """Cases are simulated until there are at most `most` rows in all."""
     progress.report("fitting a smooth model to imitate")
     sample, problem, feature_set = table.sample, table.problem, table.settings.space.feature_set
     size, costs, weights = len(problem), problem.costs, sample.weights
-    extra = max(int(np.clip(_EACH * size, _FEWEST, _MOST)) - size, 0)
+    extra = max(min(max(_EACH * size, _FEWEST), most) - size, 0)
     priced = [n for n, f in enumerate(feature_set.features) if f.attribute.name in costs.columns]
     draws = 4 * min(len(problem.classes) - 1, 4)  # so that a partner is often of the same class
     simulated, sources = simulate(sample.bins, weights, priced, extra, draws, rng)
@@ -37,11 +45,11 @@ def lesson(table: Table, rng: np.random.Generator) -> Lesson:
     with threadpool_limits(1):
         proba = taught(feature_set, bins, problem.labels, weights, rng)
     proba = np.pad(proba, ((0, 0), (0, len(problem.classes) - proba.shape[1])))
-    real = float(np.interp(size / (size + _HALFWAY), (0, 1), _REAL_SHARES))
+    real = real_share(size)
     mass = np.append(weights, np.full(extra, weights.mean())) * (1 - real) * size / len(bins)
     losses = costs.risks(proba, np.vstack([problem.amounts, problem.amounts[sources]])).T * mass
     losses[:, :size] += real * sample.losses
     mass[:size] += real * weights
     cases = np.append(sample.cases, np.zeros(extra))
     rows = BinnedRows(bins, mass, np.ascontiguousarray(losses), cases, sample.billing)
-    return Lesson(rows, proba[:size])
+    return Lesson(rows, proba[:size], proba)

@@ -11,7 +11,7 @@ from policies.auto.choice import steadiest
 from policies.auto.critic import ListCritic
 from policies.auto.learner import VOCABULARY, CostSearch, ListBias, valid_vocabulary
 from policies.auto.steering import falling_charges
-from policies.loop.critics.validation import CrossValidation
+from policies.loop.critics.validation import CrossValidation, too_few
 from policies.loop.guarantees import Guarantees, Trends, as_trends
 from policies.loop.loop import Loop, function
 from policies.loop.revisions.gaps import GAPS
@@ -125,22 +125,29 @@ class Auto:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes. A validated constant leads the history."""
-        from threadpoolctl import threadpool_limits
+        return learned_by(self.loop, problem, rng, {"method": "constant", "charge": np.inf})
 
-        with threadpool_limits(1):
-            run = self.loop.run(problem, rng)
-        learned, first = run.learned(), run.rounds[0]
-        if first.bias.method == "direct" and first.final:
-            return attrs.evolve(learned, estimate=self._tiny_estimate(problem, rng))
-        if run.constant is None:
-            return learned
-        constant = run.record(run.constant, 0) | {"method": "constant", "charge": np.inf}
-        return attrs.evolve(learned, history=[constant, *learned.history])
 
-    def _tiny_estimate(self, problem: Problem, rng: np.random.Generator) -> ExpectedCost | None:
-        """Folds of a few cases are too noisy to choose by, but give an honest, wide interval."""
-        if self.critic != ListCritic() or len(problem) < 2 * _TINY_FOLDS:
-            return None
-        plain: dict[str, Any] = {"steer": once, "choose": None, "constant": False, "gaps": "fail"}
-        loop = attrs.evolve(self.loop, critic=CrossValidation(_TINY_FOLDS), **plain)
-        return loop.run(problem, rng).estimate
+def learned_by(
+    loop: Loop, problem: Problem, rng: np.random.Generator, constant: dict[str, Any]
+) -> Learned:
+    """A preset's result. A validated constant is round 0, and `constant` overrides its record."""
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):
+        run = loop.run(problem, rng)
+    learned, first = run.learned(), run.rounds[0]
+    if first.final and first.costs is None and too_few(problem):
+        return attrs.evolve(learned, estimate=_tiny_estimate(loop, problem, rng))
+    if run.constant is None:
+        return learned
+    return attrs.evolve(learned, history=[run.record(run.constant, 0) | constant, *learned.history])
+
+
+def _tiny_estimate(loop: Loop, problem: Problem, rng: np.random.Generator) -> ExpectedCost | None:
+    """Folds of a few cases are too noisy to choose by, but give an honest, wide interval."""
+    if loop.critic != ListCritic() or len(problem) < 2 * _TINY_FOLDS:
+        return None
+    plain: dict[str, Any] = {"steer": once, "choose": None, "constant": False, "gaps": "fail"}
+    loop = attrs.evolve(loop, critic=CrossValidation(_TINY_FOLDS), **plain)
+    return loop.run(problem, rng).estimate

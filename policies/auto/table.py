@@ -26,8 +26,8 @@ _TEACHABLE = 20_000  # rows; on more, the labels alone do as well
 
 
 class Shape(Protocol):
-    @property
-    def max_rules(self) -> int | None: ...
+    """A bias, which may also have `max_rules`."""
+
     @property
     def max_conditions(self) -> int: ...
     @property
@@ -111,7 +111,7 @@ class Table:
 
 def table_of(bias: Shape, context: Context) -> Table:
     """The table of all the loop's rows, made once for each shape of list."""
-    limits = bias.max_rules, bias.max_conditions, bias.guarantees
+    limits = getattr(bias, "max_rules", None), bias.max_conditions, bias.guarantees
     key = Table, limits, bias.vocabulary, bias.or_missing
     if key not in context.shared:
         context.shared[key] = _table(bias, context)
@@ -123,9 +123,10 @@ def _table(bias: Shape, context: Context) -> Table:
     given = RuleSet(context.start, whole.actions[0], whole.actions)
     locked = given.with_rules(rule for rule in given.rules if rule.locked)
     promised = bias.guarantees
-    most = (math.inf if bias.max_rules is None else bias.max_rules) - len(locked.rules)
+    max_rules = getattr(bias, "max_rules", None)
+    most = (math.inf if max_rules is None else max_rules) - len(locked.rules)
     if most < 0:
-        raise InputError(f"{len(locked.rules)} rules are locked, but max_rules is {bias.max_rules}")
+        raise InputError(f"{len(locked.rules)} rules are locked, but max_rules is {max_rules}")
     promised.check(locked, whole)
     rows = np.flatnonzero(locked.decide(whole.cases) == len(locked.rules))
     problem = whole.take(rows) if locked.rules else whole

@@ -13,6 +13,11 @@ from policies.loop.revisions import defaults
 from rulelearn import RuleSet
 
 
+def constant_model(learner: Any, bias: Any, context: Context) -> Any:
+    rules, own = constant_rules(context, bias), getattr(learner, "constant", None)
+    return own(bias, context, rules.default) if callable(own) else rules
+
+
 def constant_rules(context: Context, bias: Any) -> RuleSet:
     """The locked rules, and the default that scores best after them or that the bias names."""
     whole = context.whole
@@ -33,7 +38,7 @@ def constant_rules(context: Context, bias: Any) -> RuleSet:
 class Given:
     """A learner that learns nothing."""
 
-    rules: RuleSet
+    model: Any
 
-    def __call__(self, problem: Problem, bias: Any, held: Any, rng: np.random.Generator) -> RuleSet:
-        return self.rules
+    def __call__(self, problem: Problem, bias: Any, held: Any, rng: np.random.Generator) -> Any:
+        return self.model

@@ -1,4 +1,4 @@
-"""What a user can demand of a rule list: its size, the cases behind each rule, and monotonicity."""
+"""What a user can demand of a model: its size, the cases behind each part, and monotonicity."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +8,7 @@ import numpy as np
 
 from evaluators import Problem
 from evaluators.outcome import place_of
-from rulelearn import Condition, InputError, RuleSet
+from rulelearn import Condition, InputError, RuleSet, Scorecard
 from rulelearn.base import Label, find_label, plain, suggest
 
 Trends = tuple[tuple[str, Label], ...]  # an attribute, and the class that raising it leads to
@@ -32,7 +32,8 @@ class Guarantees:
 
     A first-match list is monotone if a rise in the attribute can only make rules for that class
     fit, and rules for the other class fail, while rules for any other action ignore it. That reads
-    the conditions alone, so it holds for every possible case.
+    the conditions alone, so it holds for every possible case. On a scorecard, a line counts as a
+    rule for the class that its points lead to.
     """
 
     size: int | None = None
@@ -62,10 +63,26 @@ class Guarantees:
             own[place_of(label, classes, f"class, for monotone {name!r}")] = RISING
         return found
 
-    def breach(self, rules: RuleSet, problem: Problem) -> str | None:
-        """The first way in which a list falls short on these training rows, if any."""
-        if self.size is not None and rules.size > self.size:
-            return f"they have {rules.size} conditions, and size is {self.size}"
+    def breach(self, model: RuleSet | Scorecard, problem: Problem) -> str | None:
+        """The first way in which a list or a card falls short on these training rows, if any."""
+        if self.size is not None and model.size > self.size:
+            return f"they have {model.size} conditions, and size is {self.size}"
+        if isinstance(model, Scorecard):
+            return self._card_breach(model, problem)
+        return self._list_breach(model, problem)
+
+    def _card_breach(self, card: Scorecard, problem: Problem) -> str | None:
+        directions = self.directions(problem)
+        for line in card.lines:
+            for test in (test for test in line.conditions if test.attribute in directions):
+                wanted = directions[test.attribute][problem.classes.index(card.toward)]
+                if test.op != "is missing" and _direction(test) != wanted * np.sign(line.points[0]):
+                    return f"`{test}` in `{line}` goes against monotone"
+            if self.min_cases and (n := problem.weigh(line.covers(problem.cases))) < self.min_cases:
+                return f"`{line}` holds for {n:g} cases, and min_cases is {self.min_cases}"
+        return None
+
+    def _list_breach(self, rules: RuleSet, problem: Problem) -> str | None:
         directions = self.directions(problem)
         for rule in rules.rules:
             for test in (test for test in rule.conditions if test.attribute in directions):
@@ -79,12 +96,13 @@ class Guarantees:
                 return f"`{line}` decides {cases[place]:g} cases, and min_cases is {self.min_cases}"
         return None
 
-    def check(self, locked: RuleSet, problem: Problem) -> None:
+    def check(self, locked: RuleSet | Scorecard, problem: Problem) -> None:
         """Refuse a table or locked rules with which no list could keep the guarantees."""
         if self.min_cases and (cases := problem.mass.sum()) < self.min_cases:
             raise InputError(f"min_cases is {self.min_cases}, but the table has {cases:g} cases")
         if fault := self.breach(locked, problem):
-            raise InputError(f"the locked rules cannot be kept: {fault}")
+            kind = "lines" if isinstance(locked, Scorecard) else "rules"
+            raise InputError(f"the locked {kind} cannot be kept: {fault}")
 
 
 def _direction(test: Condition) -> int | None:

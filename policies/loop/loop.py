@@ -14,7 +14,7 @@ from evaluators.runs.parallel import check_jobs, workers
 from evaluators.scores import Score
 from evaluators.weighting import Stakes
 from policies.loop.attempts import Attempt
-from policies.loop.constant import Given, constant_rules
+from policies.loop.constant import Given, constant_model
 from policies.loop.critics.holdout import Holdout, Rows, as_rows, valid_rows
 from policies.loop.critics.validation import CrossValidation
 from policies.loop.learning import Context, Learner
@@ -97,7 +97,8 @@ class Loop:
         critic that gives losses by row, as `CrossValidation` does.
     constant
         Whether one action for every case is a candidate. It comes after any locked rules, and is
-        the `default` if that names a class or action.
+        the `default` if that names a class or action. The learner may give it as a model of its
+        own kind, with a method `constant(bias, context, action)`.
     choose
         A function from all the rounds to the winner, in place of the last one adopted. It may take
         `constant` by name, and return it.
@@ -181,9 +182,8 @@ class Loop:
         prepare, constant = partial(self._prepared, context=context), None
         if self.constant:
             first = prepare(self.bias)
-            constant = Attempt(session, Given(constant_rules(context, first)), critic)(
-                first, 0, {}
-            )[0]
+            given = Given(constant_model(self.learner, first, context))
+            constant = Attempt(session, given, critic)(first, 0, {})[0]
         offered = {"rng": rng, "problem": context.whole, "context": context, "constant": constant}
         steps = Steps(
             steer=partial(call, self.steer, **offered),

@@ -11,7 +11,7 @@ from evaluators.scores import beats
 from policies.loop.learning import Fit
 from policies.parameters import describe, settings
 from rulelearn import RuleSet, released
-from rulelearn.base import Floats
+from rulelearn.base import Floats, checks
 from rulelearn.notation.printer import evidence_name
 
 
@@ -70,6 +70,12 @@ class Round:
     losses: Floats | None = None
     costs: Floats | None = None
     doubt: float = 0.0
+
+    @property
+    def size(self) -> int:
+        """The conditions of its rules, or else the `size` of its model; 0 if it has neither."""
+        model = self.rules or (self.fit and self.fit.model)
+        return size if checks.is_whole(size := getattr(model, "size", 0)) else 0
 
     def record(self) -> dict[str, Any]:
         """Its row of `history_`. It leaves out time, so that the same fit gives the same file."""

@@ -32,7 +32,8 @@ def beats_constant(attempt: Attempt, path: Sequence[Round], constant: Round, mar
         return True
     rng = np.random.default_rng(attempt.session.fresh_rng().integers(2**63))
     fresh = attrs.evolve(attempt, session=Session(attempt.session.context, rng))
-    rival, _ = attrs.evolve(fresh, learner=Given(constant.rules))(constant.bias, 0, {})
+    given = Given(constant.fit and constant.fit.model)
+    rival, _ = attrs.evolve(fresh, learner=given)(constant.bias, 0, {})
     models: Held = {}
     for round_ in path:
         again, models = fresh(round_.bias, round_.step, models)

@@ -5,7 +5,7 @@ import numpy as np
 
 from rulelearn.base import Codes, Floats
 from rulelearn.scorecards.card import Scorecard
-from rulelearn.scorecards.totals import RiskTable, merged
+from rulelearn.scorecards.totals import Cutoffs, RiskTable, merged
 
 _KNOTS = 13  # of the curve of log odds against the total
 _STIFFNESS = 30.0  # against a bend at a knot, in units of log likelihood
@@ -26,6 +26,15 @@ def calibrated(card: Scorecard, totals: Codes, counts: Floats) -> Scorecard:
     risks = _smooth(hits, cases) if len(card.classes) > 1 else np.ones(len(cases))
     table = RiskTable(*merged(np.arange(low, high + 1), list(map(_rounded, risks))))
     return attrs.evolve(card, risks=table)
+
+
+def with_cutoffs(card: Scorecard) -> Scorecard:
+    """A card of two classes, with the action of least expected loss for each of its risks."""
+    starts = card.risks.starts if card.risks else ()
+    totals = np.array([starts[0] - 1 if starts else 0, *starts])
+    actions = attrs.evolve(card, cutoffs=None).decide(totals[:, None])
+    changes, codes = merged(totals, actions)
+    return attrs.evolve(card, cutoffs=Cutoffs(changes, [card.actions[code] for code in codes]))
 
 
 def _rounded(risk: float) -> float:

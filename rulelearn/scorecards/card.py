@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
 
 import attrs
 import numpy as np
 
-from rulelearn.base import Codes, Floats, InputError, Label, Mask, checks, locate, plain
+from rulelearn.base import Codes, Floats, InputError, Label, Mask, checks, locate, plain, quoted
 from rulelearn.data import Cases
+from rulelearn.scorecards import buying
 from rulelearn.scorecards.cells import Cell, counted_cells
 from rulelearn.scorecards.line import Line
 from rulelearn.scorecards.losses import Losses, least
@@ -110,6 +110,15 @@ class Scorecard:
             if not known or len(cell.counts) != count or min(cell.counts) < 0:
                 return f"the counts of {cell.attribute!r} do not fit the scorecard"
         return None
+
+    def __str__(self) -> str:
+        if self.by_class:
+            first = f"Points for {', '.join(map(quoted, self.classes))}, in that order."
+        else:
+            first = f"More points lead to {quoted(self.toward)}."  # type: ignore[arg-type]
+        return "\n".join(
+            [first, *map(str, self.lines), *([str(self.cutoffs)] if self.cutoffs else [])]
+        )
 
     @property
     def by_class(self) -> bool:
@@ -249,7 +258,7 @@ class Scorecard:
         """
         return self.chances(self.totals(cases))
 
-    def request(self, cases: Cases, offer: Any) -> Mask:
+    def request(self, cases: Cases, offer: buying.Selling) -> Mask:
         """Ask for tests while some could change the action, and are expected to pay for that.
 
         Parameters
@@ -259,7 +268,19 @@ class Scorecard:
         offer
             The `Offer` of tests for those cases.
         """
-        return np.zeros_like(offer.wanting)
+        return buying.request(self, cases, offer)
+
+    def savings(self, cases: Cases, offer: buying.Selling) -> Floats:
+        """Cases by attributes: what each test alone is expected to save; NaN without `cells`.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        offer
+            The `Offer` of tests for those cases.
+        """
+        return buying.savings(self, cases, offer)
 
     def could_change(self, cases: Cases, unknown: Mask) -> Mask:
         """For each case, whether some values that it lacks might yet change its action.
@@ -271,4 +292,4 @@ class Scorecard:
         unknown
             Cases by attributes: the gaps that could be filled.
         """
-        return np.asarray(unknown.any(axis=1))
+        return buying.could_change(self, cases, unknown)

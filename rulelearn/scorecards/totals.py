@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from rulelearn.base import Codes, Floats, InputError, Label, checks, plain
+from rulelearn.base import Codes, Floats, InputError, Label, checks, plain, quoted
 
 
 def _plain(values: Iterable[Any]) -> tuple[Any, ...]:
@@ -51,8 +51,8 @@ class Cutoffs:
     Examples
     --------
     >>> from rulelearn.scorecards import Cutoffs
-    >>> print(Cutoffs([3, 6], ["accept", "review", "refuse"]).actions[1])
-    review
+    >>> print(Cutoffs([3, 6], ["accept", "review", "refuse"]))
+    Total 6 or more: refuse.  3 to 5: review.  Under 3: accept.
     """
 
     starts: tuple[int, ...] = attrs.field(converter=_plain)
@@ -60,6 +60,16 @@ class Cutoffs:
 
     def __attrs_post_init__(self) -> None:
         _check(self.starts, self.actions, "actions")
+
+    def __str__(self) -> str:
+        """As in `Total 6 or more: refuse.  3 to 5: review.  Under 3: accept.`"""
+        if not self.starts:
+            return f"Any total: {quoted(self.actions[0])}."
+        parts = [
+            f"{range_in_words(self.starts, place).capitalize()}: {quoted(action)}."
+            for place, action in enumerate(self.actions)
+        ]
+        return "Total " + "  ".join(reversed(parts))
 
     def places(self, totals: Codes) -> Codes:
         """The position of the range that each total lies in.

@@ -19,7 +19,7 @@ _PATIENCE = 2  # steps without a better box, once there is one
 
 
 @compiled
-def _within(columns: Binned, rows: Array, feature: int, mask: Any) -> Array:
+def within(columns: Binned, rows: Array, feature: int, mask: Any) -> Array:
     kept, size, column = np.empty(len(rows), dtype=np.uint32), np.uint64(0), columns[feature]
     for row in rows:
         kept[size] = row
@@ -37,7 +37,7 @@ def _totals(stakes: Any, rows: Array) -> Any:
 
 
 @compiled
-def _add_up(histograms: Any, bins: Binned, rows: Array, stakes: Any) -> None:
+def add_up(histograms: Any, bins: Binned, rows: Array, stakes: Any) -> None:
     histograms.fill(0)
     for row in rows:
         amount = stakes[row]
@@ -120,7 +120,7 @@ def search(data: Any, layout: Any, seeds: Any, widths: Codes, limits: Any, tolls
         seen.append(_write(found, 0, seeds, box, -1, ONE))
         for at in range(room):
             if seeds[0][box, at] >= 0:
-                members[box] = _within(columns, members[box], seeds[0][box, at], seeds[1][box, at])
+                members[box] = within(columns, members[box], seeds[0][box, at], seeds[1][box, at])
     histograms = np.empty((bins.shape[1], 64), dtype=np.complex128)
     size, top, best_seed, idle = 1, 0.0, -np.inf, 0
     for step, width in enumerate(widths):
@@ -135,7 +135,7 @@ def search(data: Any, layout: Any, seeds: Any, widths: Codes, limits: Any, tolls
                 _write(found, 0, seeds, box, -1, ONE)
             if length >= longest or hope <= max(top, best_seed) + spent + charge:
                 continue
-            _add_up(histograms, bins, members[box], stakes)
+            add_up(histograms, bins, members[box], stakes)
             whole = total, weight, charge, max(least, 1e-9 * weight)
             scan(histograms, layout, needs, whole, merits[box], masks[box])
             if len(tolls[0]):
@@ -161,7 +161,7 @@ def search(data: Any, layout: Any, seeds: Any, widths: Codes, limits: Any, tolls
                 if digest not in seen:
                     seen.append(digest)
                     owed[len(inside)] = paid[parent] + tests[parent, feature]
-                    inside.append(_within(columns, members[parent], feature, mask))
+                    inside.append(within(columns, members[parent], feature, mask))
         beam, paid, members, count = children, owed, inside, len(inside)
         if not count:
             break

@@ -1,0 +1,1 @@
+"""The search for lines and their points, on binned rows."""
