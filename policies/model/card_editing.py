@@ -110,7 +110,7 @@ def _own_losses(matrix: CostMatrix, problem: Problem | None) -> Losses | None:
         return Losses(matrix.fixed)
     if problem is None:
         return None
-    typical = [float(f"{mean:.4g}") for mean in np.average(problem.amounts, 0, problem.weights)]
+    typical = np.average(problem.amounts, 0, problem.weights)
     return Losses(matrix.fixed, matrix.columns, matrix.rates, typical)
 
 

@@ -199,7 +199,7 @@ def _setting(kind: str, tokens: list[Token], classes: Sequence[Label]) -> Any:
     if kind == "toward":
         return _label(rest, classes, "class")
     if kind == "columns":
-        texts = listed(rest, "a class")
+        texts = listed(rest[:-3] if spelled(rest[-3:]) == "in that order." else rest, "a class")
         order = [classes[locate(text, classes, f"{text[:80]!r} is no class")] for text in texts]
         if len(order) != len(classes) or set(order) != set(classes):
             raise InputError(f"name each of {listing(classes)} once")

@@ -192,7 +192,7 @@ def _losses_in_words(card: Scorecard, losses: Losses) -> list[str]:
     for action, label in enumerate(card.actions):
         costs = [(_loss(losses, true, action), quoted(c)) for true, c in enumerate(card.classes)]
         parts = [f"{cost} if truly {true}" for cost, true in costs if cost]
-        lines.append(f"  {quoted(label)} costs {'; '.join(parts) or 'nothing'}.")
+        lines.append(f"  Choosing {quoted(label)} costs {'; '.join(parts) or 'nothing'}.")
     for name, amount in zip(losses.columns, losses.typical, strict=True):
         lines.append(f"Where {quoted(name)} is missing, use a typical {as_text(amount)}.")
     return lines

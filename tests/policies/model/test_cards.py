@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 import pytest
 
-from evaluators import Learned, compare
+from evaluators import Costs, Learned, compare
 from policies import Auto, PolicyClassifier, read_rules
 from rulelearn import Condition, InputError, InputWarning, Line, RuleSet
 from tests import cards
@@ -31,6 +31,12 @@ def test_text_and_file_give_the_same_model(kind, tmp_path):
     assert loaded.explain(X)["prediction"].tolist() == model.predict(X).tolist()
     assert loaded.explain(X[:0]).shape == (0, 3)
     assert "PolicyClassifier" in loaded._repr_html_inner()
+
+
+@pytest.mark.parametrize("kind", ["cut-offs", "highest total", "empty"])
+def test_a_plainly_printed_card_loads_too(kind):
+    model = cards.KINDS[kind]()
+    assert model.with_rules(str(model.model_)).predict(X).tolist() == model.predict(X).tolist()
 
 
 def test_the_tables():
@@ -217,3 +223,19 @@ def test_a_left_out_amount_reaches_the_card_in_a_consultation():
     advice = [model.consultation(case | {"amount": n}).advice for n in (29, 31)]
     assert [one.prediction for one in advice] == ["ok", "bad"]
     assert advice[0].rule == "the total is 4"
+
+
+@pytest.mark.parametrize(
+    ("price", "known", "order", "reason"),
+    [
+        (0, {"utilisation": 0.9}, ("times_late",), None),
+        (99, {"utilisation": 0.9}, (), "the model finds no test worth its price"),
+        (0, {"utilisation": 0.9, "times_late": 1}, (), "no test on sale can change the decision"),
+    ],
+)
+def test_why_a_consultation_stops(price, known, order, reason):
+    costs = Costs(COSTS.errors, tests={"times_late": price, "age": price})
+    model = fresh(costs).with_rules(TYPED, X, y)
+    advice = model.consultation(known | {"open_loans": 1, "income": 5}).advice
+    assert (advice.order, advice.stop_reason) == (order, reason)
+    assert ("so far" in advice.rule) == bool(order)

@@ -70,3 +70,13 @@ def test_a_rule_policy_refuses_lines(cli):
     Path("start.txt").write_text("+4 age > 35")
     refused = cli("fit", "cases.csv", "--target", "state", "--start", "start.txt", status=2)
     assert "only the policy points" in refused.stderr
+
+
+@pytest.mark.parametrize("ending", ["", "More points lead to bad", "4+: bad. Under 4: ok"])
+def test_points_starts_from_lines(cli, ending):
+    Path("start.txt").write_text(f"old: +4 age > 35 LOCKED\n{ending}")
+    fit = ("fit", "cases.csv", "--target", "state", "--policy", "points", "--start", "start.txt")
+    data = json.loads(cli(*fit, "--json").stdout)
+    line = {"line": 1, "conditions": "age > 35", "points": 4, "covers": 5, "name": "old"}
+    assert data["toward"] == "bad"
+    assert line in [rule | {"line": 1} for rule in data["rules"]]

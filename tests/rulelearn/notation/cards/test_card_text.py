@@ -49,8 +49,8 @@ def test_the_printed_card():
 
 def test_own_costs_in_words():
     assert decision_in_words(cards.per_row().model_)[3:] == [
-        "  ok costs amount if truly bad.",
-        "  bad costs 20 if truly ok.",
+        "  Choosing ok costs amount if truly bad.",
+        "  Choosing bad costs 20 if truly ok.",
         "Where amount is missing, use a typical 250.",
     ]
 
