@@ -59,6 +59,14 @@ def split(splits: int) -> Learner:
     return Learner("SPLIT", "split:run", "licketysplit==0.2.1", options={"splits": splits})
 
 
+def faster_risk(size: int) -> Learner:
+    return Learner("FasterRisk", "faster_risk:run", "fasterrisk==0.1.10", options={"size": size})
+
+
+def optbinning(size: int) -> Learner:
+    return Learner("optbinning", "binning:run", "optbinning==1.0.0", options={"size": size})
+
+
 def ours(policy: str, **settings: object) -> Learner:
     """`settings` are the policy's own, or `seed`."""
     options = {"policy": policy, **settings}

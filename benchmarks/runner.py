@@ -192,6 +192,8 @@ def _code(module: str) -> str:
     """A digest of the code that calls a learner and holds its settings, and for ours of ours."""
     folder = ROOT / "benchmarks" / "learners"
     files = [*sorted(folder.glob(f"{module}.*")), folder / "common.py"]
+    if module in ("binning", "faster_risk"):
+        files.append(folder / "cutoff.py")
     if module == "ours":
         files += sorted(file for name in LIBRARY for file in (ROOT / name).rglob("*.py"))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
