@@ -11,6 +11,7 @@ from rulelearn.base import as_text
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.report.model import model_section
 from rulelearn_cli.report.page import Bar, Card, Content, Page, Picture, Section, cards
+from rulelearn_cli.report.scorecard import card_sheet
 from rulelearn_cli.views.comparisons import failures, paired_table, point_table, policy_table
 
 
@@ -62,7 +63,8 @@ def frontier_page(result: Frontier, source: str, point: int | None, fitted: Fitt
             f"{surest['point']} costs {figure(surest['cost'] - cheapest['cost'])} more per case."
         )
     shown = cheapest if point is None else rows[rows["point"] == point].iloc[0]
-    return Page(title, lead, _cards(found, shown, f"point {shown['point']}"), sections)
+    figures = _cards(found, shown, f"point {shown['point']}")
+    return Page(title, lead, figures, sections, sheet=card_sheet(fitted))
 
 
 def _cards(result: Comparison, row: pd.Series, name: str) -> list[Card]:

@@ -13,6 +13,7 @@ from rulelearn.base import as_text, quoted
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.report import money
+from rulelearn_cli.report.calibration import calibration
 from rulelearn_cli.report.money import Measured
 from rulelearn_cli.report.page import (
     Bar,
@@ -24,6 +25,7 @@ from rulelearn_cli.report.page import (
     cards,
     estimate_cards,
 )
+from rulelearn_cli.report.scorecard import card_blocks, card_sheet
 from rulelearn_cli.views.edits import RuleEdit
 from rulelearn_cli.views.models import measured_rows
 
@@ -81,15 +83,17 @@ def _page(
         *extra,
         Section("Where the money goes", list(money.spending(measured))),
         Section("Against deciding every case alike", list(money.baselines(measured))),
+        Section("Are the risks right?", list(calibration(fitted, measured.summary, rows))),
         Section("The costs assumed", list(money.assumed(measured.prices))),
         Section("How this was measured", list(_method(fitted, rows, measured.bought, estimated))),
     ]
     if fitted.certificate and not fitted.certificate.met:
         caveat = f"The cap on errors is not certified: {fitted.certificate.status}. {caveat}"
-    kind = "rules" if fitted.rule_set else "model"
+    kind, sheet = "rules" if fitted.rule_set else "model", card_sheet(fitted)
     title = f"Decision {kind}" + (f" for \u201c{fitted.target}\u201d" if fitted.target else "")
+    title = sheet.title if sheet else title
     if (result := measured.result) is None:
-        return Page(title, "", [], sections, caveat)
+        return Page(title, "", [], sections, caveat, sheet)
     action = as_text(result.baseline_action)
     lead = (
         f"On {rows}, following the model costs {total(result.cost, result.cases)} in all. "
@@ -98,11 +102,13 @@ def _page(
     )
     labels = "cost per case with the model", "cost per case without it"
     figures = cards(result.cost, result.baseline_cost, result.accuracy, action, *labels)
-    return Page(title, lead, figures, sections, caveat)
+    return Page(title, lead, figures, sections, caveat, sheet)
 
 
 def model_section(fitted: Fitted, heading: str = "") -> Section:
-    """The model itself: a table of its rules, or else its own description."""
+    """The model itself: a table of its rules or lines, or else its own description."""
+    if fitted.card:
+        return Section(heading or "The scorecard", list(card_blocks(fitted, fitted.card)))
     if (rules := fitted.rule_set) is None:
         return Section(heading or "The model", [Listing(fitted.description())])
     rows, named = [], any(rules.names)
@@ -145,7 +151,8 @@ def _method(fitted: Fitted, rows: str, bought: bool, estimated: bool) -> Iterato
         for action in fitted.actions[len(fitted.classes) :]:
             yield f"Choosing {as_text(action)} counts as neither an error nor the true class."
     if bought:
-        yield "Each rule's own figures are with every value known; the rest include the buying."
+        own = "The figures of lines and risks" if fitted.card else "Each rule's own figures"
+        yield f"{own} are with every value known; the rest include the buying."
     elif rows and fitted.costs.tests:
         yield "Every value in the table was taken as known, so no test was charged for."
     if fitted.schema.ignored:

@@ -44,12 +44,17 @@ class Measured:
 
     @classmethod
     def stored(cls, fitted: Fitted) -> "Measured":
-        """The figures in a model file. It has no rows, but each rule has counted its classes."""
+        """The figures in a model file. It has no rows, but a card or each rule has counts."""
         prices, summary = fitted.matrix(), fitted.training
         rules = fitted.rule_set
-        if summary is None or rules is None or not rules.counts or prices.columns:
+        if summary is None or prices.columns:
             return cls(prices, summary)
-        confusion = np.array(rules.counts).T @ np.eye(len(rules.actions))[rules.verdicts]
+        if summary.card:
+            confusion = np.array(summary.card.confusion)
+        elif rules and rules.counts:
+            confusion = np.array(rules.counts).T @ np.eye(len(rules.actions))[rules.verdicts]
+        else:
+            return cls(prices, summary)
         money, constants = confusion * prices.fixed, confusion.sum(axis=1) @ prices.fixed
         labels = prices.classes, prices.actions
         outcome = Outcome(*labels, confusion, prices.fixed, constants, money.sum())

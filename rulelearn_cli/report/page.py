@@ -12,6 +12,7 @@ import attrs
 from evaluators import ExpectedCost
 from rulelearn.base import printable, write_text
 from rulelearn_cli.output import TextTable, figure, save
+from rulelearn_cli.report.sheet import Sheet
 
 
 @attrs.frozen
@@ -70,13 +71,17 @@ class Section:
 
 @attrs.frozen
 class Page:
-    """A whole report. `lead` is its finding in a sentence, and `caveat` a warning beside it."""
+    """A whole report. `lead` is its finding in a sentence, and `caveat` a warning beside it.
+
+    `sheet` comes last, and prints on a page of its own.
+    """
 
     title: str
     lead: str
     cards: Sequence[Card]
     sections: Iterable[Section]
     caveat: str = ""
+    sheet: Sheet | None = None
 
     def html(self) -> str:
         import jinja2  # only when a report is asked for

@@ -1,0 +1,94 @@
+"""A scorecard's risks beside what happened, as a plot and a table."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+
+from policies.model.fitted import Fitted
+from policies.model.summary import RiskGroup, Summary
+from rulelearn.base import Floats, as_text, printable
+from rulelearn_cli.output import TextTable, figure
+from rulelearn_cli.report.page import Content, Picture
+
+_BLUE, _GREY = "#1f5fa8", "#8a8f98"
+_Z = 1.959964  # for 95%
+
+
+def calibration(fitted: Fitted, summary: Summary | None, rows: str) -> Iterator[Content]:
+    """`summary` is of `rows`. A model that is no scorecard gives nothing."""
+    if (card := fitted.card) is None:
+        return
+    if not (summary and summary.card and summary.card.calibration):
+        lack = "has not been measured on labelled cases" if card.calibrated else "has no risks"
+        remedy = "evaluate it on some" if card.calibrated else "give labelled cases with an edit"
+        yield f"The card {lack}, so there is nothing to check. For that, {remedy}."
+        return
+    groups = summary.card.calibration
+    subject = "each class" if card.by_class else as_text(card.toward)
+    yield (
+        f"The card's chance of {subject} beside the share observed, on {rows}. Cases of like "
+        "chance are grouped. Where the card is right, a group lies on the diagonal."
+    )
+    if card.by_class:
+        yield "A case counts once for each class, so the intervals are approximate."
+    if summary == fitted.training:
+        were = "may have been" if fitted.was_edited else "were"
+        yield f"The chances {were} fitted to these same cases. Only other cases can test them."
+    yield Picture.of(f"Predicted against observed, on {rows}", plot(groups, subject, rows))
+    cells = [
+        [_share(group.predicted), _share(group.observed), " to ".join(map(_share, ends))]
+        for group, ends in zip(groups, intervals(groups).T, strict=True)
+    ]
+    table = [[figure(group.cases), *row] for group, row in zip(groups, cells, strict=True)]
+    yield TextTable(["Cases in the group", "Predicted", "Observed", "95% interval"], table, ">>>>")
+
+
+def intervals(groups: Sequence[RiskGroup]) -> Floats:
+    """Wilson's interval for each observed share: a row of low ends, and one of high."""
+    cases, _, seen = np.transpose(list(map(attrs.astuple, groups)))
+    middle = seen * cases + _Z**2 / 2
+    half = _Z * np.sqrt(np.maximum(cases * seen * (1 - seen), 0) + _Z**2 / 4)
+    return np.clip(np.array([middle - half, middle + half]) / (cases + _Z**2), 0, 1)
+
+
+def plot(groups: Sequence[RiskGroup], subject: str, rows: str) -> Any:
+    """Observed against predicted, over the size of each group."""
+    from matplotlib.figure import Figure  # slow to import
+    from matplotlib.ticker import PercentFormatter
+
+    cases, predicted, observed = np.transpose(list(map(attrs.astuple, groups)))
+    low, high = intervals(groups)
+    top = min(1, 1.1 * max(high.max(), predicted.max()))
+    canvas = Figure(figsize=(7.2, 4.6), layout="constrained")
+    axes, sizes = canvas.subplots(2, sharex=True, height_ratios=[4, 1])
+    axes.plot([0, top], [0, top], "--", color=_GREY, linewidth=1, label="as predicted")
+    axes.vlines(predicted, low, high, color=_BLUE, alpha=0.5, label="95% interval")
+    axes.plot(predicted, observed, "o", color=_BLUE, label="a group of cases")
+    axes.set_title(_drawn(f"On {rows}", "On the report's cases"), fontsize=10, parse_math=False)
+    axes.set_ylabel("observed share")
+    axes.legend(frameon=False, fontsize=9)
+    sizes.vlines(predicted, 0, cases, color=_GREY, linewidth=3)
+    sizes.set(ylabel="cases", ylim=(0, None))
+    label = _drawn(f"predicted chance of {subject}", "predicted chance")
+    sizes.set_xlabel(label, parse_math=False)
+    for axis in (axes.yaxis, sizes.xaxis):
+        axis.set_major_formatter(PercentFormatter(1))
+    for panel in (axes, sizes):
+        panel.spines[["top", "right"]].set_visible(False)
+        panel.grid(alpha=0.25)
+    return canvas
+
+
+def _drawn(text: str, otherwise: str) -> str:
+    """The text on one line, if the plot's font has all its characters."""
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    text, font = textwrap.shorten(printable(text), 80), get_font(findfont(FontProperties()))
+    return text if all(font.get_char_index(ord(letter)) for letter in text) else otherwise
+
+
+def _share(share: float) -> str:
+    return f"{share:.2%}" if 0 < round(min(share, 1 - share), 9) < 0.01 else f"{share:.1%}"
