@@ -4,12 +4,13 @@ import hashlib
 import json
 import math
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import Any
 
 import attrs
 from scipy.special import betaincinv
 
-from rulelearn import RuleSet
+from rulelearn import Condition, RuleSet, Scorecard
 from rulelearn.base import Label, as_text, checks, quoted
 from rulelearn.notation.printer import evidence_name
 
@@ -35,19 +36,31 @@ def cases_needed(rate: float, confidence: float, errors: int = 0) -> int:
     return bisect_left(range(2**62), True, key=lambda n: upper_bound(errors, n, confidence) <= rate)
 
 
-def rules_digest(rules: RuleSet) -> str:
-    """A fingerprint of all that decides a case, to tie a certificate to its rules."""
-    listed = []
-    for rule in rules.rules:
-        tests = [
-            [test.attribute, test.op, test.members, *["or missing"] * test.or_missing]
-            for test in rule.conditions
-        ]
-        votes = None if rules.in_order else rule.votes
-        listed.append([tests, as_text(rule.action), votes])
-    evidence = evidence_name(rules)
-    whole = [listed, as_text(rules.default), evidence, list(map(as_text, rules.caution))]
+def rules_digest(model: RuleSet | Scorecard) -> str:
+    """A fingerprint of all that decides a case, to tie a certificate to its model."""
+    whole = _card_data(model) if isinstance(model, Scorecard) else _rules_data(model)
     return hashlib.sha256(json.dumps(whole).encode()).hexdigest()
+
+
+def _rules_data(rules: RuleSet) -> list[Any]:
+    listed = [
+        [_tests(rule.conditions), as_text(rule.action), None if rules.in_order else rule.votes]
+        for rule in rules.rules
+    ]
+    return [listed, as_text(rules.default), evidence_name(rules), list(map(as_text, rules.caution))]
+
+
+def _card_data(card: Scorecard) -> list[Any]:
+    lines = [[_tests(line.conditions), line.points] for line in card.lines]
+    if card.cutoffs:
+        return [lines, card.cutoffs.starts, list(map(as_text, card.cutoffs.actions))]
+    tables = [part and attrs.astuple(part) for part in (card.risks, card.losses)]
+    labels = list(map(as_text, card.actions)), card.toward == card.classes[0]
+    return [lines, *labels, *tables, card.doubling]
+
+
+def _tests(conditions: Sequence[Condition]) -> list[Any]:
+    return [[c.attribute, c.op, c.members, *["or missing"] * c.or_missing] for c in conditions]
 
 
 @attrs.frozen
@@ -153,7 +166,7 @@ class Certificate:
         model
             Any model.
         """
-        return isinstance(model, RuleSet) and rules_digest(model) == self.digest
+        return isinstance(model, RuleSet | Scorecard) and rules_digest(model) == self.digest
 
     def as_dict(self) -> dict[str, Any]:
         """The certificate as plain data, ready for `json.dumps`."""

@@ -8,6 +8,7 @@ from evaluators.outcome import cheapest, regrets
 from policies.loop.critics.validation import CrossValidation
 from policies.loop.learning import Fit
 from policies.loop.training import Critique, Trainer
+from rulelearn.base import checks
 
 _UNDERRATED = 1.25  # a smooth model underrates what a list loses by departing from it
 
@@ -19,12 +20,19 @@ class ListCritic:
     With two classes, an imitation is fitted once, on all rows. It is expected to do as its smooth
     model did out of sample, plus what that model thinks is lost by following the list in its place.
 
+    Parameters
+    ----------
+    many_classes
+        Whether to take the short cut with more classes too, as `points` does.
+
     Examples
     --------
     >>> from policies import Auto, ListCritic
     >>> Auto().loop.critic == ListCritic()
     True
     """
+
+    many_classes: bool = attrs.field(default=False, validator=checks.flag, kw_only=True)
 
     def __call__(
         self, trainer: Trainer, problem: Problem, rng: np.random.Generator
@@ -34,7 +42,7 @@ class ListCritic:
         imitating = getattr(trainer.bias, "method", None) == "imitation"
         if (
             imitating
-            and len(problem.classes) == 2
+            and (self.many_classes or len(problem.classes) == 2)
             and (table := table_of(trainer.bias, trainer.context)).teachable
         ):
             fit = trainer.learn(final=True)

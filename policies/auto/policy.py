@@ -146,7 +146,7 @@ def learned_by(
 
 def _tiny_estimate(loop: Loop, problem: Problem, rng: np.random.Generator) -> ExpectedCost | None:
     """Folds of a few cases are too noisy to choose by, but give an honest, wide interval."""
-    if loop.critic != ListCritic() or len(problem) < 2 * _TINY_FOLDS:
+    if not isinstance(loop.critic, ListCritic) or len(problem) < 2 * _TINY_FOLDS:
         return None
     plain: dict[str, Any] = {"steer": once, "choose": None, "constant": False, "gaps": "fail"}
     loop = attrs.evolve(loop, critic=CrossValidation(_TINY_FOLDS), **plain)

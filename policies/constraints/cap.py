@@ -1,4 +1,4 @@
-"""A certified cap on dangerous errors, around any policy that gives rules."""
+"""A certified cap on dangerous errors, around any policy that gives rules or points."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -12,12 +12,19 @@ from evaluators.bounds import Bound, Certificate
 from evaluators.expectation import expected_cost
 from evaluators.outcome import ACTION, cheapest, place_of
 from evaluators.splits import holdout
-from policies.constraints.cap_candidates import CandidateBuilder, Caps, recoded, rules_to_cap
+from policies.constraints.cap_candidates import (
+    CandidateBuilder,
+    Cappable,
+    Caps,
+    recoded,
+    rules_to_cap,
+)
+from policies.constraints.cap_cards import constant_card, pinned, reordered
 from policies.constraints.goal import Goal
 from policies.constraints.parts import check_whole, fewest_in_part, with_min_cases
 from policies.loop.guarantees import guarantees_of
 from policies.registry import resolve
-from rulelearn import InputError, RuleSet
+from rulelearn import InputError, RuleSet, Scorecard
 from rulelearn.base import Codes, Floats, Label, checks, plain, warn
 
 Rates = tuple[tuple[tuple[Label, Label], float], ...]
@@ -50,7 +57,7 @@ def _rates(given: Mapping[Any, Any] | Rates) -> Rates:
 
 @attrs.frozen
 class Capped:
-    """A policy's cheapest rule list that can be certified to keep some errors under a rate.
+    """A policy's cheapest rule list or scorecard that is certified to keep errors under a rate.
 
     Candidates are learned and ordered on part of the rows, and then tested in that order on the
     rest until one fails. So the confidence needs no allowance for the number of lists or of caps.
@@ -64,7 +71,7 @@ class Capped:
     max_rate
         The caps, as `{(true, predicted): rate}`.
     policy
-        A policy that gives rules or a tree, or its name.
+        A policy that gives rules, a tree or a scorecard, or its name.
     confidence
         The confidence at which all the caps must hold together.
     rate_of
@@ -98,26 +105,32 @@ class Capped:
         caps = self._caps(problem)
         untested = self._bounds(problem, caps, None)
         if any(bound.cases < bound.needed_in_table for bound in untested):
-            own, safe = self._own(problem, rng), caps.safe_rules(problem)
+            own = self._own(problem, rng)
+            safe = _safe(caps, problem, own.model)
             return self._uncertified(bounds.TOO_FEW, untested, safe, own, problem)
         share = max(self.held_out, *(bound.needed / bound.cases for bound in untested))
         # A rate of all cases needs rows that are drawn without regard to class.
         train, held = holdout(problem.labels * (self.rate_of == "class"), share, rng)
-        lists = self._candidates(problem, train, rng)
-        return self._tested(lists, problem, problem.take(held), untested, rng)
+        lists, first = self._candidates(problem, train, rng)
+        rows = problem.take(held)
+        return self._tested(lists, _safe(caps, rows, first), problem, rows, untested, rng)
 
     def _own(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """The policy's list for the whole table, without regard to the caps."""
         learned = self.policy.learn(problem, rng)
         return Learned(rules_to_cap(learned), estimate=learned.estimate)
 
-    def _candidates(self, problem: Problem, rows: Codes, rng: np.random.Generator) -> list[RuleSet]:
-        """The lists to test, in order, made from some of the rows."""
+    def _candidates(
+        self, problem: Problem, rows: Codes, rng: np.random.Generator
+    ) -> tuple[list[Cappable], Cappable]:
+        """The models to test, in order, made from some of the rows; and the policy's own there."""
         rest, promised = recoded(problem.take(rows)), guarantees_of(self.policy)
-        fewest = fewest_in_part(self.policy, rest, problem, _SPARE)
+        policy = pinned(self.policy, problem)
+        fewest = fewest_in_part(policy, rest, problem, _SPARE)
         builder = CandidateBuilder(rest, self._caps(rest), attrs.evolve(promised, min_cases=fewest))
-        candidates = builder.sequence(with_min_cases(self.policy, fewest), self.steps, rng)
-        return [attrs.evolve(one.rules, actions=problem.actions, counts=()) for one in candidates]
+        learned = list(builder.learned(with_min_cases(policy, fewest), self.steps, rng))
+        candidates = builder.sequence(learned, getattr(policy, "gaps", None) != "fail")
+        return [_in_codes_of(problem, one.rules) for one in candidates], learned[0][0]
 
     def _caps(self, problem: Problem) -> Caps:
         rates: dict[tuple[int, int], float] = {}
@@ -146,7 +159,8 @@ class Capped:
 
     def _tested(
         self,
-        lists: list[RuleSet],
+        lists: list[Cappable],
+        safe: Cappable | None,
         whole: Problem,
         held: Problem,
         untested: list[Bound],
@@ -171,7 +185,6 @@ class Capped:
             if rules in allowed:
                 passed.append((rules, found))
                 costs.append(outcome.cost)
-        safe = caps.safe_rules(held)
         to_beat = math.inf if safe is None else held.outcome(safe.predict(held.cases)).cost
         if min(costs, default=math.inf) >= to_beat:
             safest = next(iter(allowed), safe)
@@ -189,17 +202,18 @@ class Capped:
         return Learned(rules, history, reason, certificate, _estimate(rules, held, whole, rivals))
 
     def _uncertified(
-        self, status: str, found: list[Bound], safe: RuleSet | None, other: Learned, whole: Problem
+        self, status: str, found: list[Bound], safe: Cappable | None, other: Learned, whole: Problem
     ) -> Learned:
         """The `safe` constant if there is one, or else the `other` list."""
         rules = safe or rules_to_cap(other)
         estimate = _estimate(safe, whole, whole) if safe else other.estimate
-        certificate = self._certificate(status, found, rules, safe.default if safe else None)
+        fallback = whole.actions[safe.predict(whole.cases)[0]] if safe else None
+        certificate = self._certificate(status, found, rules, fallback)
         warn(" ".join(str(certificate).split()))
         return Learned(rules, (), "nothing could be certified", certificate, estimate)
 
     def _certificate(
-        self, status: str, found: list[Bound], rules: RuleSet, fallback: Label | None
+        self, status: str, found: list[Bound], rules: Cappable, fallback: Label | None
     ) -> Certificate:
         digest = bounds.rules_digest(rules)
         return Certificate(status, float(self.confidence), self.rate_of, found, fallback, digest)
@@ -232,8 +246,20 @@ def _refuse_unsound(policy: Policy, problem: Problem) -> None:
         )
 
 
+def _safe(caps: Caps, rows: Problem, like: object) -> Cappable | None:
+    """The constant action that no cap names, as a model of the policy's own kind."""
+    rules = caps.safe_rules(rows)
+    return constant_card(rules, like, rows) if rules and isinstance(like, Scorecard) else rules
+
+
+def _in_codes_of(problem: Problem, model: Cappable) -> Cappable:
+    if isinstance(model, Scorecard):
+        return reordered(model, problem)
+    return attrs.evolve(model, actions=problem.actions, counts=())
+
+
 def _estimate(
-    rules: RuleSet, held: Problem, whole: Problem, rivals: Sequence[RuleSet] = ()
+    rules: Cappable, held: Problem, whole: Problem, rivals: Sequence[Cappable] = ()
 ) -> ExpectedCost:
     """From rows that the rules did not learn from, allowing for their choice among `rivals`."""
     losses, everyone = held.costs.losses(held.labels, held.amounts), np.arange(len(held))
@@ -242,10 +268,10 @@ def _estimate(
     return expected_cost(outcome, chosen, [(paid, paid) for paid in others], whole)
 
 
-def _record(rules: RuleSet, cost: float, found: list[Bound], holds: bool) -> dict[str, Any]:
+def _record(rules: Cappable, cost: float, found: list[Bound], holds: bool) -> dict[str, Any]:
     worst = max(found, key=lambda bound: (bound.bound or 0) / bound.max_rate)
     return {
-        "rules": len(rules.rules),
+        "rules": len(rules.rules if isinstance(rules, RuleSet) else rules.lines),
         "held_out_cost": cost,
         "errors": worst.errors,
         "bound": worst.bound,

@@ -1,4 +1,4 @@
-"""Candidate rule lists for an error cap, ordered from safest to cheapest.
+"""Candidate rule lists or scorecards for an error cap, ordered from safest to cheapest.
 
 They are made and ordered without the held-out rows, so that testing on those stays valid.
 """
@@ -14,12 +14,15 @@ from evaluators import Learned, Policy, Problem
 from evaluators.outcome import cheapest, regrets
 from evaluators.protocols import rules_of
 from evaluators.weighting import surcharged
+from policies.constraints.cap_cards import recut
 from policies.constraints.cap_margins import Margins
 from policies.loop.guarantees import Guarantees
 from policies.loop.revisions.gaps import least_risk_gaps
-from rulelearn import Cases, InputError, RuleSet
+from rulelearn import Cases, InputError, RuleSet, Scorecard
 from rulelearn.base import Codes, Floats, progress
 from rulelearn.data import MISSING, UNSEEN
+
+Cappable = RuleSet | Scorecard
 
 # A surcharge of 1 makes errors at the capped rate cost as much as giving up on rules would.
 _LEARNED_SURCHARGES = (0.75, 0.03)
@@ -56,13 +59,13 @@ class Caps:
 
 @attrs.frozen(eq=False)
 class CapCandidate:
-    """Rules, with their regret and their load on the rows that they were learned from.
+    """Rules or a card, with the regret and the load on the rows that they were learned from.
 
     The load is the worst cap's guessed error rate, as a multiple of that cap. It counts `unseen`
     errors beyond those on the rows. `level` is the surcharge that the rules were made under.
     """
 
-    rules: RuleSet
+    rules: Cappable
     regret: float
     load: float
     level: float
@@ -103,16 +106,13 @@ class CandidateBuilder:
         charges[self.caps.true, self.caps.predicted] = self._stake / self._allowed
         return charges
 
-    def sequence(self, policy: Policy, steps: int, rng: np.random.Generator) -> list[CapCandidate]:
+    def sequence(self, learned: Iterable[tuple[Cappable, float]], gaps: bool) -> list[CapCandidate]:
         """Candidates by rising load, each clearly cheaper than all before it.
 
-        Gaps are decided for the few that are worth a test, which are then measured again.
+        With `gaps`, those are decided for the few lists that are worth a test.
         """
-        lists = self._lists(policy, steps, rng)
-        found = self._ordered(one for made in lists for one in self._variants(*made))
-        if getattr(policy, "gaps", None) == "fail":
-            return found
-        return self._ordered(map(self._with_safe_gaps, found))
+        found = self._ordered(one for made in learned for one in self._variants(*made))
+        return self._ordered(map(self._with_safe_gaps, found)) if gaps else found
 
     def _ordered(self, candidates: Iterable[CapCandidate]) -> list[CapCandidate]:
         found = list(candidates)
@@ -128,17 +128,19 @@ class CandidateBuilder:
 
     def _with_safe_gaps(self, one: CapCandidate) -> CapCandidate:
         """The risk of a gap includes the candidate's surcharge, as the risk of its rules did."""
+        if isinstance(one.rules, Scorecard):
+            return one
         problem = surcharged(self.problem, one.level * self._surcharge)
         rules = least_risk_gaps(one.rules, problem, lambda new: self._supported(new) == new)
         return self._measured(rules, one.level, one.unseen)
 
-    def _lists(
+    def learned(
         self, policy: Policy, steps: int, rng: np.random.Generator
-    ) -> Iterator[tuple[RuleSet, float]]:
-        """The policy's own list, then lists under falling surcharges until one breaks a cap."""
+    ) -> Iterator[tuple[Cappable, float]]:
+        """The policy's own model, then others under falling surcharges until one breaks a cap."""
         seed = rng.integers(2**63)
         for step, level in enumerate([0.0, *np.geomspace(*_LEARNED_SURCHARGES, steps)]):
-            progress.report(f"candidate rule list {step + 1} of at most {steps + 1}")
+            progress.report(f"candidate {step + 1} of at most {steps + 1}")
             problem = surcharged(self.problem, level * self._surcharge)
             with progress.listening(None):
                 rules = rules_to_cap(policy.learn(problem, np.random.default_rng(seed)))
@@ -148,7 +150,14 @@ class CandidateBuilder:
             if step and over.all():
                 return
 
-    def _variants(self, rules: RuleSet, level: float) -> Iterator[CapCandidate]:
+    def _variants(self, model: Cappable, level: float) -> Iterator[CapCandidate]:
+        if isinstance(model, RuleSet):
+            yield from self._list_variants(model, level)
+            return
+        for card, own in [*recut(model, self.problem, self._surcharge)] or [(model, level)]:
+            yield self._measured(card, own, _UNSEEN_ERRORS * (1 + card.size))
+
+    def _list_variants(self, rules: RuleSet, level: float) -> Iterator[CapCandidate]:
         """A list as it is, with safety margins, and with its rules' actions chosen anew."""
         rules = self._supported(rules)
         conditions = 1 + rules.size
@@ -174,7 +183,7 @@ class CandidateBuilder:
             rules = rules.with_rules(rules.rules[:gone] + rules.rules[gone + 1 :])
         return rules
 
-    def _measured(self, rules: RuleSet, level: float, unseen: float) -> CapCandidate:
+    def _measured(self, rules: Cappable, level: float, unseen: float) -> CapCandidate:
         """`unseen` errors are added in proportion to the cases that get a capped action."""
         actions, caps = rules.predict(self.problem.cases), self.caps
         confusion = self.problem.outcome(actions).confusion
@@ -254,11 +263,13 @@ def _own_categories(cases: Cases) -> Cases:
     return attrs.evolve(cases, schema=schema, columns=tuple(columns))
 
 
-def rules_to_cap(learned: Learned) -> RuleSet:
+def rules_to_cap(learned: Learned) -> Cappable:
     model = learned.model
+    if isinstance(model, Scorecard):
+        return model
     if (rules := rules_of(model)) is None:
         raise InputError(
             f"an error cap certifies a rule list, and this policy gives a {type(model).__name__}; "
-            "use a policy that gives rules or a tree, such as auto"
+            "use a policy that gives rules, a tree or points, such as auto"
         )
     return rules

@@ -7,7 +7,9 @@ import numpy as np
 from evaluators import Policy, Problem
 from policies.loop.guarantees import guarantees_of
 from policies.parameters import configure, settings
-from rulelearn import RuleSet
+from policies.points.policy import Points
+from policies.points.start import Start
+from rulelearn import RuleSet, Scorecard
 
 
 def fewest_in_part(policy: Policy, part: Problem, whole: Problem, margin: float = 0.0) -> int:
@@ -22,7 +24,10 @@ def fewest_in_part(policy: Policy, part: Problem, whole: Problem, margin: float 
     spare = margin * math.sqrt(1 - share)
     root = (spare + math.sqrt(spare**2 + 4 * min_cases * share)) / 2
     locked = _locked(policy, part)
-    cases = np.bincount(locked.decide(part.cases), part.mass, len(locked.verdicts))
+    if isinstance(locked, Scorecard):
+        cases = np.append(part.mass @ locked.holds(part.cases), part.mass.sum())
+    else:
+        cases = np.bincount(locked.decide(part.cases), part.mass, len(locked.verdicts))
     return max(min(math.ceil(root**2 - 1e-9), min_cases, int(cases.min())), 1)
 
 
@@ -39,6 +44,8 @@ def check_whole(policy: Policy, whole: Problem) -> None:
         guarantees.check(_locked(policy, whole), whole)
 
 
-def _locked(policy: Policy, problem: Problem) -> RuleSet:
+def _locked(policy: Policy, problem: Problem) -> RuleSet | Scorecard:
+    if isinstance(policy, Points):
+        return Start.of(policy.start, policy.toward, problem).locked
     rules = [rule for rule in getattr(policy, "start", ()) if rule.locked]
     return RuleSet(rules, problem.actions[0], problem.actions)

@@ -8,6 +8,7 @@ import numpy as np
 
 from evaluators import Problem
 from evaluators.costs import CostMatrix
+from policies.points.start import losses_of
 from rulelearn import InputError, Scorecard
 from rulelearn.base import Label, quoted, warn
 from rulelearn.notation.cards.parser import WrittenCard
@@ -108,10 +109,7 @@ def _own_losses(matrix: CostMatrix, problem: Problem | None) -> Losses | None:
     """The model's costs. Per-row costs need rows, for the typical amounts."""
     if not matrix.columns:
         return Losses(matrix.fixed)
-    if problem is None:
-        return None
-    typical = np.average(problem.amounts, 0, problem.weights)
-    return Losses(matrix.fixed, matrix.columns, matrix.rates, typical)
+    return None if problem is None else losses_of(problem)
 
 
 def _scoring(card: Scorecard) -> Any:

@@ -11,11 +11,11 @@ from policies.points.search.logistic import Targets
 from policies.points.start import stakes_by_class
 from rulelearn.base import Floats
 
-ROWS = 8_000  # real and simulated
-SHARPNESS = 0.6
+_ROWS = 8_000  # real and simulated
+_HALFWAY = 1_500  # rows, at which the labels count as much in a risk as the smooth model does
+_SHARPNESS = 0.75  # the part of a row's lesser weight that cancels
 _WIDEST = 1e-3  # the least weight of a class, as a share of the greatest
-SEEN = None
-DOUBT = 0.1  # imagined cases of each class, spread over all rows, which keep the weights finite
+_DOUBT = 0.5  # imagined cases of each class, spread over all rows, which keep the weights finite
 
 
 @attrs.frozen(eq=False)
@@ -23,13 +23,15 @@ class Evidence:
     """The real rows and then any simulated ones. `counts` is rows by classes, to fit lines to.
 
     `real` is the same for the real rows alone, to measure risks on. `unseen` has the probabilities
-    that a smooth model gave those rows without seeing them, if one was fitted.
+    that a smooth model gave those rows without seeing them, if one was fitted, and `signal` says by
+    how many standard errors they beat chance.
     """
 
     sample: BinnedRows
     counts: Floats
     real: Floats
     unseen: Floats | None = None
+    signal: float | None = None
 
 
 def from_labels(table: Table) -> Evidence:
@@ -39,15 +41,22 @@ def from_labels(table: Table) -> Evidence:
 
 
 def from_teacher(table: Table, rng: np.random.Generator, *, simulated: bool) -> Evidence:
-    taught, own = lesson(table, rng, ROWS * simulated), from_labels(table).counts
+    taught, own = lesson(table, rng, _ROWS * simulated), from_labels(table).counts
     size, share = len(own), real_share(len(own))
     mass = taught.sample.weights.copy()
     mass[:size] -= share * table.problem.mass
     counts = taught.chances * mass[:, None]
     counts[:size] += share * own
-    seen = share if SEEN is None else SEEN
+    seen = size / (size + _HALFWAY)
     real = seen * own + (1 - seen) * taught.unseen * table.problem.mass[:, None]
-    return Evidence(taught.sample, counts, real, taught.unseen)
+    return Evidence(taught.sample, counts, real, taught.unseen, _signal(own, taught.unseen))
+
+
+def _signal(counts: Floats, unseen: Floats) -> float:
+    mass = counts.sum(axis=1)
+    surprises = counts - mass[:, None] * counts.sum(axis=0) / mass.sum()
+    agreement = (surprises * (unseen - np.average(unseen, 0, mass))).sum(axis=1)
+    return round(float(agreement.sum() / (np.linalg.norm(agreement) or 1)), 1)
 
 
 def targets_of(counts: Floats, problem: Problem, toward: int) -> tuple[Targets, float]:
@@ -62,8 +71,8 @@ def targets_of(counts: Floats, problem: Problem, toward: int) -> tuple[Targets, 
     scale = counts.sum() / weighted.sum()
     weighted *= scale
     if len(problem.actions) == len(problem.classes) == 2 and not problem.costs.columns:
-        weighted -= SHARPNESS * weighted.min(axis=1, keepdims=True)
-    weighted += weighted.sum(axis=1, keepdims=True) * DOUBT / weighted.sum()
+        weighted -= _SHARPNESS * weighted.min(axis=1, keepdims=True)
+    weighted += weighted.sum(axis=1, keepdims=True) * _DOUBT / weighted.sum()
     columns = weighted.T if len(stakes) > 2 else weighted.T[[toward]]
     arrays = (np.ascontiguousarray(one, np.float32) for one in (weighted.sum(axis=1), columns))
     return Targets(*arrays), scale / top

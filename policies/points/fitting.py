@@ -18,9 +18,9 @@ from rulelearn import Scorecard
 from rulelearn.base import Floats, Label
 from rulelearn.scorecards import Cutoffs
 
-STAGES = (3, 6, 10, 15, 20, 30, 40, 60, 80, 120, 160, 240, 320)  # the sizes that a card grows by
-LUCK2 = 0.5
-LUCK = 1.5  # and on the labels alone, the log likelihood that it must gain
+_STAGES = (3, 6, 10, 15, 20, 30, 40, 60, 80, 120, 160, 240, 320)  # the sizes that a card grows by
+_LEAST_GAIN = 0.5  # of the mildest mistake: what a condition must save, however low the loss
+_LUCK = 1.5  # and the log likelihood that it must gain on a table too small to validate on
 _FEW = (5, 1)  # the fewest real rows behind an imitation's line: with two classes, and with more
 
 
@@ -44,7 +44,7 @@ class _Path:
     def at(self, limit: int) -> Lines:
         if not self._stages:
             self._stages.append(self.search.start())
-        sizes = [size for size in STAGES if size <= limit]
+        sizes = [size for size in _STAGES if size <= limit]
         for size in sizes[len(self._stages) - 1 :]:
             self._stages.append(self.search.improved(self._stages[-1], size))
         lines = self._stages[len(sizes)]
@@ -60,7 +60,7 @@ def fit_card(bias: Any, rng: np.random.Generator, context: Context) -> Fit:
     table, kept = context.cache[terms]
     imitating = bias.method == "imitation" and table.teachable
     if imitating not in kept:  # a locked line may ask what the bins of a simulated case cannot say
-        simulated = not terms.start.locked
+        simulated = not terms.start.locked.lines
         kept[imitating] = (
             from_teacher(table, rng, simulated=simulated) if imitating else from_labels(table)
         )
@@ -72,13 +72,13 @@ def fit_card(bias: Any, rng: np.random.Generator, context: Context) -> Fit:
         card = with_scored_gaps(card, terms, table, evidence, priced=bool(context.hidden))
     if context.final or context.hidden:
         card = card.counted(table.problem.cases, table.problem.labels, table.problem.weights)
-    return Fit(card, {"lines": len(card.lines)}, Notes(evidence.unseen))
+    return Fit(card, {"lines": len(card.lines), "signal": evidence.signal}, Notes(evidence.unseen))
 
 
 def bare_card(bias: Any, context: Context, action: Label) -> Scorecard:
     """Locked lines still get their cut-offs. Without any, every case gets the action."""
     terms = terms_of(bias, context)
-    if terms.start.locked:
+    if terms.start.locked.lines:
         bare, rng = attrs.evolve(bias, method="labels", limit=0), np.random.default_rng(0)
         return fit_card(bare, rng, attrs.evolve(context, final=True, cache={})).model
     table, evidence = terms.table, from_labels(terms.table)
@@ -91,7 +91,7 @@ def bare_card(bias: Any, context: Context, action: Label) -> Scorecard:
 def _search(terms: Terms, table: Table, evidence: Evidence, thrift: float) -> LineSearch:
     problem, space, sample = table.problem, table.settings.space, evidence.sample
     targets, money = targets_of(evidence.counts, problem, terms.toward)
-    locked, single = terms.start.locked, len(targets.counts) == 1
+    locked, single = terms.start.locked.lines, len(targets.counts) == 1
     fixed = np.ones((1 + len(locked), len(sample.bins)), np.float32)
     for row, line in zip(fixed[1:], locked, strict=True):
         row[:] = line.covers(problem.cases)
@@ -109,5 +109,5 @@ def _search(terms: Terms, table: Table, evidence: Evidence, thrift: float) -> Li
         rate = thrift * billing.hidden * money * problem.mass.sum()
         tolls = Tolls(billing.tariff, places, np.array([np.zeros(len(names), bool), *tests]), rate)
     guesses = tuple(filter(None, (space.box(line.conditions) for line in terms.start.guesses)))
-    luck = (LUCK if table.tiny else LUCK2) * (1.0 if table.tiny else money * table.unit)
-    return LineSearch(proposer, targets, fixed, signs, least, luck, tolls, rising, guesses)
+    charge = _LUCK if table.tiny else _LEAST_GAIN * money * table.unit
+    return LineSearch(proposer, targets, fixed, signs, least, charge, tolls, rising, guesses)

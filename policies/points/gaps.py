@@ -9,7 +9,7 @@ import numpy as np
 from policies.auto.table import Table
 from policies.loop.revisions.blanking.rows import HANDFUL
 from policies.points.evidence import Evidence
-from policies.points.start import leading_class, stakes_by_class
+from policies.points.start import costlier_class, stakes_by_class
 from policies.points.terms import Terms
 from policies.points.writing import measured
 from rulelearn import Line, Scorecard
@@ -35,7 +35,7 @@ def with_scored_gaps(
     rare = [name for name in gaps if gaps[name] < HANDFUL and name not in for_sale]
     stakes, lines = stakes_by_class(problem), card.lines
     if len(stakes) == 2 and not math.isclose(stakes[0], stakes[1]):
-        side = 1 if leading_class(problem) == terms.toward else -1
+        side = 1 if costlier_class(problem) == card.toward else -1
         lines = tuple(_flagged(line, rare, line.points[0] * side > 0) for line in lines)
         rare = []
     if rare or for_sale:

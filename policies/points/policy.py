@@ -86,7 +86,7 @@ class Points:
     gaps: str = attrs.field(default="least-risk", validator=checks.one_of(*GAPS))
     steer: Steering = attrs.field(default=growing_cards, validator=function)
     score: Score = attrs.field(factory=Tradeoff, validator=function)
-    critic: Critic = attrs.field(factory=ListCritic, validator=function)
+    critic: Critic = attrs.field(default=ListCritic(many_classes=True), validator=function)
     stop: Stopping = attrs.field(default=Limits(perfect=False), validator=function)
 
     @property
@@ -123,6 +123,7 @@ class Points:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes. A validated constant leads the history."""
-        for rule in (one for one in self.start if isinstance(one, Rule) and one.locked):
+        given = self.start if isinstance(self.start, tuple) else ()
+        for rule in (one for one in given if isinstance(one, Rule) and one.locked):
             warn(f"`{rule}` stays as a line of points, which other lines can outweigh")
         return learned_by(self.loop, problem, rng, {"method": "constant", "limit": 0})

@@ -3,17 +3,19 @@
 from collections.abc import Generator, Sequence
 
 import attrs
+import numpy as np
 
 from evaluators.outcome import cheapest
 from policies.auto.choice import CRISP, burdens, imitates, loss_of, steadiest
 from policies.loop.learning import Context
-from policies.loop.rounds import Round
+from policies.loop.rounds import Round, clearly_better
 from policies.points.learner import CardBias
 
 _LIMITS = (3, 6, 10, 15, 20, 30, 40, 60, 80)
 _PAGE = 30  # conditions; with many classes, three for each
 _THRIFT, _THRIFTS = 3.0, 5  # the factor from one round to the next, and the most rounds
-WORTH = 0.002  # the share of the cost that a condition must save, with two classes
+_SIGNAL = 3.0  # standard errors
+_WORTH = 0.002  # the share of the cost that a condition must save, with two classes
 
 
 def growing_cards(
@@ -43,7 +45,7 @@ def growing_cards(
     best = _lightest(path)
     if bias := _other_thrift(path, best) if context.hidden else _longer(path, best):
         yield bias
-    elif imitates(best) and constant and loss_of(best) < CRISP * loss_of(constant):
+    elif imitates(best) and constant and loss_of(best) < 2 * CRISP * loss_of(constant):
         yield attrs.evolve(best.bias, method="labels")
     if best_card(history, constant) is constant:
         return "no scorecard validated better than a constant"
@@ -72,13 +74,15 @@ def _other_thrift(path: Sequence[Round], best: Round) -> CardBias | None:
 
 
 def _lightest(rounds: Sequence[Round]) -> Round:
-    return rounds[cheapest(burdens(rounds, WORTH))]
+    return rounds[cheapest(burdens(rounds, _WORTH))]
 
 
 def best_card(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     """`points`' `choose`: as `steadiest`, with only the best imitation in the running.
 
     That is the cheapest, where each condition must save 0.2% of the cost unless there is a `size`.
+    It also wins within one standard error of the constant, if it buys no test and its smooth model
+    clearly tells risks apart.
 
     Parameters
     ----------
@@ -95,4 +99,17 @@ def best_card(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     """
     imitations = list(filter(imitates, rounds))
     best = _lightest(imitations) if imitations else None
-    return steadiest([one for one in rounds if one is best or not imitates(one)], constant)
+    chosen = steadiest([one for one in rounds if one is best or not imitates(one)], constant)
+    return best if best and chosen is constant and _deserves_doubt(best, chosen) else chosen
+
+
+def _deserves_doubt(card: Round, constant: Round) -> bool:
+    """Near a constant's cost, a few costly cases decide the validation, while all cases show
+    whether risks differ. If they clearly do, cut-offs on those risks have little to lose.
+    """
+    signal = card.fit and card.fit.figures.get("signal")
+    decides = np.count_nonzero(card.outcome.confusion.sum(axis=0).round(6)) > 1
+    free = not card.outcome.test_total
+    return bool(
+        free and decides and (signal or 0) >= _SIGNAL and not clearly_better(constant, card, 1)
+    )

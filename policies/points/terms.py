@@ -4,16 +4,13 @@ import math
 from typing import Any
 
 import attrs
-import numpy as np
 
 from evaluators import Problem
-from evaluators.outcome import place_of
 from policies.auto.table import Table, table_of
 from policies.loop.guarantees import RISING, Guarantees
 from policies.loop.learning import Context
-from policies.points.start import Start, leading_class
-from rulelearn import InputError, Scorecard
-from rulelearn.scorecards import Cutoffs, Losses
+from policies.points.start import Start, losses_of
+from rulelearn import Scorecard
 
 
 @attrs.frozen(eq=False)
@@ -38,35 +35,16 @@ def terms_of(bias: Any, context: Context) -> Terms:
     table = table_of(bias, context)
     key = Terms, table, bias.start, bias.toward
     if key not in context.shared:
-        context.shared[key] = _terms(bias, table, context.stakes.problem)
+        context.shared[key] = _terms(bias, table, context)
     return context.shared[key]
 
 
-def _terms(bias: Any, table: Table, whole: Problem) -> Terms:
-    several, toward = len(whole.classes) > 2, leading_class(whole)
-    if bias.toward is not None:
-        if several:
-            raise InputError(f"toward needs two classes, and this table has {len(whole.classes)}")
-        toward = place_of(bias.toward, whole.classes, "class, for toward")
-    blank = Scorecard(
-        [],
-        whole.classes,
-        whole.actions,
-        toward=None if several else whole.classes[toward],
-        cutoffs=Cutoffs([], whole.actions[:1]),
-        losses=losses_of(whole),
-    )
-    start = Start.of(bias.start, whole, toward)
-    locked = blank.with_lines(start.locked)
-    bias.guarantees.check(locked, whole)
-    room = math.inf if bias.size is None else bias.size - locked.size
+def _terms(bias: Any, table: Table, context: Context) -> Terms:
+    whole, start = context.stakes.problem, Start.of(bias.start, bias.toward, context.whole)
+    bias.guarantees.check(start.locked, whole)
+    blank = attrs.evolve(start.locked, lines=(), losses=losses_of(whole))
+    room = math.inf if bias.size is None else bias.size - start.locked.size
     return Terms(table, start, blank, decides_by_row(whole, bias.guarantees), room)
-
-
-def losses_of(problem: Problem) -> Losses:
-    costs = problem.costs
-    typical = np.average(problem.amounts, 0, problem.weights) if costs.columns else ()
-    return Losses(costs.fixed, costs.columns, costs.rates, typical)
 
 
 def decides_by_row(problem: Problem, promised: Guarantees) -> bool:

@@ -20,12 +20,14 @@ def written(terms: Terms, table: Table, evidence: Evidence, found: Lines) -> Sco
     """The locked lines, and then the others from the most points down."""
     start, space = terms.start, table.settings.space
     bounds = Bounds.of(found.signs, len(found.fit.weights))
-    for place, (line, learned) in enumerate(zip(start.locked, start.learned, strict=True), 1):
+    for place, (line, learned) in enumerate(zip(start.locked.lines, start.learned, strict=True), 1):
         own = np.array(line.points)
         bounds.low[:, place] = np.where(learned & (own < 0), bounds.low[:, place], own)
         bounds.high[:, place] = np.where(learned & (own > 0), bounds.high[:, place], own)
     first, *points = whole_points(found.fit, bounds).T
-    locked = [attrs.evolve(one, points=own) for one, own in zip(start.locked, points, strict=False)]
+    locked = [
+        attrs.evolve(one, points=own) for one, own in zip(start.locked.lines, points, strict=False)
+    ]
     names = {space.box(guess.conditions): guess.name for guess in start.guesses}
     lines = []
     for box, own in zip(found.boxes, points[len(locked) :], strict=True):

@@ -116,9 +116,8 @@ class Scorecard:
             first = f"Points for {', '.join(map(quoted, self.classes))}, in that order."
         else:
             first = f"More points lead to {quoted(self.toward)}."  # type: ignore[arg-type]
-        return "\n".join(
-            [first, *map(str, self.lines), *([str(self.cutoffs)] if self.cutoffs else [])]
-        )
+        last = "The highest total wins." if self.highest_wins else "The least expected cost wins."
+        return "\n".join([first, *map(str, self.lines), str(self.cutoffs or last)])
 
     @property
     def by_class(self) -> bool:

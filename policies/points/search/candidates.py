@@ -11,13 +11,14 @@ from policies.points.search import kernels
 from policies.points.search.logistic import Regression
 from rulelearn.base import Array, Bits, Floats
 
-SINGLES, PARENTS, CHILDREN, DEEPER = 10, 3, 2, 3
+_SINGLES, _PARENTS = 20, 6  # conditions offered alone, and of those, extended; each way
+_CHILDREN, _DEEPER = 3, 6  # ways to extend a line, and pairs extended again
 
 
 @attrs.frozen(eq=False)
 class Proposer:
     """`needs` is that of the `space`, for raising and then for lowering a score. A line should
-    hold for `share` of the rows, and `tolls` is what testing each feature would lose.
+    hold for `share` of the rows.
     """
 
     space: BoxSpace
@@ -28,7 +29,10 @@ class Proposer:
     def boxes(
         self, held: Sequence[Box | None], fit: Regression, curvatures: Array, tolls: Floats
     ) -> list[Box]:
-        """`held` has the box of each line of the regression, or None if it may not change."""
+        """`held` has the box of each line of the regression, or None if it may not change.
+
+        `tolls` is what testing each feature would lose.
+        """
         residuals = fit.residuals
         columns = np.argsort(-np.abs(residuals).sum(axis=1), kind="stable")
         found: list[Box] = []
@@ -46,21 +50,21 @@ class Proposer:
 
     def _new(self, stakes: "_Stakes", columns: int, rank: int) -> Iterator[Box]:
         """Single conditions, and what the best of them lead to. Many columns share the effort."""
-        singles = stakes.children((), max(SINGLES // columns, 2))
+        singles = stakes.children((), max(_SINGLES // columns, 2))
         yield from (box for _, box in singles)
-        if rank >= 2 * PARENTS:
+        if rank >= 2 * _PARENTS:
             return
-        parents = singles[: 2 * max(PARENTS // columns, 1)]
+        parents = singles[: 2 * max(_PARENTS // columns, 1)]
         pairs = sorted(
-            (child for _, box in parents for child in stakes.children(box, CHILDREN)), reverse=True
+            (child for _, box in parents for child in stakes.children(box, _CHILDREN)), reverse=True
         )
         yield from (box for _, box in pairs)
-        for _, pair in pairs[: max(DEEPER // columns, 1)]:
+        for _, pair in pairs[: max(_DEEPER // columns, 1)]:
             yield from (box for _, box in stakes.children(pair, 1))
 
     def _changed(self, box: Box, stakes: "_Stakes") -> Iterator[Box]:
         """With a condition more, fewer or other, judged as if the line were not on the card."""
-        yield from (child for _, child in stakes.children(box, CHILDREN))
+        yield from (child for _, child in stakes.children(box, _CHILDREN))
         for looser in self.space.loosened(box):
             yield from filter(None, [looser])
             own = [feature for feature, _ in set(box) - set(looser)]

@@ -10,8 +10,8 @@ from policies.points.search.subsets import Pool, Subset
 from policies.points.search.tolls import Tolls
 from rulelearn.base import Array, Codes
 
-WORTH = 0.0007  # the share of the loss that a condition must save
-FLOOR = 0.02  # added to each row's curvature, so that dropping a decisive line never looks free
+_WORTH = 0.0007  # the share of the loss that a condition must save
+_FLOOR = 0.01  # of each row's curvature, so that dropping a decisive line never looks free
 
 
 @attrs.frozen(eq=False)
@@ -63,7 +63,7 @@ class LineSearch:
 
     def _pool(self, held: Lines) -> tuple[list[Box], Pool]:
         space, sample, fit = self.proposer.space, self.proposer.sample, held.fit
-        curvatures = fit.curvatures(FLOOR / len(fit.weights))
+        curvatures = fit.curvatures(_FLOOR / len(fit.weights))
         features = len(space.feature_set.features)
         tolls = self.tolls.by_feature(held.boxes) if self.tolls else np.zeros(features)
         lines = [*[None] * len(self.fixed), *held.boxes]
@@ -84,7 +84,7 @@ class LineSearch:
         sizes, reading = np.array([*[(0, 0)] * len(self.fixed), *map(space.measures, boxes)]).T
         signs = np.array([*self.signs, *map(self._sign, boxes)])
         bills = self.tolls.of(boxes) if self.tolls else None
-        charge = max(self.charge, WORTH * fit.loss / len(fit.weights))
+        charge = max(self.charge, _WORTH * fit.loss / len(fit.weights))
         measures = sizes.astype(int), charge * reading, signs, bills
         return boxes, Pool(design, len(self.fixed), *measures, fit, curvatures)
 

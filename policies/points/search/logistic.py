@@ -11,7 +11,7 @@ import numpy as np
 
 from rulelearn.base import Array, Floats
 
-RIDGE = 0.03  # in cases: the pull of a weight towards zero
+RIDGE = 0.003  # in cases: a pull towards zero, only so that each system has a solution
 _STEPS, _ENOUGH = 12, 2e-4  # Newton's, and the share of the loss that one must save
 
 

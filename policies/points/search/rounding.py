@@ -8,7 +8,7 @@ from rulelearn.base import Codes, Floats
 from rulelearn.scorecards import MOST_POINTS
 
 _TOPS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 14, 17, 20)  # the points that the heaviest line may get
-TOLERANCE = 0.003  # the share of the loss that smaller numbers are worth
+_TOLERANCE = 0.003  # the share of the loss that smaller numbers are worth
 
 
 @attrs.frozen(eq=False)
@@ -47,7 +47,7 @@ def whole_points(fit: Regression, bounds: Bounds) -> Codes:
             aims[:, locked] += (low - aims)[:, locked].mean(axis=0)
         points, lost = _nearest(aims, hessians, low, high)
         found.append((points, lost * unit**2))
-    enough = min(lost for _, lost in found) + TOLERANCE * fit.loss * (not locked.any())
+    enough = min(lost for _, lost in found) + _TOLERANCE * fit.loss * (not locked.any())
     points = next(points for points, lost in found if lost <= enough)
     return np.pad(points, ((0, 0), (int(single), 0)))
 
@@ -57,7 +57,7 @@ def _nearest(aims: Floats, hessians: Floats, low: Codes, high: Codes) -> tuple[C
     points, columns = np.clip(np.rint(aims), low, high).astype(int), np.arange(len(aims))
     slopes = np.einsum("cij,cj->ci", hessians, points - aims)
     bends = np.diagonal(hessians, axis1=1, axis2=2)
-    while points.size:
+    for _ in range(MOST_POINTS * aims.shape[1]):
         steps = np.clip(points - np.sign(slopes).astype(int), low, high) - points
         gains = np.where(steps != 0, np.abs(slopes) - bends * 0.500001, 0)
         lines = gains.argmax(axis=1)

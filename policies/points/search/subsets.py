@@ -10,10 +10,11 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from policies.points.search.logistic import Regression, ridges
+from policies.points.search.logistic import RIDGE, Regression, ridges
 from rulelearn.base import Array, Codes, Floats
 
 _OVERSHOOT, _EXCHANGES, _MOST_SWAPS = 2, 2, 6
+_ALIKE = 2e-4  # a line adds nothing if the others account for all but this share of it
 _NOISE = 1e-4  # of a case's log likelihood
 
 Bills = Callable[[list[int]], Floats]
@@ -106,7 +107,8 @@ class Subset:
             [bends[:, None] + along**2 / own[:, :, None], bends[:, None]], axis=1
         )
         gains[:, :-1] = (slopes**2 / np.maximum(bends, 1e-9)).sum(axis=0) / 2 - pool.charges
-        gains[:, :-1][slopes[0] * pool.signs < 0] = -np.inf
+        redundant = (bends < _ALIKE * pool.sums[1][:, None] + 3 * RIDGE).all(axis=0)
+        gains[:, :-1][redundant | (slopes[0] * pool.signs < 0)] = -np.inf
         gains[:-1] += (pool.charges[self.lines] - (weights**2 / own).sum(axis=0) / 2)[:, None]
         gains += self._bills[-1, -1] - self._bills
         gains[: pool.fixed] = gains[:, self.lines] = gains[-1, -1] = -np.inf
@@ -121,7 +123,8 @@ class Subset:
             kept = [line for place, line in enumerate(self.lines) if place != out]
             moved = Subset(self.pool, kept + [int(new)] * int(new < len(self.pool.sizes)))
             free = slice(self.pool.fixed, None)
-            if (moved.weights * self.pool.signs[moved.lines])[:, free].min(initial=0) >= 0:
+            signed = (moved.weights * self.pool.signs[moved.lines])[:, free].min(initial=0) >= 0
+            if signed and moved.value > self.value + floor:  # the merit may be rounding noise
                 return moved
             merits[out, new] = -np.inf
         return None

@@ -17,6 +17,11 @@ from rulelearn.rules.rule import titled
 from rulelearn.scorecards import Losses, Scorecard
 from rulelearn.scorecards.totals import range_in_words
 
+_CHANCES = (
+    "Give the highest total a weight of 1, and halve it for each such lead that a class trails by. "
+    "Each class's share of the weights is its chance."
+)
+
 
 @attrs.frozen
 class PrintedLine:
@@ -186,6 +191,7 @@ def _losses_in_words(card: Scorecard, losses: Losses) -> list[str]:
     own = ", and the case's own costs decide" * bool(losses.columns)
     lines = [
         f"{source} the chance of each class{own}.",
+        *[_CHANCES] * card.by_class,
         "Multiply each cost below by its class's chance, and add up for each action.",
         "Take the action with the least sum. A tie goes to the earlier.",
     ]
