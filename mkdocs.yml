@@ -48,6 +48,7 @@ nav:
       - how-to/development.md
   - Explanation:
       - explanation/auto.md
+      - explanation/points.md
       - explanation/loops.md
       - explanation/trees.md
       - explanation/bayes.md

@@ -86,7 +86,8 @@ def _as_line(item: Line | Rule, card: Scorecard) -> Line:
     """A rule becomes a line of one point for its class."""
     if isinstance(item, Line):
         return item
-    place = place_of(item.action, card.classes, f"class, for the points of `{item}`")
+    right = card.actions[: len(card.classes)]
+    place = place_of(item.action, right, f"class, for the points of `{item}`")
     sign = 1 if card.classes[place] == card.toward else -1
     points = np.eye(card.width, dtype=int)[place] if card.by_class else sign
     try:
