@@ -11,7 +11,7 @@ from evaluators.costs import CostMatrix
 from policies.points.start import losses_of
 from rulelearn import InputError, Scorecard
 from rulelearn.base import Label, quoted, warn
-from rulelearn.notation.cards.parser import WrittenCard
+from rulelearn.notation.cards.parser import WrittenCard, reach_of
 from rulelearn.scorecards import Cutoffs, Losses
 from rulelearn.scorecards.calibration import calibrated
 
@@ -62,6 +62,7 @@ def completed(
         card == old or (not old.losses and not weighed and attrs.evolve(card, losses=None) == old)
     ):
         return old
+    _warn_of_lost_actions(card, source)
     if (
         old
         and old.cells
@@ -95,6 +96,20 @@ def _draft(
         risks=written.risks,
         doubling=written.doubling,
     )
+
+
+def _warn_of_lost_actions(card: Scorecard, source: str) -> None:
+    """Deleting lines can leave a cut-off that no total reaches."""
+    if card.cutoffs is None or card.by_class:
+        return
+    least, most = reach_of(card.lines)
+    first, last = card.cutoffs.places(np.array([least, most]))
+    actions = card.cutoffs.actions
+    if lost := [one for one in dict.fromkeys(actions) if one not in actions[first : last + 1]]:
+        warn(
+            f"{source}: every total is from {least} to {most}, so no case gets "
+            f"{' or '.join(map(repr, lost))}; move the cut-offs"
+        )
 
 
 def _shown(cutoffs: Cutoffs | None, matrix: CostMatrix) -> Label | None:

@@ -1,7 +1,7 @@
 """The parser of scorecards. What `printer.format_card` writes loads back exactly."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -90,8 +90,7 @@ def parse_card(
                 )
         except InputError as error:
             raise InputError(f"{source}, line {number}: {error}") from None
-    ends = [(x.points[0], 0 if x.conditions else x.points[0]) for x in lines.values()]
-    reach = (sum(map(min, ends)), sum(map(max, ends)))
+    reach = reach_of(lines.values())
     totals, risks = spans.values()
     return WrittenCard(
         lines=tuple(lines.values()),
@@ -101,6 +100,12 @@ def parse_card(
         doubling=settings.get("doubling"),
         highest_wins="highest" in settings,
     )
+
+
+def reach_of(lines: Iterable[Line]) -> tuple[int, int]:
+    """The least and the greatest total, if any of the lines could hold together."""
+    ends = [(x.points[0], 0 if x.conditions else x.points[0]) for x in lines]
+    return sum(map(min, ends)), sum(map(max, ends))
 
 
 def _kind(tokens: list[Token]) -> str | None:

@@ -21,6 +21,7 @@ _FORMS: dict[str, tuple[int | None, int | None]] = {
     rf"(?:from )?{_N}(?: to | ?- ?){_N}|(?:= )?{_N}": (0, 0),
     "any(?: total)?": (None, None),
 }
+_REST = (math.inf, -math.inf)  # `otherwise`, which has no bounds until the other ranges are known
 _DASHES = str.maketrans("\u2212\u2013\u2014", "---")
 
 
@@ -39,6 +40,8 @@ def spelled(tokens: Tokens) -> str:
 def bounds(tokens: Tokens) -> tuple[float, float] | None:
     """The least and the greatest total of a range, or None if the words are no range."""
     text = re.sub(r"^(risk )?(totals? )?|(?<=[\d+]) points?\b", "", spelled(tokens))
+    if text == "otherwise":
+        return _REST
     for form, (below, above) in _FORMS.items():
         if found := re.fullmatch(form, text):
             numbers = [float(number) for number in found.groups() if number]
@@ -48,11 +51,15 @@ def bounds(tokens: Tokens) -> tuple[float, float] | None:
 
 
 def between_colons(tokens: Tokens) -> list[list[Token]]:
+    """The words between colons. That of `Total: 6 or more: refuse` parts nothing."""
     pieces = []
     for token in tokens:
         texts = [token.text] if token.quoted else filter(None, re.split("(:)", token.text))
         pieces += [token._replace(text=text) for text in texts]
-    return split(pieces, ":")
+    head, *parts = split(pieces, ":")
+    if spelled(head) in ("total", "totals", "risk") and parts[1:] and bounds(parts[0]):
+        head += parts.pop(0)
+    return [head, *parts]
 
 
 def ranges(tokens: Tokens, line: int) -> Iterator[Range]:
@@ -65,7 +72,8 @@ def ranges(tokens: Tokens, line: int) -> Iterator[Range]:
                 "each colon needs a range before it, as `6 or more`, `3 to 5` or `under 3`"
             )
         low, high = bounds(head) or (0, 0)
-        if low > high or any(math.isfinite(edge) and edge % 1 for edge in (low, high)):
+        backwards = low > high and (low, high) != _REST
+        if backwards or any(math.isfinite(edge) and edge % 1 for edge in (low, high)):
             raise InputError(
                 f"{spelled(head)!r} is no range of totals; use whole numbers, the lower first"
             )
@@ -81,7 +89,14 @@ def joined(
     def fault(at: Range, text: str) -> InputError:
         return InputError(f"{source}, line {at.line}: {text}")
 
-    found = sorted(found, key=lambda one: one[:2])
+    rests = [one for one in found if one[:2] == _REST]
+    found = sorted((one for one in found if one[:2] != _REST), key=lambda one: one[:2])
+    for rest in rests:
+        if not found:
+            raise fault(rest, "`Otherwise` needs another range, as `6 or more`; add one")
+        if not (left := _left_by(found, rest)):
+            raise fault(rest, "the other ranges leave no total for `Otherwise`; delete it")
+        found = sorted(found + left, key=lambda one: one[:2])
     hole = "no range gives {} for a total of {:.0f}; widen one, or add one"
     for one, other in pairwise(found):
         last = max(one, other, key=lambda one: one.line)
@@ -96,3 +111,14 @@ def joined(
     if found[-1].high < reach[1]:
         raise fault(found[-1], hole.format(what, found[-1].high + 1))
     return [int(one.low) for one in found[1:]], [one.value for one in found]
+
+
+def _left_by(found: Sequence[Range], rest: Range) -> list[Range]:
+    """`rest` for each stretch of totals that lies outside these ranges, which are in order."""
+    lows = [-math.inf, *(one.high + 1 for one in found)]
+    highs = [*(one.low - 1 for one in found), math.inf]
+    return [
+        rest._replace(low=low, high=high)
+        for low, high in zip(lows, highs, strict=True)
+        if low <= high and low < math.inf and high > -math.inf
+    ]

@@ -239,3 +239,9 @@ def test_why_a_consultation_stops(price, known, order, reason):
     advice = model.consultation(known | {"open_loans": 1, "income": 5}).advice
     assert (advice.order, advice.stop_reason) == (order, reason)
     assert ("so far" in advice.rule) == bool(order)
+
+
+def test_an_action_that_no_total_reaches_gets_a_warning():
+    text = "+4 utilisation > 0.5\nTotal 6 or more: refuse. 3 to 5: review. Otherwise: accept"
+    with pytest.warns(InputWarning, match="from 0 to 4, so no case gets 'refuse'"):
+        cards.credit().with_rules(text)

@@ -36,7 +36,9 @@ def test_rules_are_not_taken_for_a_card(rules):
     assert first_card_line(format_rules(rules), "") is None
 
 
-@pytest.mark.parametrize("text", ["1 IF age > 3", "2. default ok", "Risk 1: default ok", "age > 3"])
+@pytest.mark.parametrize(
+    "text", ["1 IF age > 3", "Otherwise: ok", "2. default ok", "Risk 1: default ok", "age > 3"]
+)
 def test_nor_are_odd_or_broken_rules(text):
     assert first_card_line(text, "") is None
 
@@ -45,6 +47,32 @@ def test_the_printed_card():
     risks = "Risk under 1: 2%\nRisk 1 to 3: 12.5%\nRisk 4 to 5: 40%\nRisk 6 or more: 90%\n"
     body = TYPED.replace("Total", "\nTotal")
     assert format_card(CARD) == f"More points lead to bad.\n\n{body}\n{risks}"
+
+
+@pytest.mark.parametrize(
+    ("text", "starts", "actions"),
+    [
+        ("Total 6 or more: refuse. Otherwise: accept.", [6], "accept refuse"),
+        (
+            "Total: 6 or more: refuse\n3 to 5: review\notherwise: accept",
+            [3, 6],
+            "accept review refuse",
+        ),
+        ("Total : under 3: accept. Otherwise: refuse", [3], "accept refuse"),
+        ("Total: 3-5: review. Otherwise: accept", [3, 6], "accept review accept"),
+    ],
+)
+def test_otherwise_takes_the_totals_that_are_left(text, starts, actions):
+    assert parsed(BODY + text).cutoffs == Cutoffs(starts, actions.split())
+
+
+def test_risks_take_a_colon_and_otherwise_too():
+    assert parsed(BODY + "Risk: 3+: 40%. Otherwise: 5%").risks == RiskTable([3], [0.05, 0.4])
+
+
+@pytest.mark.parametrize("name", ["total", "risk", "otherwise"])
+def test_a_line_may_be_named_like_the_start_of_a_range(name):
+    assert parsed(f"{BODY}{name}: +4 age > 3").lines[-1].name == name
 
 
 def test_own_costs_in_words():
@@ -125,6 +153,10 @@ def test_columns_of_points_in_any_order():
         ("More points lead to ok\nMore points lead to bad", "line 6: an earlier line"),
         ("Odds double every 2 points", "line 5: with 2 classes"),
         ("IF age > 1 THEN refuse", "line 5: .* IF rules, but line 1"),
+        ("Otherwise: accept", "line 5: `Otherwise` needs another range"),
+        ("6+: refuse. under 6: review. Otherwise: accept", "line 5: .* leave no total"),
+        ("6+: refuse\nOtherwise: review\nOtherwise: accept", "line 7: .* leave no total"),
+        ("6+: refuse. 7+: review. Otherwise: accept", "line 5: two ranges overlap"),
         ("ELSE accept", "line 5: .* IF rules, but line 1"),
     ],
 )
