@@ -36,6 +36,7 @@ nav:
   - Tutorial: tutorial.md
   - How-to:
       - how-to/workbook-to-sql.md
+      - how-to/scorecards.md
       - how-to/python.md
       - how-to/costs.md
       - how-to/error-caps.md

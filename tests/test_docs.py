@@ -5,6 +5,8 @@
   the one that a trailing `# exits 2` states. It may continue after a backslash, and use `< FILE`
   and `> FILE`. Any lines that follow it must be exactly what it prints.
 - A block with `title="NAME"` is written to that file, and is not run.
+- The scorecard how-to reads a table that is not bundled, so it gets a simulated stand-in. Its
+  `text` blocks show output from the real table, and are not compared.
 
 `make docs` checks the links and anchors within the site. The README's are checked here.
 """
@@ -19,6 +21,8 @@ import types
 from importlib import import_module
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from rulelearn import released
@@ -83,8 +87,27 @@ def run(cli, tmp_path, monkeypatch):
             del sys.modules[file.stem]
 
 
+def simulated_loans(rows=300):
+    """Made-up loans, with the columns and values of German credit that the how-to names."""
+    rng = np.random.default_rng(0)
+    values = {
+        "checking_status": ["<0", "0<=X<200", ">=200", "no checking"],
+        "duration": [6, 12, 24, 48],
+        "purpose": ["radio/tv", "retraining", "used car", "new car"],
+        "savings_status": ["<100", "100<=X<500", ">=1000"],
+        "personal_status": ["male single", "female div/dep/mar"],
+        "age": [25, 40, 60],
+        "foreign_worker": ["yes", "no"],
+    }
+    loans = pd.DataFrame({name: rng.choice(some, rows) for name, some in values.items()})
+    log_odds = 3 * loans["checking_status"].isin(["<0", "0<=X<200"]) + loans["duration"] / 24 - 4
+    return loans.assign(**{"class": np.where(log_odds > rng.logistic(size=rows), "bad", "good")})
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_the_examples_run(page, run):
+    if page == DOCS / "how-to" / "scorecards.md":
+        simulated_loans().to_csv("german-credit.csv", index=False)
     run(page)
 
 
