@@ -21,6 +21,7 @@ from .loop.steering.stopping import Limits as Limits
 from .loop.steering.strategies import HillClimb as HillClimb, WidenBeam as WidenBeam
 from .loop.training import Critique as Critique, Trainer as Trainer
 from .model.editing import read_rules as read_rules
+from .points.critic import CardCritic as CardCritic
 from .points.learner import CardBias as CardBias, PointSearch as PointSearch
 from .points.policy import Points as Points
 from .points.steering import best_card as best_card, growing_cards as growing_cards

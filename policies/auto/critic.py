@@ -8,7 +8,7 @@ from evaluators.outcome import cheapest, regrets
 from policies.loop.critics.validation import CrossValidation
 from policies.loop.learning import Fit
 from policies.loop.training import Critique, Trainer
-from rulelearn.base import checks
+from rulelearn.base import Codes, Floats
 
 _UNDERRATED = 1.25  # a smooth model underrates what a list loses by departing from it
 
@@ -20,19 +20,12 @@ class ListCritic:
     With two classes, an imitation is fitted once, on all rows. It is expected to do as its smooth
     model did out of sample, plus what that model thinks is lost by following the list in its place.
 
-    Parameters
-    ----------
-    many_classes
-        Whether to take the short cut with more classes too, as `points` does.
-
     Examples
     --------
     >>> from policies import Auto, ListCritic
     >>> Auto().loop.critic == ListCritic()
     True
     """
-
-    many_classes: bool = attrs.field(default=False, validator=checks.flag, kw_only=True)
 
     def __call__(
         self, trainer: Trainer, problem: Problem, rng: np.random.Generator
@@ -42,7 +35,7 @@ class ListCritic:
         imitating = getattr(trainer.bias, "method", None) == "imitation"
         if (
             imitating
-            and (self.many_classes or len(problem.classes) == 2)
+            and len(problem.classes) == 2
             and (table := table_of(trainer.bias, trainer.context)).teachable
         ):
             fit = trainer.learn(final=True)
@@ -54,12 +47,23 @@ class ListCritic:
 def _estimated(trainer: Trainer, fit: Fit, rows: np.ndarray) -> Critique:
     """`rows` are those that the teacher saw. Locked rules decide the others, and count as seen."""
     whole, stakes = trainer.context.whole, trainer.context.stakes
-    everyone, costs = np.arange(len(whole)), stakes.problem.costs
-    followed, spent = trainer.decide(fit, everyone)
+    followed, spent = trainer.decide(fit, np.arange(len(whole)))
     chances, taught = np.eye(len(whole.classes))[whole.labels], followed.copy()
     chances[rows] = fit.notes.unseen
+    taught[rows] = cheapest(stakes.problem.costs.risks(chances, whole.amounts)[rows])
+    return inferred(trainer, followed, spent, chances, taught)
+
+
+def inferred(
+    trainer: Trainer, followed: Codes, spent: Floats, chances: Floats, taught: Codes
+) -> Critique:
+    """The actions that were `followed`, judged from others that never saw their rows.
+
+    Those `taught` count at their real cost, and the difference at what `chances` expect of it.
+    """
+    whole, stakes = trainer.context.whole, trainer.context.stakes
+    everyone, costs = np.arange(len(whole)), stakes.problem.costs
     risks = costs.risks(chances, whole.amounts)
-    taught[rows] = cheapest(risks[rows])
     lost = regrets(costs.losses(whole.labels, whole.amounts))[everyone, taught]
     lost += _UNDERRATED * (risks[everyone, followed] - risks[everyone, taught])
     lost += stakes.tests * spent

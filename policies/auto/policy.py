@@ -125,20 +125,25 @@ class Auto:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes. A validated constant leads the history."""
-        return learned_by(self.loop, problem, rng, {"method": "constant", "charge": np.inf})
+        constant = {"method": "constant", "charge": np.inf}
+        return learned_by(self.loop, problem, rng, ListCritic(), constant)
 
 
 def learned_by(
-    loop: Loop, problem: Problem, rng: np.random.Generator, constant: dict[str, Any]
+    loop: Loop, problem: Problem, rng: np.random.Generator, usual: Critic, constant: dict[str, Any]
 ) -> Learned:
-    """A preset's result. A validated constant is round 0, and `constant` overrides its record."""
+    """The result of a preset whose critic is the `usual` one unless the user gave another.
+
+    A validated constant is round 0, and `constant` overrides parts of its record.
+    """
     from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1):
         run = loop.run(problem, rng)
     learned, first = run.learned(), run.rounds[0]
     if first.final and first.costs is None and too_few(problem):
-        return attrs.evolve(learned, estimate=_tiny_estimate(loop, problem, rng))
+        estimate = _tiny_estimate(loop, problem, rng) if loop.critic == usual else None
+        return attrs.evolve(learned, estimate=estimate)
     if run.constant is None:
         return learned
     return attrs.evolve(learned, history=[run.record(run.constant, 0) | constant, *learned.history])
@@ -146,7 +151,7 @@ def learned_by(
 
 def _tiny_estimate(loop: Loop, problem: Problem, rng: np.random.Generator) -> ExpectedCost | None:
     """Folds of a few cases are too noisy to choose by, but give an honest, wide interval."""
-    if not isinstance(loop.critic, ListCritic) or len(problem) < 2 * _TINY_FOLDS:
+    if len(problem) < 2 * _TINY_FOLDS:
         return None
     plain: dict[str, Any] = {"steer": once, "choose": None, "constant": False, "gaps": "fail"}
     loop = attrs.evolve(loop, critic=CrossValidation(_TINY_FOLDS), **plain)

@@ -5,7 +5,6 @@ import numpy as np
 
 from evaluators import Learned, Problem, Tradeoff
 from evaluators.scores import Score
-from policies.auto.critic import ListCritic
 from policies.auto.learner import VOCABULARY, valid_vocabulary
 from policies.auto.policy import learned_by
 from policies.loop.guarantees import Guarantees, Trends, as_trends
@@ -14,6 +13,7 @@ from policies.loop.revisions.gaps import GAPS
 from policies.loop.rounds import Steering, Stopping
 from policies.loop.steering.stopping import Limits
 from policies.loop.training import Critic
+from policies.points.critic import CardCritic
 from policies.points.learner import CardBias, PointSearch, valid_length
 from policies.points.start import Given, given_lines
 from policies.points.steering import best_card, growing_cards
@@ -86,7 +86,7 @@ class Points:
     gaps: str = attrs.field(default="least-risk", validator=checks.one_of(*GAPS))
     steer: Steering = attrs.field(default=growing_cards, validator=function)
     score: Score = attrs.field(factory=Tradeoff, validator=function)
-    critic: Critic = attrs.field(default=ListCritic(many_classes=True), validator=function)
+    critic: Critic = attrs.field(factory=CardCritic, validator=function)
     stop: Stopping = attrs.field(default=Limits(perfect=False), validator=function)
 
     @property
@@ -126,4 +126,4 @@ class Points:
         given = self.start if isinstance(self.start, tuple) else ()
         for rule in (one for one in given if isinstance(one, Rule) and one.locked):
             warn(f"`{rule}` stays as a line of points, which other lines can outweigh")
-        return learned_by(self.loop, problem, rng, {"method": "constant", "limit": 0})
+        return learned_by(self.loop, problem, rng, CardCritic(), {"method": "constant", "limit": 0})

@@ -65,6 +65,7 @@ class Proposer:
     def _changed(self, box: Box, stakes: "_Stakes") -> Iterator[Box]:
         """With a condition more, fewer or other, judged as if the line were not on the card."""
         yield from (child for _, child in stakes.children(box, _CHILDREN))
+        yield from ((part,) for part in box)
         for looser in self.space.loosened(box):
             yield from filter(None, [looser])
             own = [feature for feature, _ in set(box) - set(looser)]

@@ -86,7 +86,8 @@ class LineSearch:
         bills = self.tolls.of(boxes) if self.tolls else None
         charge = max(self.charge, _WORTH * fit.loss / len(fit.weights))
         measures = sizes.astype(int), charge * reading, signs, bills
-        return boxes, Pool(design, len(self.fixed), *measures, fit, curvatures)
+        parts = _parts({box: place for place, box in enumerate(boxes, len(self.fixed))})
+        return boxes, Pool(design, len(self.fixed), *measures, fit, curvatures, parts)
 
     def _sign(self, box: Box) -> int | None:
         """The sign that `monotone` demands of a line's points: 0 for any, and None for no line."""
@@ -95,3 +96,13 @@ class LineSearch:
             return 0
         up, down = (space.permits(box, action) for action in self.rising)
         return up - down if up or down else None
+
+
+def _parts(places: dict[Box, int]) -> dict[int, list[list[int]]]:
+    parts: dict[int, list[list[int]]] = {}
+    for box, place in places.items():
+        for at in range(len(box) if len(box) > 2 else len(box) - 1):
+            pair = box[at : at + 1], box[:at] + box[at + 1 :]
+            if pair[0] in places and pair[1] in places:
+                parts.setdefault(place, []).append([places[part] for part in pair])
+    return parts

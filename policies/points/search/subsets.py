@@ -27,6 +27,7 @@ class Pool:
     `design` is lines by rows. A line takes up its `sizes` of the card, costs `charges`, and keeps
     to its `signs` unless that is 0. `bills` gives, for some lines, what their tests would lose: a
     row for dropping each and then none, and a column for adding each candidate and then none.
+    `parts` has, for a line of several conditions, the pairs of lines that it can be cut into.
     """
 
     design: Array
@@ -37,6 +38,7 @@ class Pool:
     bills: Bills | None
     fit: Regression
     curvatures: Array
+    parts: dict[int, list[list[int]]] = attrs.Factory(dict)
     _products: dict[int, Floats] = attrs.field(factory=dict, init=False)
 
     @cached_property
@@ -122,9 +124,7 @@ class Subset:
                 break
             kept = [line for place, line in enumerate(self.lines) if place != out]
             moved = Subset(self.pool, kept + [int(new)] * int(new < len(self.pool.sizes)))
-            free = slice(self.pool.fixed, None)
-            signed = (moved.weights * self.pool.signs[moved.lines])[:, free].min(initial=0) >= 0
-            if signed and moved.value > self.value + floor:  # the merit may be rounding noise
+            if moved._betters(self, floor):  # the merit may be rounding noise
                 return moved
             merits[out, new] = -np.inf
         return None
@@ -161,9 +161,24 @@ class Subset:
             subset = subset._moved(merits, -np.inf) or Subset(self.pool, subset.lines[:-1])
         return subset
 
+    def split(self) -> "Subset":
+        """With any line in two parts where that gains, which no single swap can do."""
+        subset = self
+        for line in self.lines:
+            for parts in self.pool.parts.get(line, ()):
+                if line in subset.lines and not set(parts) & set(subset.lines):
+                    trial = Subset(self.pool, [n for n in subset.lines if n != line] + parts)
+                    if trial.size <= subset.size and trial._betters(subset, _NOISE):
+                        subset = trial
+        return subset
+
+    def _betters(self, other: "Subset", margin: float) -> bool:
+        signs = (self.weights * self.pool.signs[self.lines])[:, self.pool.fixed :]
+        return bool(signs.min(initial=0) >= 0 and self.value > other.value + margin)
+
     def settled(self, size: int) -> "Subset":
         """The best within `size` that is found by growing a little past it, and shrinking back."""
-        best = self.shrunk(size).swapped().grown(size)
+        best = self.shrunk(size).split().swapped().grown(size).split()
         for _ in range(_EXCHANGES):
             trial = best.grown(size + _OVERSHOOT).shrunk(size).swapped().grown(size)
             if trial.value <= best.value + _NOISE:
