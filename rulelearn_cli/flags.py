@@ -123,9 +123,10 @@ class ShowFlags(Flags):
 class PredictFlags(Flags):
     """Write the table as CSV with a prediction for each row, and its rule or total."""
 
-    order = f"model data output proba {READING}"
+    order = f"model data output proba explain {READING}"
     data: str = Argument(..., metavar="DATA", help=_TABLE)
     proba: bool = Option(False, "--proba", help="Add each class's probability.")
+    explain: bool = Option(False, "--explain", help="Add the reason for each decision.")
 
 
 class EvaluateFlags(Flags):

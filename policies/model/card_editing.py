@@ -13,7 +13,7 @@ from rulelearn import InputError, Scorecard
 from rulelearn.base import Label, quoted, warn
 from rulelearn.notation.cards.parser import WrittenCard, reach_of
 from rulelearn.scorecards import Cutoffs, Losses
-from rulelearn.scorecards.calibration import calibrated
+from rulelearn.scorecards.calibration import calibrated, with_cutoffs
 
 
 def direction(
@@ -58,6 +58,8 @@ def completed(
     if weighed and not (card.calibrated and losses):
         raise InputError(f"{source}: {_lack(card, matrix)}")
     card = attrs.evolve(card, cutoffs=written.cutoffs, losses=losses)
+    if weighed and not (card.by_class or card.amounts):
+        card = with_cutoffs(card)
     if old and (
         card == old or (not old.losses and not weighed and attrs.evolve(card, losses=None) == old)
     ):

@@ -17,6 +17,8 @@ from rulelearn import Cases
 from rulelearn.base import Floats, Label, Mask, checks, listing
 from rulelearn.notation.cards.reasons import totals_in_words
 from rulelearn.notation.printer import print_rules
+from rulelearn.notation.reasons import lacking
+from rulelearn.scorecards.cells import tested
 
 
 @attrs.frozen
@@ -298,7 +300,9 @@ class Consultation:
 
     def _rule(self, so_far: bool) -> str | None:
         if card := self._fitted.card:
-            return totals_in_words(card, card.totals(self._case)[0], so_far=so_far)
+            text = totals_in_words(card, card.totals(self._case)[0], so_far=so_far)
+            blank = [name for name in tested(card.lines) if self.values.get(name) is None]
+            return f"{text}; {lacking(blank)}, which scores as the card says" if blank else text
         rules = self._fitted.rule_set
         return print_rules(rules)[rules.decide(self._case)[0]].statement if rules else None
 

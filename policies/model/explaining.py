@@ -20,7 +20,7 @@ def explanation(fitted: Fitted, X: Any) -> pd.DataFrame:
     cases = encoded(fitted, frame)
     columns = {
         "prediction": as_labels(fitted.actions, used=fitted.model.predict(cases)),
-        "reason": _reasons(fitted, cases) if len(cases) else [],
+        "reason": reasons(fitted, cases),
     }
     return pd.DataFrame(columns | grounds(fitted, cases), index=frame.index)
 
@@ -35,8 +35,10 @@ def grounds(fitted: Fitted, cases: Cases) -> dict[str, Array]:
     return {"rule": deciders + 1, "rule_name": np.array(rules.names, dtype=object)[deciders]}
 
 
-def _reasons(fitted: Fitted, cases: Cases) -> Any:
+def reasons(fitted: Fitted, cases: Cases) -> Any:
     """The model's own `reasons`, or else its rules or lines, or else its probabilities."""
+    if not len(cases):
+        return []
     if own := getattr(fitted.model, "reasons", None):
         return list(own(cases))
     if fitted.rule_set:

@@ -1,7 +1,7 @@
 """What a gap scores, in columns where the training rows say too little."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import attrs
 import numpy as np
@@ -14,6 +14,7 @@ from policies.points.terms import Terms
 from policies.points.writing import measured
 from rulelearn import Line, Scorecard
 from rulelearn.base import Mask
+from rulelearn.scorecards import MOST_POINTS
 from rulelearn.scorecards.cells import failures, tested
 
 _ROWS = 3_000
@@ -48,7 +49,22 @@ def with_scored_gaps(
     )
     if lines == card.lines:
         return card
-    return measured(card.with_lines(lines), terms, cases, evidence.real)
+    return measured(card.with_lines(_joined(lines)), terms, cases, evidence.real)
+
+
+def _joined(lines: Iterable[Line]) -> list[Line]:
+    """Lines that differed only in their gaps may now be the same, and are added up."""
+    kept: dict[object, Line] = {}
+    for line in lines:
+        key: object = frozenset(line.conditions)
+        if key in kept:
+            points = np.add(kept[key].points, line.points)
+            if line.locked or kept[key].locked or np.abs(points).max() > MOST_POINTS:
+                key = object()
+            else:
+                line = attrs.evolve(kept[key], points=points)
+        kept[key] = line
+    return [line for line in kept.values() if line.locked or any(line.points)]
 
 
 def _flagged(line: Line, names: Collection[str], or_missing: bool) -> Line:

@@ -21,7 +21,7 @@ from rulelearn import Rule, Vocabulary
 from rulelearn.base import Label, checks, plain, warn
 from rulelearn.scorecards import MOST_CONDITIONS
 
-_MOST_ROWS = 100_000
+_MOST_ROWS = 50_000
 
 
 @attrs.frozen(kw_only=True)

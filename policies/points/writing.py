@@ -15,6 +15,8 @@ from rulelearn.base import Floats
 from rulelearn.data import Cases
 from rulelearn.scorecards.calibration import calibrated, with_cutoffs
 
+_NEARLY_ALL = 0.8
+
 
 def written(terms: Terms, table: Table, evidence: Evidence, found: Lines) -> Scorecard:
     """The locked lines, and then the others from the most points down."""
@@ -33,7 +35,7 @@ def written(terms: Terms, table: Table, evidence: Evidence, found: Lines) -> Sco
     for box, own in zip(found.boxes, points[len(locked) :], strict=True):
         if own.any():
             name = names.get(box)
-            if len(own) == 1 and own[0] < 0 and not name and (other := _opposite(box, table)):
+            if len(own) == 1 and not name and (other := _plainer(box, own[0], table)):
                 box, own = other, -own
             lines.append(Line(space.conditions(box), own, name=name))
     lines.sort(key=lambda line: (int(np.argmax(line.points)), -max(line.points)))
@@ -41,10 +43,10 @@ def written(terms: Terms, table: Table, evidence: Evidence, found: Lines) -> Sco
     return measured(terms.blank.with_lines(lines), terms, table.problem.cases, evidence.real)
 
 
-def _opposite(box: Box, table: Table) -> Box | None:
-    """One condition that holds just where another fails, if the card may have it.
+def _plainer(box: Box, points: int, table: Table) -> Box | None:
+    """The opposite of a lone condition, if the card may have it and it makes a better reason.
 
-    Points against a case make a plainer reason than a credit that it did not earn.
+    Points against a case are plainer than a credit that it missed, unless nearly all get them.
     """
     (place, mask), space, sample = box[0], table.settings.space, table.sample
     feature, column = space.feature_set.features[place], sample.columns[place]
@@ -55,6 +57,9 @@ def _opposite(box: Box, table: Table) -> Box | None:
         other |= 1 << GAP
     opposite = ((place, other),)
     cases = sample.cases @ (np.uint64(other) >> column.astype(np.uint64) & np.uint64(1))
+    share = cases / sample.cases.sum()
+    if (points < 0) != ((share if points < 0 else 1 - share) <= _NEARLY_ALL):
+        return None
     allowed = space.feature_set.or_missing or not other >> GAP & 1
     (size, reading), (_, other_reading) = space.measures(box), space.measures(opposite)
     plain = size == 1 and other_reading <= reading

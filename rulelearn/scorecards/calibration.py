@@ -24,7 +24,10 @@ def calibrated(card: Scorecard, totals: Codes, counts: Floats) -> Scorecard:
     places = totals[:, 0] - low
     hits, cases = (np.bincount(places, one).astype(float) for one in (hits, counts.sum(axis=1)))
     risks = _smooth(hits, cases) if len(card.classes) > 1 else np.ones(len(cases))
-    table = RiskTable(*merged(np.arange(low, high + 1), list(map(_rounded, risks))))
+    listed = np.union1d(totals, [total for total in _sums(card) if low <= total <= high]).astype(
+        int
+    )
+    table = RiskTable(*merged(listed, list(map(_rounded, risks[listed - low]))))
     return attrs.evolve(card, risks=table)
 
 
@@ -35,6 +38,14 @@ def with_cutoffs(card: Scorecard) -> Scorecard:
     actions = attrs.evolve(card, cutoffs=None).decide(totals[:, None])
     changes, codes = merged(totals, actions)
     return attrs.evolve(card, cutoffs=Cutoffs(changes, [card.actions[code] for code in codes]))
+
+
+def _sums(card: Scorecard) -> set[int]:
+    """The totals that some of its lines add up to. No other needs a row in the table."""
+    sums = {0}
+    for points in card.points[:, 0].tolist():
+        sums |= {total + points for total in sums}
+    return sums
 
 
 def _rounded(risk: float) -> float:

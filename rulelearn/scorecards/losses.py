@@ -49,6 +49,8 @@ class Losses:
         shapes = {np.shape(table) for table in (self.fixed, *self.rates)}
         if len(shapes) > 1 or not len(self.columns) == len(self.rates) == len(self.typical):
             raise InputError("each column of losses needs a typical amount and a table of rates")
+        if not all(np.isfinite(part).all() for part in (self.fixed, self.rates, self.typical)):
+            raise InputError("losses and typical amounts must be finite numbers")
 
     @property
     def flat(self) -> bool:

@@ -62,14 +62,15 @@ class Cutoffs:
         _check(self.starts, self.actions, "actions")
 
     def __str__(self) -> str:
-        """As in `Total 6 or more: refuse.  3 to 5: review.  Under 3: accept.`"""
-        if not self.starts:
-            return f"Any total: {quoted(self.actions[0])}."
-        parts = [
-            f"{range_in_words(self.starts, place).capitalize()}: {quoted(action)}."
-            for place, action in enumerate(self.actions)
-        ]
-        return "Total " + "  ".join(reversed(parts))
+        return "  ".join(self.sentences)
+
+    @property
+    def sentences(self) -> list[str]:
+        """One for each range, from the highest."""
+        ranges = [range_in_words(self.starts, place) for place in range(len(self.actions))]
+        ranges[-1] = f"total {ranges[-1]}" if self.starts else "any total"
+        pairs = zip(ranges, self.actions, strict=True)
+        return [f"{totals.capitalize()}: {quoted(action)}." for totals, action in pairs][::-1]
 
     def places(self, totals: Codes) -> Codes:
         """The position of the range that each total lies in.

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from policies.model import storage
-from policies.model.explaining import grounds
+from policies.model.explaining import grounds, reasons
 from policies.model.fitted import Fitted
 from policies.model.inputs import as_cases, as_labels
 from rulelearn.base import replacing
@@ -33,20 +33,22 @@ def run(flags: PredictFlags) -> None:
             empty, count = tables.empty_columns(chunk, empty), count + len(chunk)
             cases = tables.completed(chunk, fitted, needed)
             with warnings.catch_warnings(record=True) as caught:
-                added = pd.DataFrame(_answers(fitted, cases, flags.proba), index=chunk.index)
+                added = pd.DataFrame(_answers(fitted, cases, flags), index=chunk.index)
             _warn_once(caught, warned)
             kept = written.rename(columns={name: f"{name} (input)" for name in added})
             write_csv(pd.concat([kept, added], axis=1), file, header=number == 0)
     tables.warn_of_empty(empty, count, flags.data)
 
 
-def _answers(fitted: Fitted, chunk: pd.DataFrame, proba: bool) -> dict[str, Any]:
+def _answers(fitted: Fitted, chunk: pd.DataFrame, flags: PredictFlags) -> dict[str, Any]:
     cases = as_cases(fitted, chunk)
     answers = {"prediction": as_labels(fitted.actions, used=fitted.model.predict(cases))}
     answers |= grounds(fitted, cases)
     if fitted.rule_set and not any(fitted.rule_set.names):
         del answers["rule_name"]
-    if proba:
+    if flags.explain:
+        answers["reason"] = reasons(fitted, cases)
+    if flags.proba:
         shares = zip(fitted.sorted_classes, fitted.proba(cases).T, strict=True)
         answers |= {f"p({label})": share for label, share in shares}
     return answers

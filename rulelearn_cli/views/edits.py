@@ -7,9 +7,10 @@ import numpy as np
 
 from evaluators import Outcome, Problem
 from policies.model.fitted import Fitted
-from rulelearn import Condition, Rule, RuleSet
+from rulelearn import Condition, Rule, RuleSet, Scorecard
 from rulelearn.base import quoted
 from rulelearn.rules.subsumption import Finding, review
+from rulelearn.scorecards.calibration import with_cutoffs
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.views.models import rule_lines
 
@@ -53,8 +54,11 @@ class RuleEdit:
         ]
 
     def remarks(self) -> list[str]:
-        if self.edited.card:
-            return [f"No case can meet all the conditions of line {f.rule}." for f in self.findings]
+        if card := self.edited.card:
+            lines = [
+                f"No case can meet all the conditions of line {f.rule}." for f in self.findings
+            ]
+            return [*lines, *_cheaper_cutoffs(card)]
         return list(map(str, self.findings)) or ["No rule is unreachable or subsumed."]
 
     def table(self) -> TextTable:
@@ -78,6 +82,13 @@ class RuleEdit:
             "rules": self.edited.rule_table().to_dict("records"),
             "findings": [attrs.asdict(finding) for finding in self.findings],
         }
+
+
+def _cheaper_cutoffs(card: Scorecard) -> list[str]:
+    if not (card.cutoffs and card.risks and card.losses) or card.losses.columns:
+        return []
+    best = with_cutoffs(card).cutoffs
+    return [f"At these risks, the costs would set other cut-offs. {best}"] * (best != card.cutoffs)
 
 
 def _findings(fitted: Fitted) -> tuple[Finding, ...]:

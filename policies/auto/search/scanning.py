@@ -124,7 +124,8 @@ def scan(
                 for place in range(len(sums)):
                     if mask >> np.uint64(place) & ONE:
                         part += sums[place]
-                best = _either(best, terms, mask, part, 0j if mask == _GAP else gaps, 1.0)
+                if part.imag > 0:  # or else `or missing` would stand for the gaps alone
+                    best = _either(best, terms, mask, part, 0j if mask == _GAP else gaps, 1.0)
         if ordered[feature]:
             best = _thresholds(best, terms, sums, gaps)
         else:

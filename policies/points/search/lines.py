@@ -38,6 +38,7 @@ class LineSearch:
     tolls: Tolls | None
     rising: tuple[int, int]  # the actions that a higher and a lower score lead to
     guesses: tuple[Box, ...] = ()
+    _verdicts: dict[Box, bool] = attrs.field(factory=dict, init=False)
 
     def start(self) -> Lines:
         weights = np.zeros((len(self.targets.counts), len(self.fixed)))
@@ -68,19 +69,11 @@ class LineSearch:
         tolls = self.tolls.by_feature(held.boxes) if self.tolls else np.zeros(features)
         lines = [*[None] * len(self.fixed), *held.boxes]
         proposed = [*held.boxes, *self.guesses, *self.proposer.boxes(lines, fit, curvatures, tolls)]
-        covers = {}  # the shortest box for each set of rows
-        for box in dict.fromkeys(proposed):
-            if self._sign(box) is not None and 0 < space.measures(box)[0] <= space.longest:
-                covers[box] = sample.cover(box)
-        bits = np.array(list(covers.values()), np.uint64).reshape(-1, len(sample.everyone))
-        inside = np.unpackbits(
-            bits.view(np.uint8), axis=1, count=len(sample.bins), bitorder="little"
-        )
-        real = np.count_nonzero(sample.cases)
-        enough = inside[:, :real] @ sample.cases[:real] >= self.least
-        boxes = [box for box, kept in zip(covers, enough, strict=True) if kept]
+        boxes = list(filter(self._allowed, dict.fromkeys(proposed)))
         design = np.empty((len(self.fixed) + len(boxes), len(sample.bins)), np.float32)
-        design[: len(self.fixed)], design[len(self.fixed) :] = self.fixed, inside[enough]
+        design[: len(self.fixed)] = self.fixed
+        for row, box in zip(design[len(self.fixed) :], boxes, strict=True):
+            row[:] = self._inside(box)
         sizes, reading = np.array([*[(0, 0)] * len(self.fixed), *map(space.measures, boxes)]).T
         signs = np.array([*self.signs, *map(self._sign, boxes)])
         bills = self.tolls.of(boxes) if self.tolls else None
@@ -88,6 +81,19 @@ class LineSearch:
         measures = sizes.astype(int), charge * reading, signs, bills
         parts = _parts({box: place for place, box in enumerate(boxes, len(self.fixed))})
         return boxes, Pool(design, len(self.fixed), *measures, fit, curvatures, parts)
+
+    def _inside(self, box: Box) -> Array:
+        sample = self.proposer.sample
+        return np.unpackbits(
+            sample.cover(box).view(np.uint8), count=len(sample.bins), bitorder="little"
+        )
+
+    def _allowed(self, box: Box) -> bool:
+        if box not in self._verdicts:
+            space, cases = self.proposer.space, self.proposer.sample.cases
+            fits = self._sign(box) is not None and 0 < space.measures(box)[0] <= space.longest
+            self._verdicts[box] = fits and bool(cases @ self._inside(box) >= self.least)
+        return self._verdicts[box]
 
     def _sign(self, box: Box) -> int | None:
         """The sign that `monotone` demands of a line's points: 0 for any, and None for no line."""

@@ -157,12 +157,7 @@ def card_gaps_in_words(card: Scorecard) -> str:
 
 def cutoffs_in_words(card: Scorecard) -> list[str]:
     """A sentence for each range of the cut-offs, from the highest."""
-    if card.cutoffs is None:
-        return []
-    starts, actions = card.cutoffs.starts, card.cutoffs.actions
-    ranges = [range_in_words(starts, place) for place in range(len(actions))]
-    ranges[-1] = f"total {ranges[-1]}" if starts else "any total"
-    return [f"{r.capitalize()}: {quoted(a)}." for r, a in zip(ranges, actions, strict=True)][::-1]
+    return card.cutoffs.sentences if card.cutoffs else []
 
 
 def decision_in_words(card: Scorecard) -> list[str]:

@@ -267,3 +267,17 @@ def test_tiny_tables(rows):
     model = fit(None, X[:rows], labels)
     assert model.predict_proba(NEW[:3]).sum(axis=1) == pytest.approx(1)
     assert rows < 7 or model.score(X[:rows], labels) == 1
+
+
+def test_a_line_is_turned_round_unless_nearly_all_would_score_it():
+    labels = np.where(X["e"] | (X["debt"] == 9), "ok", "bad")
+    card = fit(None, y=labels, size=2, max_conditions=1, toward="bad", gaps="fail").model_
+    signs = {line.premise: np.sign(line.points[0]) for line in card.lines}
+    assert signs == {"e = false": 1, "debt > 8": -1}
+
+
+def test_lines_that_differ_only_in_a_few_gaps_are_joined():
+    debt = X["debt"].mask(np.arange(len(X)) < 9)[:200]
+    labels = np.where((debt > 5) | (np.arange(200) < 4), "bad", "ok")
+    lines = fit(X=debt.to_frame(), y=labels, size=6).model_.lines
+    assert len({line.conditions for line in lines}) == len(lines)

@@ -66,6 +66,23 @@ def test_an_edit_is_scored_and_saved(cli):
     assert "+1  open_loans > 6" in cli("show", "new.json").stdout
 
 
+def test_cutoffs_that_the_risks_do_not_bear_out_are_remarked_on_or_set_anew(cli):
+    """A review costs 1, so it pays between risks of 1/10 and 1/2."""
+    lines = "More points lead to bad\n+4 age > 35\n+1 times_late >= 1\n"
+    risks = "Risk under 1: 5%\nRisk 1 to 4: 30%\nRisk 5 or more: 80%\n"
+    best = "Total 5 or more: refuse.  1 to 4: review.  Under 1: accept."
+    for cutoffs, remarks in (("Total 4 or more: refuse. Under 4: accept.\n", True), ("", False)):
+        Path("edit.txt").write_text(lines + cutoffs + risks)
+        said = cli("evaluate", "card.json", "cases.csv", "--rules", "edit.txt").stdout
+        assert best in said
+        assert ("the costs would set other cut-offs" in said) == remarks
+
+
+def test_predict_gives_reasons(cli):
+    found = pd.read_csv(io.StringIO(cli("predict", "card.json", "cases.csv", "--explain").stdout))
+    assert found["reason"][1] == "total 7: utilisation > 0.5 (+4); times_late >= 1 (+3)"
+
+
 def test_a_rule_policy_refuses_lines(cli):
     Path("start.txt").write_text("+4 age > 35")
     refused = cli("fit", "cases.csv", "--target", "state", "--start", "start.txt", status=2)
