@@ -41,7 +41,8 @@ class _Path:
     search: LineSearch
     _stages: list[Lines] = attrs.field(factory=list, init=False)
 
-    def at(self, limit: int) -> Lines:
+    def at(self, limit: int, *, polished: bool) -> Lines:
+        """`polished` adds a pass at that size, which pays where a card cannot grow instead."""
         if not self._stages:
             self._stages.append(self.search.start())
         sizes = [size for size in _STAGES if size <= limit]
@@ -50,7 +51,7 @@ class _Path:
         lines = self._stages[len(sizes)]
         if limit not in sizes:
             lines = self.search.improved(lines, limit)
-        return self.search.improved(lines, limit)
+        return self.search.improved(lines, limit) if polished else lines
 
 
 def fit_card(bias: Any, rng: np.random.Generator, context: Context) -> Fit:
@@ -67,7 +68,8 @@ def fit_card(bias: Any, rng: np.random.Generator, context: Context) -> Fit:
     evidence, key = kept[imitating], (imitating, bias.thrift)
     if key not in kept:
         kept[key] = _Path(_search(terms, table, evidence, bias.thrift))
-    card = written(terms, table, evidence, kept[key].at(bias.limit))
+    lines = kept[key].at(bias.limit, polished=bias.size is not None or bool(context.hidden))
+    card = written(terms, table, evidence, lines)
     if bias.or_missing and (context.final or context.hidden):
         card = with_scored_gaps(card, terms, table, evidence, priced=bool(context.hidden))
     if context.final or context.hidden:
