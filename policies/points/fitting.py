@@ -42,7 +42,7 @@ class _Path:
     _stages: list[Lines] = attrs.field(factory=list, init=False)
 
     def at(self, limit: int, *, polished: bool) -> Lines:
-        """`polished` adds a pass at that size, which pays where a card cannot grow instead."""
+        """`polished` adds a pass at that size, which pays unless a two-class card can still grow."""
         if not self._stages:
             self._stages.append(self.search.start())
         sizes = [size for size in _STAGES if size <= limit]
@@ -68,8 +68,8 @@ def fit_card(bias: Any, rng: np.random.Generator, context: Context) -> Fit:
     evidence, key = kept[imitating], (imitating, bias.thrift)
     if key not in kept:
         kept[key] = _Path(_search(terms, table, evidence, bias.thrift))
-    lines = kept[key].at(bias.limit, polished=bias.size is not None or bool(context.hidden))
-    card = written(terms, table, evidence, lines)
+    polished = bias.size is not None or context.hidden > 0 or len(table.problem.classes) > 2
+    card = written(terms, table, evidence, kept[key].at(bias.limit, polished=polished))
     if bias.or_missing and (context.final or context.hidden):
         card = with_scored_gaps(card, terms, table, evidence, priced=bool(context.hidden))
     if context.final or context.hidden:

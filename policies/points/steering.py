@@ -13,7 +13,7 @@ from policies.points.learner import CardBias
 
 _LIMITS = (3, 6, 10, 15, 20, 30, 40, 60, 80)
 _PAGE = 30  # conditions; with many classes, three for each
-_SHORT = 10  # conditions, up to which one round that does not pay is no reason to stop
+_SHORT = 10  # conditions, past which a two-class card stops at the first round that does not pay
 _THRIFT, _THRIFTS = 3.0, 5  # the factor from one round to the next, and the most rounds
 _SIGNAL = 3.0  # standard errors
 _WORTH = 0.002  # the share of the cost that a condition must save, with two classes
@@ -60,7 +60,7 @@ def _longer(path: Sequence[Round], best: Round) -> CardBias | None:
     bias = path[-1].bias
     most = max(_PAGE, 3 * len(best.outcome.classes))
     limit = next((limit for limit in _LIMITS if bias.limit < limit <= most), None)
-    tries = 2 if bias.limit <= _SHORT else 1
+    tries = 2 if bias.limit <= _SHORT or len(best.outcome.classes) > 2 else 1
     if bias.size is not None or limit is None or best not in path[-tries:]:
         return None
     idle = len(path) > 1 and (path[-1].size or 0) <= (path[-2].size or 0)
