@@ -42,7 +42,7 @@ class _Path:
     _stages: list[Lines] = attrs.field(factory=list, init=False)
 
     def at(self, limit: int, *, polished: bool) -> Lines:
-        """`polished` adds a pass at that size, which pays unless a two-class card can still grow."""
+        """`polished` adds a pass at that size, which a growing two-class card can spare."""
         if not self._stages:
             self._stages.append(self.search.start())
         sizes = [size for size in _STAGES if size <= limit]

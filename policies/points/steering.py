@@ -13,7 +13,7 @@ from policies.points.learner import CardBias
 
 _LIMITS = (3, 6, 10, 15, 20, 30, 40, 60, 80)
 _PAGE = 30  # conditions; with many classes, three for each
-_SHORT = 10  # conditions, past which a two-class card stops at the first round that does not pay
+_SHORT = 10  # conditions, past which a two-class card stops at one round that does not pay
 _THRIFT, _THRIFTS = 3.0, 5  # the factor from one round to the next, and the most rounds
 _SIGNAL = 3.0  # standard errors
 _WORTH = 0.002  # the share of the cost that a condition must save, with two classes
