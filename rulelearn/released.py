@@ -76,6 +76,10 @@ def forwarding(module: str, otherwise: Callable[[str], Any] | None = None) -> Ca
     return find
 
 
+# As an attrs field's metadata: a model file leaves the field out while it has its default.
+OPTIONAL = {"optional": True}
+
+
 def with_later_fields(cls: T) -> T:
     """Let an attrs class load pickles that lack some of its fields, which get their defaults."""
     restore = cls.__setstate__  # type: ignore[attr-defined]

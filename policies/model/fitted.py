@@ -50,7 +50,7 @@ class Fitted:
     reason: str
     was_edited: bool = False  # so `training` is of the rows given with the edit
     certificate: Certificate | None = None
-    estimate: ExpectedCost | None = None
+    estimate: ExpectedCost | None = attrs.field(default=None, metadata=released.OPTIONAL)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "schema", self.schema.carrying(getattr(self.model, "amounts", ())))

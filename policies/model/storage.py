@@ -13,11 +13,11 @@ from cattrs.strategies import configure_union_passthrough
 
 from evaluators import Costs, Model, Offer, Per, Price
 from policies.model.fitted import Fitted
-from policies.model.summary import CardFigures, Summary
+from policies.model.summary import CardFigures
 from policies.testcost.adaptive.model.mixture import Mixture
 from policies.testcost.bayes.naive import NaiveBayes
 from policies.testcost.trees.tree import Tree
-from rulelearn import Cases, Condition, InputError, Line, Rule, RuleSet, Scorecard
+from rulelearn import Cases, Condition, InputError, RuleSet, Scorecard, released
 from rulelearn.base import StrPath, listing, write_text
 from rulelearn.base.limits import MAX_MODEL_BYTES, MAX_MODEL_NESTING
 from rulelearn.data import Schema
@@ -198,18 +198,18 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook_func(lambda kind: kind is Model, _model)
     write = make_dict_unstructure_fn(Schema, converter, amounts=override(omit=True))
     converter.register_unstructure_hook(Schema, write)  # a `Fitted` works them out
-    later = {
-        Rule: "name",
-        Line: "name",
-        RuleSet: "default_name",
-        Summary: "card",
-        Fitted: "estimate",
-    }
-    for owner, field in later.items():
-        optional: dict[str, Any] = {field: override(omit_if_default=True)}
-        write = make_dict_unstructure_fn(owner, converter, **optional)
-        converter.register_unstructure_hook(owner, write)
+    converter.register_unstructure_hook_factory(_optional_fields, _leaving_out_defaults)
     return converter
+
+
+def _optional_fields(kind: Any) -> Any:
+    fields = attrs.fields(kind) if isinstance(kind, type) and attrs.has(kind) else ()
+    return [field.name for field in fields if field.metadata == released.OPTIONAL]
+
+
+def _leaving_out_defaults(kind: Any, converter: cattrs.Converter) -> Any:
+    optional: dict[str, Any] = dict.fromkeys(_optional_fields(kind), override(omit_if_default=True))
+    return make_dict_unstructure_fn(kind, converter, **optional)
 
 
 def _strictly(value: Any, kind: type) -> Any:

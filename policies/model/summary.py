@@ -57,7 +57,7 @@ class Summary:
     baseline_action: Label
     baseline_cost: float
     rules: tuple[RuleFigures, ...] = ()
-    card: CardFigures | None = None
+    card: CardFigures | None = attrs.field(default=None, metadata=released.OPTIONAL)
 
 
 def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:

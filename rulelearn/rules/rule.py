@@ -58,7 +58,9 @@ class Rule:
     action: Label = attrs.field(converter=plain)
     certainty: float = attrs.field(default=1.0, converter=float)
     locked: bool = False
-    name: str | None = attrs.field(default=None, converter=plain, validator=valid_name)
+    name: str | None = attrs.field(
+        default=None, converter=plain, validator=valid_name, metadata=released.OPTIONAL
+    )
 
     def __str__(self) -> str:
         return titled(self.name, f"IF {self.premise} THEN {quoted(self.action)}")

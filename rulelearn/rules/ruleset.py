@@ -79,7 +79,9 @@ class RuleSet:
     counts: tuple[tuple[float, ...], ...] = attrs.field(
         default=(), converter=_rows, repr=False, eq=False
     )
-    default_name: str | None = attrs.field(default=None, converter=plain, validator=valid_name)
+    default_name: str | None = attrs.field(
+        default=None, converter=plain, validator=valid_name, metadata=released.OPTIONAL
+    )
 
     def __attrs_post_init__(self) -> None:
         spell = lru_cache(typed=True)(self._spell)

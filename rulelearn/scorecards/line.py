@@ -5,6 +5,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from rulelearn import released
 from rulelearn.base import InputError, Mask, checks, plain
 from rulelearn.data import Cases
 from rulelearn.rules.conditions import Condition, conjunction
@@ -49,7 +50,9 @@ class Line:
     conditions: tuple[Condition, ...] = attrs.field(converter=checks.as_tuple)
     points: tuple[int, ...] = attrs.field(converter=_points)
     locked: bool = False
-    name: str | None = attrs.field(default=None, converter=plain, validator=valid_name)
+    name: str | None = attrs.field(
+        default=None, converter=plain, validator=valid_name, metadata=released.OPTIONAL
+    )
 
     def __attrs_post_init__(self) -> None:
         if len(self.conditions) > MOST_CONDITIONS:

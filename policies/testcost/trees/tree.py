@@ -6,23 +6,28 @@ import attrs
 import numpy as np
 
 from evaluators import Offer
-from rulelearn import Cases, Condition, InputError, Rule, RuleSet
+from rulelearn import Cases, Condition, InputError, Rule, RuleSet, released
 from rulelearn.base import Array, Codes, Floats, Label, Mask, checks, quoted
 from rulelearn.notation.reasons import lacking
 from rulelearn.rules.conditions import conjunction
 
 
+@released.with_later_fields
 @attrs.frozen
 class Node:
     """A place in a tree, reached from the node at position `parent` when `conditions` hold.
 
     `action` is a position in the tree's actions, and `counts` the training weight of each class.
+    `chances` are the classes' probabilities here, if the learner knows better than the counts.
     """
 
     parent: int
     conditions: tuple[Condition, ...] = attrs.field(converter=checks.as_tuple)
     action: int
     counts: tuple[float, ...] = attrs.field(converter=checks.as_tuple)
+    chances: tuple[float, ...] = attrs.field(
+        default=(), converter=checks.as_tuple, metadata=released.OPTIONAL
+    )
 
 
 @attrs.frozen
@@ -30,7 +35,8 @@ class Tree:
     """Nodes in a flat list: the root first, with parent -1, and every node after its parent.
 
     The children of a node test one attribute and exclude each other. A case goes down as far as
-    it can, and takes the action of the node where a gap or a value with no branch stops it.
+    it can, and takes the action of the node where a gap or a value with no branch stops it. If one
+    branch says `or missing`, a value that cannot be had goes on that way.
     """
 
     nodes: tuple[Node, ...] = attrs.field(converter=checks.as_tuple, repr=False)
@@ -47,9 +53,13 @@ class Tree:
                 raise InputError(f"node {place} takes an unknown action")
             if len(node.counts) != len(root.counts) or min(node.counts) < 0:
                 raise InputError(f"node {place} needs a count of at least 0 for each class")
+            if node.chances and not _are_chances(node.chances, len(root.counts)):
+                raise InputError(f"node {place} needs a chance for each class, adding up to 1")
         for place, children in enumerate(self._children):
             if len({c.attribute for n in children for c in self.nodes[n].conditions}) > 1:
                 raise InputError(f"the branches of node {place} test different attributes")
+            if sum(map(self._takes_gaps, children)) > 1:
+                raise InputError(f"only one branch of node {place} may take a gap")
 
     def __str__(self) -> str:
         """An outline, a line per node, with the action for a case that goes no further."""
@@ -83,10 +93,20 @@ class Tree:
         inner.sort(key=lambda place: (self._depths[place], -sum(self.nodes[place].counts)))
         return {n: self.nodes[self._children[n][0]].conditions[0].attribute for n in inner}
 
+    def _takes_gaps(self, place: int) -> bool:
+        return all(test.or_missing for test in self.nodes[place].conditions)
+
+    @cached_property
+    def _detours(self) -> dict[int, int]:
+        """For each question with a branch that says `or missing`, that branch."""
+        return {self.nodes[n].parent: n for n in range(1, len(self.nodes)) if self._takes_gaps(n)}
+
     @cached_property
     def _shares(self) -> Floats:
         counts = np.array([node.counts for node in self.nodes], dtype=float)
         smoothed = counts + counts[0] / counts[0].sum()
+        for place, node in enumerate(self.nodes):
+            smoothed[place] = node.chances or smoothed[place]
         return smoothed / smoothed.sum(axis=1, keepdims=True)
 
     @property
@@ -113,12 +133,17 @@ class Tree:
             path[:0], place = self.nodes[place].conditions, self.nodes[place].parent
         return path
 
-    def stops(self, cases: Cases) -> Codes:
-        """The position of the deepest node that each case reaches."""
+    def stops(self, cases: Cases, awaited: Mask | None = None) -> Codes:
+        """The position of the deepest node that each case reaches.
+
+        `awaited` is cases by attributes: gaps that can still be filled, so that the case waits.
+        """
         stops = np.zeros(len(cases), dtype=np.intp)
         reached = {0: np.arange(len(cases))}
         for place, name in self._tests.items():
             rows, attribute = reached.pop(place), cases.schema[name]
+            if awaited is not None:
+                rows = rows[~awaited[rows, cases.schema.index(name)]]
             column = cases.column(name)[rows]
             for child in self._children[place]:
                 holds = [test.test(attribute, column) for test in self.nodes[child].conditions]
@@ -130,17 +155,33 @@ class Tree:
         return np.array([node.action for node in self.nodes])[self.stops(cases)]
 
     def proba(self, cases: Cases) -> Floats:
-        """The class shares where each case stops, plus one imagined case spread as the prior."""
-        return self._shares[self.stops(cases)]
+        """The chances where each case stops: by default its counts, plus one case of the prior.
+
+        A gap that goes on tells nothing of the answer, so there it takes every branch by its share.
+        """
+        if not self._detours:
+            return self._shares[self.stops(cases)]
+        proba, reach = np.zeros((len(cases), self._shares.shape[1])), {0: np.ones(len(cases))}
+        for place, children in enumerate(self._children):
+            here = reach.pop(place)
+            sizes = np.array([sum(self.nodes[child].counts) + 1e-9 for child in children])
+            for child, share in zip(children, sizes / sizes.sum(), strict=True):
+                tests = self.nodes[child].conditions
+                gaps = cases.gaps(cases.schema.index(tests[0].attribute))
+                holds = np.all([test.holds(cases) for test in tests], axis=0)
+                reach[child] = here * np.where(gaps, share * (place in self._detours), holds)
+            left = np.maximum(here - sum(reach[child] for child in children), 0)
+            proba += left[:, None] * self._shares[place]
+        return proba
 
     def request(self, cases: Cases, offer: Offer) -> Mask:
         """The value that stops each case; in a batch, also the gaps tested anywhere below it.
 
         A batch fills from the top down while the budget lasts, and leaves out whatever lies
-        under a value that it cannot get.
+        under a value that it cannot get, unless the gap goes on that way.
         """
-        stops, order = self.stops(cases), np.zeros_like(offer.wanting)
-        passing: dict[int, Codes] = {}
+        stops, order = self.stops(cases, offer.available), np.zeros_like(offer.wanting)
+        passing: dict[int, Codes] = {}  # by node: the rows whose batch may lead to it
         for place, name in self._tests.items():
             column = cases.schema.index(name)
             rows = np.flatnonzero(stops == place)
@@ -148,12 +189,14 @@ class Tree:
             if not offer.batch:
                 order[rows, column] = True
                 continue
-            rows = np.concatenate([rows, passing.get(self.nodes[place].parent, rows[:0])])
+            rows = np.concatenate([rows, passing.get(place, rows[:0])])
             asking = rows[offer.available[rows, column] & ~order[rows, column]]
             if len(asking):
                 order[asking, column] = True
                 order[asking, column] = offer.rows(asking).fits(order[asking])
-            passing[place] = rows[order[rows, column] | cases.known[rows, column]]
+            answered = rows[order[rows, column] | cases.known[rows, column]]
+            for child in self._children[place]:
+                passing[child] = rows if self._detours.get(place) == child else answered
         return order
 
     def as_rules(self) -> RuleSet:
@@ -172,3 +215,7 @@ class Tree:
                 rules.append(Rule(path, self.actions[node.action], certainty))
             pending += [(n, path + self.nodes[n].conditions) for n in self._children[place]]
         return RuleSet(rules[::-1], self.actions[self.nodes[0].action], self.actions)
+
+
+def _are_chances(chances: tuple[float, ...], classes: int) -> bool:
+    return len(chances) == classes and min(chances) >= 0 and abs(sum(chances) - 1) < 0.01
