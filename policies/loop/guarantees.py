@@ -1,18 +1,29 @@
 """What a user can demand of a model: its size, the cases behind each part, and monotonicity."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
 
 import attrs
 import numpy as np
 
 from evaluators import Problem
 from evaluators.outcome import place_of
-from rulelearn import Condition, InputError, RuleSet, Scorecard
-from rulelearn.base import Label, find_label, plain, suggest
+from rulelearn import Cases, Condition, InputError, RuleSet, Scorecard
+from rulelearn.base import Codes, Label, find_label, plain, suggest
+from rulelearn.rules.conditions import conjunction
 
 Trends = tuple[tuple[str, Label], ...]  # an attribute, and the class that raising it leads to
 RISING, FALLING, UNTESTED = 1, -1, 0  # how a rule's conditions may answer to a rise
+
+
+class Branching(Protocol):
+    """What the guarantees read of a tree."""
+
+    @property
+    def size(self) -> int: ...
+    @property
+    def nodes(self) -> Sequence[Any]: ...
+    def stops(self, cases: Cases) -> Codes: ...
 
 
 def as_trends(given: Any) -> Trends:
@@ -34,6 +45,9 @@ class Guarantees:
     fit, and rules for the other class fail, while rules for any other action ignore it. That reads
     the conditions alone, so it holds for every possible case. On a scorecard, a line counts as a
     rule for the class that its points lead to.
+
+    A tree's size is its questions, and `min_cases` is asked of its leaves: the few cases that a gap
+    stops at a question are exempt. No tree with a question on a monotone attribute passes.
     """
 
     size: int | None = None
@@ -63,13 +77,30 @@ class Guarantees:
             own[place_of(label, classes, f"class, for monotone {name!r}")] = RISING
         return found
 
-    def breach(self, model: RuleSet | Scorecard, problem: Problem) -> str | None:
-        """The first way in which a list or a card falls short on these training rows, if any."""
+    def breach(self, model: RuleSet | Scorecard | Branching, problem: Problem) -> str | None:
+        """The first way in which a model falls short on these training rows, if any."""
+        if not isinstance(model, RuleSet | Scorecard):
+            return self._tree_breach(model, problem)
         if self.size is not None and model.size > self.size:
             return f"they have {model.size} conditions, and size is {self.size}"
         if isinstance(model, Scorecard):
             return self._card_breach(model, problem)
         return self._list_breach(model, problem)
+
+    def _tree_breach(self, tree: Branching, problem: Problem) -> str | None:
+        if self.size is not None and tree.size > self.size:
+            return f"it has {tree.size} questions, and size is {self.size}"
+        directions = self.directions(problem)
+        for test in (test for node in tree.nodes for test in node.conditions):
+            if test.attribute in directions:
+                return f"`{test}` is a branch of a tree, which cannot promise monotone"
+        if self.min_cases and tree.size:
+            cases = np.bincount(tree.stops(problem.cases), problem.mass, len(tree.nodes))
+            cases[[node.parent for node in tree.nodes[1:]]] = np.inf
+            for place in np.flatnonzero(cases < self.min_cases).tolist():
+                leaf = f"the leaf `{conjunction(tree.nodes[place].conditions)}`"
+                return f"{leaf} decides {cases[place]:g} cases, and min_cases is {self.min_cases}"
+        return None
 
     def _card_breach(self, card: Scorecard, problem: Problem) -> str | None:
         directions = self.directions(problem)
