@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from evaluators.costs import CostMatrix, Costs, Tariff
+from evaluators.costs.rows import refuse_unmatched
 from evaluators.outcome import Outcome, regrets
 from rulelearn import Bias, Cases, InputError, Rule, RuleSet
 from rulelearn.base import Codes, Floats, Label, Mask
@@ -90,7 +91,10 @@ class Problem:
         costs = Costs() if costs is None else costs
         data = encode_labelled(X, y, sample_weight, types=types, ignore=ignore)
         matrix = CostMatrix.of(costs, data.classes)
-        tariff = Tariff.of(costs.tests, data.cases.schema, delays=costs.delays)
+        target = getattr(y, "name", None)
+        tariff = Tariff.of(costs.tests, data.cases.schema, delays=costs.delays, target=target)
+        if tariff.conditional:
+            refuse_unmatched(costs.tests, data.cases)
         amounts = matrix.amounts(X)[data.kept]
         schema = data.cases.schema.carrying(matrix.columns)
         carried = {name: amounts[:, matrix.columns.index(name)] for name in schema.amounts}

@@ -49,6 +49,8 @@ MODULES = {
 NAMES = {
     "evaluators.comparison.Comparison": "evaluators:Comparison",
     "evaluators.comparison.compare": "evaluators:compare",
+    "evaluators.prices.Tariff": "evaluators.costs:Tariff",
+    "evaluators.prices.UNLIMITED": "evaluators.costs:UNLIMITED",
     "evaluators.contenders.Terms": "evaluators.comparison.contenders.protocols:TrialTerms",
     "policies.estimator.PolicyClassifier": "policies:PolicyClassifier",
     "policies.fitted.RuleFigures": "policies.model.summary:RuleFigures",

@@ -41,6 +41,7 @@ def consult(
 
     The model sees a value only after paying for it. The result has, for each case, the action code
     in `predictions`, the bill in `spent`, and in `rounds` the round that bought each value, or 0.
+    An order is priced by what was known when it was placed.
 
     Parameters
     ----------
@@ -120,9 +121,10 @@ def _run(
     while len(rows) and number != most:
         number += 1
         wanting, bought = hidden[rows] & tariff.for_sale, rounds[rows] > 0
-        offer = Offer(tariff, wanting, bought, purse - spent[rows], batch=number == most)
-        order, last = next_order(model, truth.take(rows).hide(hidden[rows]), offer)
-        spent[rows] += tariff.bill(order, bought)
+        cases = truth.take(rows).hide(hidden[rows])
+        offer = Offer(tariff, wanting, bought, purse - spent[rows], number == most).knowing(cases)
+        order, last = next_order(model, cases, offer)
+        spent[rows] += offer.bill(order)
         hidden[rows] &= ~order
         rounds[rows] += order * np.int16(number)
         rows = rows[order.any(axis=1) & ~last]

@@ -54,7 +54,7 @@ class Buying:
     nothing
         The outcome when nothing is bought.
     everything
-        The outcome when every gap that has a price is bought, whatever the budget.
+        The outcome when every gap that has a price is bought in one order, whatever the budget.
     ordered
         For each test that the model bought, the share of cases that had it.
     most_spent
@@ -96,7 +96,7 @@ def measure_buying(
     known = cases.hide(hidden)
     chosen = buy_back(model, cases, hidden, tariff, **terms)
     gaps = ~known.known & tariff.for_sale
-    full_bill = tariff.money(tariff.bill(gaps, np.zeros_like(gaps)))
+    full_bill = tariff.money(tariff.bill(gaps, np.zeros_like(gaps), known))
     shares = np.average(chosen.rounds > 0, axis=0, weights=problem.mass)
     busiest = np.argsort(-shares, kind="stable")
     return Buying(

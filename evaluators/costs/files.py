@@ -6,7 +6,7 @@ from typing import Any
 
 from evaluators.costs.errors import Entry, Per, repeated
 from evaluators.costs.moneytable import MoneyTable
-from evaluators.costs.prices import Price
+from evaluators.costs.prices import Price, clash
 from rulelearn import InputError
 from rulelearn.io.cells.labels import fold, merge, name_key
 from rulelearn.io.sources import Origin
@@ -35,8 +35,10 @@ _PRICE_COLUMNS = {
     "discounted_cost": ["discounted cost", "discounted price", "discounted", "discount price"],
     "group": ["group", "test group", "panel"],
     "delayed": ["delayed", "delay", "is delayed"],
+    "when": ["when", "if", "only when", "only if", "applies when", "applies if", "where"],
 }
 _PRICE_COLUMNS["attribute"] += ["attribute name", "test name", "feature name", "column name"]
+_PRICE_COLUMNS["when"] += ["condition", "conditions"]
 _DELAYED = {
     **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "x", "delayed", "wahr", "vrai"], True),
     **dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "immediate", "falsch", "faux"], False),
@@ -144,7 +146,7 @@ def _gridded(table: MoneyTable, truth: str | None) -> Numbered:
 
 
 def read_prices(source: Origin, **options: Any) -> list[Price]:
-    """Test prices, from attribute,cost and any of discounted_cost, group and delayed."""
+    """Test prices, from attribute,cost and any of discounted_cost, group, delayed and when."""
     table = MoneyTable.read(source, _PRICE_COLUMNS, options)
     table.require(["attribute", "cost"], "attribute,cost")
     written, discounts = table.texts("cost"), _optional(table.texts("discounted_cost"))
@@ -152,18 +154,22 @@ def read_prices(source: Origin, **options: Any) -> list[Price]:
     groups = _optional(table.texts("group"))
     groups = merge(groups, [1] * len(groups), (), keep_case=False)
     delays = _optional(table.texts("delayed"))
-    prices: dict[str, Price] = {}
+    whens = _optional(table.texts("when"))
+    prices, latest = [], dict[str, Price]()
     for row, name in enumerate(table.texts("attribute")):
         if not name or (cost := costs[row]) is None:
             raise table.error(row, "an attribute and its cost are needed; or delete the row")
         if "%" in written[row] + discounts[row]:
             raise table.error(row, "a price cannot be a percentage; give the amount")
-        if name in prices:
-            raise table.error(row, f"the price of {name!r} is repeated; keep one")
         if (delayed := _DELAYED.get(fold(delays[row] or "no"))) is None:
             raise table.error(row, f"delayed is {delays[row]!r}; write true or false")
+        origin = table.table.place(row) if any(whens) else ""
         try:
-            prices[name] = Price(name, cost, lower[row], groups[row] or None, delayed)
+            price = Price(name, cost, lower[row], groups[row], delayed, whens[row], origin=origin)
         except InputError as error:
             raise table.error(row, f"{error}; correct the row") from None
-    return list(prices.values())
+        if fault := clash(latest.get(name), price):
+            raise table.error(row, fault)
+        prices.append(price)
+        latest[name] = price
+    return prices

@@ -5,11 +5,12 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from evaluators.costs.prices import Tariff
-from rulelearn import Cases
+from evaluators.costs.tariff import Tariff
+from rulelearn import Cases, released
 from rulelearn.base import Codes, Floats, Mask
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class Offer:
     """The tests on sale to each case in one round, as a model's `request` receives them.
@@ -29,6 +30,9 @@ class Offer:
         What each case has left to spend, in the tariff's whole units.
     batch
         Whether this is the last round, so that all tests must be ordered at once.
+    possible
+        What is known of the values that prices depend on, as `knowing` sets it. Without it, each
+        such price is at its dearest.
 
     Examples
     --------
@@ -46,6 +50,7 @@ class Offer:
     bought: Mask
     purse: Codes
     batch: bool = False
+    possible: Mask | None = None
 
     @classmethod
     def opening(
@@ -66,12 +71,24 @@ class Offer:
         """
         wanting = ~cases.known & tariff.for_sale
         purse = np.full(len(cases), tariff.purse(budget))
-        return cls(tariff, wanting, np.zeros_like(wanting), purse, batch)
+        return cls(tariff, wanting, np.zeros_like(wanting), purse, batch).knowing(cases)
+
+    def knowing(self, cases: Cases) -> "Offer":
+        """The offer with the prices that depend on the case set by what is known.
+
+        Parameters
+        ----------
+        cases
+            The cases, with gaps for all that is hidden.
+        """
+        if not self.tariff.conditional:
+            return self
+        return attrs.evolve(self, possible=self.tariff.possible(cases, self.bought))
 
     @cached_property
     def units(self) -> Codes:
         """What each test would cost each case now, in the tariff's whole units."""
-        return self.tariff.quote(self.bought)
+        return self.tariff.quote(self.bought, self.possible)
 
     @cached_property
     def prices(self) -> Floats:
@@ -83,6 +100,16 @@ class Offer:
         """The tests that a case wants and can afford singly."""
         return self.wanting & (self.units <= self.purse[:, None])
 
+    def bill(self, order: Mask) -> Codes:
+        """What each case would pay for its whole order, in the tariff's whole units.
+
+        Parameters
+        ----------
+        order
+            Cases by attributes: the tests to buy together.
+        """
+        return self.tariff.bill(order, self.bought, self.possible)
+
     def fits(self, order: Mask) -> Mask:
         """Whether each case can afford its whole order.
 
@@ -91,7 +118,7 @@ class Offer:
         order
             Cases by attributes: the tests to buy together.
         """
-        return self.tariff.bill(order, self.bought) <= self.purse
+        return self.bill(order) <= self.purse
 
     def rows(self, rows: Codes | Mask) -> "Offer":
         """The offer to some of the cases.
@@ -102,7 +129,8 @@ class Offer:
             An array of positions, or a boolean mask.
         """
         own = self.wanting[rows], self.bought[rows], self.purse[rows]
-        return Offer(self.tariff, *own, self.batch)
+        possible = None if self.possible is None else self.possible[rows]
+        return Offer(self.tariff, *own, self.batch, possible)
 
     def take(self, rank: Floats) -> Mask:
         """A valid request from a ranking: one test a case, or in a batch each that still fits.

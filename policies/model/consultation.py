@@ -13,7 +13,7 @@ from evaluators.costs import UNLIMITED, Tariff
 from evaluators.protocols import savings_of
 from policies.model.answers import Answer, as_case, column_named, read_answers
 from policies.model.fitted import Fitted
-from rulelearn import Cases
+from rulelearn import Cases, released
 from rulelearn.base import Floats, Label, Mask, checks, listing
 from rulelearn.notation.cards.reasons import totals_in_words
 from rulelearn.notation.printer import print_rules
@@ -79,7 +79,7 @@ class Advice:
     alternatives
         The tests on sale, the most worthwhile first.
     unpriced
-        Gaps that would help, but are not for sale.
+        Gaps that would help, or may lower the order's price, but are not for sale.
     tests
         The tests paid for so far.
     spent
@@ -114,6 +114,7 @@ class Advice:
     left: float | None
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class Consultation:
     """One case, step by step. `PolicyClassifier.consultation` starts one.
@@ -132,7 +133,7 @@ class Consultation:
         What is known so far, by attribute.
     unavailable
         The tests that cannot be had.
-    rounds, pending, closed
+    rounds, pending, closed, known_at
         The orders so far. The methods keep them up to date.
 
     Examples
@@ -155,6 +156,7 @@ class Consultation:
     _rounds: tuple[tuple[str, ...], ...] = ()  # what was paid for together
     _pending: tuple[str, ...] = ()  # ordered with the last round, and still awaited
     _closed: bool = False  # a final order has been placed
+    _known_at: dict[str, Mask] = attrs.field(factory=dict, repr=False)  # as each test was paid for
 
     def __attrs_post_init__(self) -> None:
         self._tariff.purse(self.budget)  # refuses a bad budget now
@@ -173,6 +175,7 @@ class Consultation:
         """With the results of tests, asked for or not, each charged once at its price.
 
         A result of None is inconclusive: it is paid for, stays unknown and is not asked again.
+        A price that depends on the case is set by what was known when its order was placed.
 
         Parameters
         ----------
@@ -244,10 +247,17 @@ class Consultation:
     def _names(self, mask: Mask) -> tuple[str, ...]:
         return tuple(self._fitted.schema.names[place] for place in np.flatnonzero(mask))
 
-    def _bill(self, rounds: Iterable[Collection[str]]) -> int:
+    @cached_property
+    def _possible(self) -> Mask:
+        """What is known now of the values that prices depend on."""
+        return self._tariff.possible(self._case, self._mask(self._paid))
+
+    def _bill(self, rounds: Iterable[tuple[str, ...]]) -> int:
         units, bought = 0, self._mask(())
-        for order in map(self._mask, rounds):
-            units, bought = units + int(self._tariff.bill(order, bought)[0]), bought | order
+        for names in filter(None, rounds):
+            order, possible = self._mask(names), self._known_at.get(names[0], self._possible)
+            units += int(self._tariff.bill(order, bought, possible)[0])
+            bought |= order
         return units
 
     @cached_property
@@ -256,7 +266,7 @@ class Consultation:
         tariff, bought = self._tariff, self._mask(self._paid)
         wanting = ~self._case.known & tariff.for_sale & ~bought & ~self._mask(self.unavailable)
         purse = max(tariff.purse(self.budget) - self._bill(self._rounds), 0)
-        return Offer(tariff, wanting, bought, np.array([purse]), self.batch)
+        return Offer(tariff, wanting, bought, np.array([purse]), self.batch, self._possible)
 
     @cached_property
     def _outstanding(self) -> tuple[str, ...]:
@@ -289,14 +299,17 @@ class Consultation:
 
     def _paying(self, test: str) -> "Consultation":
         order, final = self._next
+        known_at = {test: self._possible} | self._known_at
         if test in order:
-            return attrs.evolve(self, rounds=self._joined((test,)), pending=order, closed=final)
+            rounds = self._joined((test,))
+            return attrs.evolve(self, rounds=rounds, pending=order, closed=final, known_at=known_at)
         if test in self._paid:
             return self
         if not (self._mask([test]) & self._tariff.for_sale).any():
             return self.without(test)  # free, and not to be asked for again
         place = len(self._rounds) - bool(self._awaited)
-        return attrs.evolve(self, rounds=(*self._rounds[:place], (test,), *self._rounds[place:]))
+        rounds = (*self._rounds[:place], (test,), *self._rounds[place:])
+        return attrs.evolve(self, rounds=rounds, known_at=known_at)
 
     def _rule(self, so_far: bool) -> str | None:
         if card := self._fitted.card:
@@ -319,6 +332,9 @@ class Consultation:
         if self._closed or not offer.wanting.any():
             return ()
         savings, prices = savings_of(model, self._case, offer)[0], offer.prices[0]
+        if self._awaited:  # these keep the prices at which they were ordered
+            then = attrs.evolve(offer, possible=self._known_at.get(self._rounds[-1][0]))
+            prices = np.where(self._mask(self._awaited)[0], then.prices[0], prices)
         known = [None if np.isnan(saving) else saving for saving in savings.tolist()]
         columns = self._fitted.schema.names, prices.tolist(), known, offer.available[0].tolist()
         options = list(map(Alternative, *columns))
@@ -329,7 +345,9 @@ class Consultation:
         """What the model would ask for with no budget, if `extra` gaps were on offer too."""
         wanting = self._offer.wanting | (extra & ~self._case.known)
         tariff = attrs.evolve(self._tariff, for_sale=np.ones_like(self._tariff.for_sale))
-        offer = Offer(tariff, wanting, self._offer.bought, np.array([UNLIMITED]), batch)
+        offer = Offer(
+            tariff, wanting, self._offer.bought, np.array([UNLIMITED]), batch, self._possible
+        )
         return np.array(self._fitted.model.request(self._case, offer), dtype=bool)
 
     def _unpriced(self) -> tuple[str, ...]:
@@ -338,6 +356,8 @@ class Consultation:
         if not free.any():
             return ()
         first, all_told = (self._wish(free, batch=batch) & free for batch in (False, True))
+        wished = self._mask(self._next[0]) & ~self._mask(self._awaited)
+        first |= self._tariff.could_lower(wished, self._possible) & free
         return (*self._names(first), *self._names(all_told & ~first))
 
     def _stop_reason(self, unpriced: tuple[str, ...]) -> str:

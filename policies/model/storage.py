@@ -12,6 +12,7 @@ from cattrs.gen import make_dict_unstructure_fn, override
 from cattrs.strategies import configure_union_passthrough
 
 from evaluators import Costs, Model, Offer, Per, Price
+from evaluators.costs.rows import resolved
 from policies.model.fitted import Fitted
 from policies.model.summary import CardFigures
 from policies.testcost.adaptive.model.mixture import Mixture
@@ -36,6 +37,7 @@ KINDS = {
     "mixture": Mixture,
     "scorecard": Scorecard,
 }
+_PRICE_FIELDS = ("attribute", "cost", "discounted_cost", "group", "delayed")
 
 
 def save(fitted: Fitted, path: StrPath) -> None:
@@ -46,6 +48,8 @@ def save(fitted: Fitted, path: StrPath) -> None:
         )
     if fitted.rule_set:
         refuse_function(fitted.rule_set, "a model file")
+    costs = attrs.evolve(fitted.costs, tests=resolved(fitted.costs.tests, fitted.schema))
+    fitted = attrs.evolve(fitted, costs=costs)
     document = {"format": FORMAT, "version": VERSION, **_converter().unstructure(fitted)}
     text = _lines(document) + "\n"
     if len(text.encode()) > MAX_MODEL_BYTES:
@@ -192,6 +196,8 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(Evidence, lambda value, _: _strictly(value, str))
     converter.register_unstructure_hook(Condition, _condition_data)
     converter.register_structure_hook(Condition, _condition)
+    converter.register_unstructure_hook(Price, _price_data)
+    converter.register_structure_hook(Price, _price)
     converter.register_unstructure_hook(Costs, _costs_data)
     converter.register_structure_hook(Costs, _costs)
     converter.register_unstructure_hook_func(lambda kind: kind is Model, _model_data)
@@ -247,9 +253,22 @@ def _costs_data(costs: Costs) -> dict[str, Any]:
     return {"errors": errors, "tests": list(map(data, costs.tests)), "delays": costs.delays}
 
 
+def _price_data(price: Price) -> dict[str, Any]:
+    data = {name: getattr(price, name) for name in _PRICE_FIELDS}
+    if when := price.when:
+        data["when"] = when if isinstance(when, str) else list(map(_condition_data, when))
+    return data
+
+
+def _price(data: dict[str, Any], _: Any = None) -> Price:
+    if not isinstance(when := data.pop("when", ()), str):
+        when = [_condition(test, Condition) for test in when]
+    return Price(**data, when=when, origin="")
+
+
 def _costs(data: dict[str, Any], _: Any) -> Costs:
     errors = [
         (true, predicted, Per(**cost) if isinstance(cost, dict) else cost)
         for true, predicted, cost in data["errors"]
     ]
-    return Costs(errors, tests=[Price(**price) for price in data["tests"]], delays=data["delays"])
+    return Costs(errors, tests=list(map(_price, data["tests"])), delays=data["delays"])

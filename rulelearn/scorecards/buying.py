@@ -36,6 +36,8 @@ class Selling(Protocol):
     def batch(self) -> bool: ...
     @property
     def tariff(self) -> Any: ...
+    @property
+    def possible(self) -> Mask | None: ...
     def rows(self, rows: Any) -> "Selling": ...
     def take(self, rank: Floats) -> Mask: ...
 
@@ -101,7 +103,8 @@ def _blocks(outlook: Outlook, rows: Codes) -> Iterator[Codes]:
 def _appraised(outlook: Outlook, offer: Selling, places: Codes) -> tuple[Floats, Floats]:
     """Cases by tests: the rank in the best plan, or infinity; and the saving of each alone."""
     parts = outlook.alive, outlook.unknown, outlook.beliefs, outlook.amounts
-    terms = np.packbits(offer.bought, axis=1), offer.purse.astype(float)
+    known = offer.bought if offer.possible is None else np.hstack([offer.bought, offer.possible])
+    terms = np.packbits(known, axis=1), offer.purse.astype(float)
     firsts, kinds = distinct_rows(np.column_stack([*parts, *terms]))
     outlook, offer = outlook.take(firsts), offer.rows(firsts)
     ranks, saved = np.full(outlook.unknown.shape, np.inf), np.zeros(outlook.unknown.shape)
@@ -156,7 +159,7 @@ class _Plans:
         )
         bought, purse, paid = offer.bought.copy(), offer.purse.copy(), np.zeros(len(rows))
         for step in range(len(self.places)):
-            units = tariff.quote(bought)[:, self.places]
+            units = tariff.quote(bought, offer.possible)[:, self.places]
             possible = unknown & (outlook.spreads > 0) & (units <= purse[:, None])
             if not (going := possible.any(axis=1)).any():
                 return

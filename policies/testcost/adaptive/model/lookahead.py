@@ -118,8 +118,10 @@ def _expected(nodes: _Nodes, values: Floats, size: int) -> Floats:
 
 def _holding(offer: Offer, order: Mask) -> Offer:
     """The offer that is left once `order` is paid for."""
-    purse = offer.purse - offer.tariff.bill(order, offer.bought)
-    return Offer(offer.tariff, offer.wanting & ~order, offer.bought | order, purse, offer.batch)
+    purse = offer.purse - offer.bill(order)
+    return attrs.evolve(
+        offer, wanting=offer.wanting & ~order, bought=offer.bought | order, purse=purse
+    )
 
 
 def _rows(appraisal: Appraisal, rows: Codes) -> Appraisal:

@@ -7,7 +7,6 @@ import attrs
 import numpy as np
 
 from evaluators import Offer
-from evaluators.costs import Tariff
 from evaluators.outcome import cheapest, regrets
 from policies.testcost.adaptive.model import lookahead
 from policies.testcost.adaptive.model.beliefs import States
@@ -95,7 +94,8 @@ class Mixture:
         risk = (self.proba(cases.take(rows)) @ regrets(self.matrix)).min(axis=1)
         rows = rows[risk > lookahead.least_price(offer.rows(rows))]
         if len(rows):
-            keys = np.column_stack([bins, offer.wanting, offer.bought, offer.purse])[rows]
+            known = () if offer.possible is None else (offer.possible,)
+            keys = np.column_stack([bins, offer.wanting, offer.bought, offer.purse, *known])[rows]
             _, firsts, copies = np.unique(keys, axis=0, return_index=True, return_inverse=True)
             plans = self._plans(bins[rows[firsts]], offer.rows(rows[firsts]))
             order[np.ix_(rows, tests)] = plans[copies.ravel()]
@@ -122,7 +122,6 @@ class Mixture:
 
 def _narrowed(offer: Offer, tests: list[int]) -> Offer:
     """The offer of some tests alone. A discount earned by another test is not counted on."""
-    *columns, places = attrs.astuple(offer.tariff, recurse=False)
-    for_sale, full, discounted, groups, delayed = (column[tests] for column in columns)
-    tariff = Tariff(for_sale, full, discounted, groups, delayed, places)
-    return Offer(tariff, offer.wanting[:, tests], offer.bought[:, tests], offer.purse, offer.batch)
+    tariff = offer.tariff.take(np.array(tests, dtype=int))
+    wanting, bought = offer.wanting[:, tests], offer.bought[:, tests]
+    return attrs.evolve(offer, tariff=tariff, wanting=wanting, bought=bought)
