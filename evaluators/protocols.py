@@ -13,6 +13,7 @@ from evaluators.problem import Problem
 from rulelearn import Cases, RuleSet, released
 from rulelearn.base import Codes, Floats, Label, Mask
 from rulelearn.data import Schema
+from rulelearn.rules.forecast import Forecast
 
 
 class Model(Protocol):
@@ -71,6 +72,18 @@ class Readable(Protocol):
 class Appraising(Protocol):
     def savings(self, cases: Cases, offer: Offer) -> Floats:
         """Cases by attributes: each test's expected saving before its price; NaN if unknown."""
+
+
+@runtime_checkable
+class Forecasting(Protocol):
+    def forecast_tests(self, case: Cases, unknown: Mask) -> Forecast:
+        """One case's class probabilities, and how the tests that it lacks may come out."""
+
+
+@runtime_checkable
+class Patterned(Protocol):
+    def with_patterns(self, cases: Cases, labels: Codes, weights: Floats | None) -> Model:
+        """A copy."""
 
 
 class Describable(Protocol):
@@ -180,3 +193,15 @@ def is_editable(model: Model) -> TypeGuard[Editable]:
     A wrapper that forwards to a rule set is not: the copy would come back without the wrapper.
     """
     return issubclass(type(model), Editable)
+
+
+def forecasts(model: Model) -> TypeGuard[Forecasting]:
+    """Whether the model is `Forecasting` itself. A wrapper may have probabilities of its own."""
+    return issubclass(type(model), Forecasting)
+
+
+def with_patterns(model: Model, problem: Problem) -> Model:
+    """A model that is `Patterned` itself, counted on these rows; any other as it is."""
+    if issubclass(type(model), Patterned):
+        return model.with_patterns(problem.cases, problem.labels, problem.weights)  # type: ignore[attr-defined]
+    return model

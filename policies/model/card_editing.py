@@ -70,7 +70,7 @@ def completed(
         and old.cells
         and [x.conditions for x in card.lines] == [x.conditions for x in old.lines]
     ):
-        return attrs.evolve(card, cells=old.cells)
+        return attrs.evolve(card, cells=old.cells, patterns=old.patterns)
     return card.counted(problem.cases, problem.labels, problem.weights) if problem else card
 
 

@@ -4,7 +4,8 @@ import attrs
 import numpy as np
 
 from evaluators import Model, Problem
-from evaluators.protocols import is_editable, rules_of
+from evaluators.protocols import is_editable, rules_of, with_patterns
+from policies.model.results import ResultCounts, counted_results
 from rulelearn import RuleSet, Scorecard, released
 from rulelearn.base import Floats, Label
 from rulelearn.notation.cards.printer import range_starts
@@ -58,10 +59,13 @@ class Summary:
     baseline_cost: float
     rules: tuple[RuleFigures, ...] = ()
     card: CardFigures | None = attrs.field(default=None, metadata=released.OPTIONAL)
+    results: tuple[ResultCounts, ...] = attrs.field(
+        default=(), repr=False, metadata=released.OPTIONAL
+    )
 
 
 def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
-    """The model, with a rule set's probabilities counted on these rows, and how it does on them."""
+    """The model, with what its probabilities need counted on these rows, and how it does there."""
     figures: tuple[RuleFigures, ...] = ()
     if rules := rules_of(model):
         deciders = rules.decide(problem.cases)
@@ -75,7 +79,10 @@ def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
         _card_figures(model, problem, outcome.confusion) if isinstance(model, Scorecard) else None
     )
     baseline = outcome.baseline_action, outcome.baseline_cost
-    return model, Summary(outcome.cases, outcome.accuracy, outcome.cost, *baseline, figures, card)
+    summary = Summary(outcome.cases, outcome.accuracy, outcome.cost, *baseline, figures, card)
+    return with_patterns(model, problem), attrs.evolve(
+        summary, results=counted_results(model, problem)
+    )
 
 
 def _rule_figures(

@@ -11,8 +11,10 @@ from rulelearn.base import InputError, Label, checks, locate, plain, quoted
 from rulelearn.base.arrays import Codes, Floats, Mask
 from rulelearn.base.calling import call
 from rulelearn.data import Cases
-from rulelearn.rules import dependence
+from rulelearn.rules import dependence, forecast
+from rulelearn.rules.patterns import Patterns, counted_patterns
 from rulelearn.rules.rule import Rule, titled, valid_name
+from rulelearn.rules.scoring import RuleScoring
 
 EVIDENCE = ("first-match", "vote", "veto")
 Evidence = str | Callable[..., Floats]
@@ -54,6 +56,9 @@ class RuleSet:
         Probabilities come from it. Fitting fills it in.
     default_name
         What to call the default, as a rule has its `name`. No two names may be the same.
+    patterns
+        Counts of how the training cases met the conditions, by which probabilities allow for
+        unknown values. Fitting fills them in.
 
     Examples
     --------
@@ -81,6 +86,9 @@ class RuleSet:
     )
     default_name: str | None = attrs.field(
         default=None, converter=plain, validator=valid_name, metadata=released.OPTIONAL
+    )
+    patterns: Patterns | None = attrs.field(
+        default=None, repr=False, eq=False, metadata=released.OPTIONAL
     )
 
     def __attrs_post_init__(self) -> None:
@@ -140,7 +148,7 @@ class RuleSet:
         rules
             The new rules, in order.
         """
-        return attrs.evolve(self, rules=tuple(rules), counts=())
+        return attrs.evolve(self, rules=tuple(rules), counts=(), patterns=None)
 
     def with_default(self, default: Label) -> "RuleSet":
         """A copy with another default.
@@ -160,7 +168,24 @@ class RuleSet:
         counts
             A row for each rule and then the default, and a column for each class.
         """
-        return attrs.evolve(self, counts=counts)
+        return attrs.evolve(self, counts=counts, patterns=None)
+
+    def with_patterns(
+        self, cases: Cases, labels: Codes, weights: Floats | None = None
+    ) -> "RuleSet":
+        """A copy with `patterns` counted on labelled cases. Only its probabilities change.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        labels
+            Each case's class, as a position.
+        weights
+            Each case's weight.
+        """
+        patterns = counted_patterns(self.rules, cases, labels, weights, self.decide(cases))
+        return attrs.evolve(self, patterns=patterns)
 
     def as_rules(self) -> "RuleSet":
         """The rule set itself. Other readable models, such as trees, convert themselves here."""
@@ -259,12 +284,29 @@ class RuleSet:
     def proba(self, cases: Cases) -> Floats:
         """Cases by classes: the `shares` of the rule that decides each.
 
+        If a gap leaves open which rule that would be, the `patterns` weigh the possibilities.
+
         Parameters
         ----------
         cases
             The encoded cases.
         """
-        return self.shares()[self.decide(cases)]
+        shares = self.shares()
+        return forecast.with_gaps(RuleScoring(self, shares), shares[self.decide(cases)], cases)
+
+    def forecast_tests(self, case: Cases, unknown: Mask) -> forecast.Forecast:
+        """One case's class probabilities, and how the tests that it lacks may come out.
+
+        Parameters
+        ----------
+        case
+            One encoded case.
+        unknown
+            One row by attributes: gaps that only stand for a test not yet run.
+        """
+        shares = self.shares()
+        own = shares[self.decide(case)]
+        return forecast.forecast(RuleScoring(self, shares), own, case, unknown)
 
     def shares(self) -> Floats:
         """Class probabilities for each rule and the default.

@@ -6,15 +6,20 @@ from functools import cached_property
 import attrs
 import numpy as np
 
+from rulelearn import released
 from rulelearn.base import Codes, Floats, InputError, Label, Mask, checks, locate, plain, quoted
 from rulelearn.data import Cases
+from rulelearn.rules import forecast
+from rulelearn.rules.patterns import Patterns, counted_patterns
 from rulelearn.scorecards import buying
 from rulelearn.scorecards.cells import Cell, counted_cells
 from rulelearn.scorecards.line import Line
 from rulelearn.scorecards.losses import Losses, least
+from rulelearn.scorecards.scoring import CardScoring
 from rulelearn.scorecards.totals import Cutoffs, RiskTable
 
 
+@released.with_later_fields
 @attrs.frozen
 class Scorecard:
     """Lines of whole points to add up, and what the total means. It is a `Model`.
@@ -45,6 +50,9 @@ class Scorecard:
     cells
         Counts that tell how a test may come out. `counted` fills them in. Without them, a card
         buys for as long as a test could change the action.
+    patterns
+        Counts of how those outcomes go together, by which probabilities allow for unknown values.
+        Fitting fills them in.
 
     Examples
     --------
@@ -72,6 +80,9 @@ class Scorecard:
     losses: Losses | None = attrs.field(default=None, kw_only=True)
     cells: tuple[Cell, ...] = attrs.field(
         default=(), converter=checks.as_tuple, repr=False, eq=False, kw_only=True
+    )
+    patterns: Patterns | None = attrs.field(
+        default=None, repr=False, eq=False, kw_only=True, metadata=released.OPTIONAL
     )
 
     def __attrs_post_init__(self) -> None:
@@ -155,14 +166,14 @@ class Scorecard:
         return np.array([line.points for line in self.lines], dtype=int).reshape(-1, self.width)
 
     def with_lines(self, lines: Iterable[Line]) -> "Scorecard":
-        """A copy with other lines, and without `cells`.
+        """A copy with other lines, and without `cells` or `patterns`.
 
         Parameters
         ----------
         lines
             The new lines.
         """
-        return attrs.evolve(self, lines=tuple(lines), cells=())
+        return attrs.evolve(self, lines=tuple(lines), cells=(), patterns=None)
 
     def counted(self, cases: Cases, labels: Codes, weights: Floats | None = None) -> "Scorecard":
         """A copy with `cells` counted on labelled cases. `predict` does not change.
@@ -178,6 +189,23 @@ class Scorecard:
         """
         cells = counted_cells(self.lines, cases, labels, weights, len(self.classes))
         return attrs.evolve(self, cells=cells)
+
+    def with_patterns(
+        self, cases: Cases, labels: Codes, weights: Floats | None = None
+    ) -> "Scorecard":
+        """A copy with `patterns` counted on labelled cases. Only its probabilities change.
+
+        Parameters
+        ----------
+        cases
+            The encoded cases.
+        labels
+            Each case's class, as a position.
+        weights
+            Each case's weight.
+        """
+        patterns = counted_patterns(self.lines, cases, labels, weights, self.predict(cases))
+        return attrs.evolve(self, patterns=patterns)
 
     def holds(self, cases: Cases) -> Mask:
         """Cases by lines: whether the line holds.
@@ -250,12 +278,26 @@ class Scorecard:
     def proba(self, cases: Cases) -> Floats:
         """Cases by classes: the probabilities that their totals stand for.
 
+        If a gap leaves the total open, the `patterns` weigh the possibilities.
+
         Parameters
         ----------
         cases
             The encoded cases.
         """
-        return self.chances(self.totals(cases))
+        return forecast.with_gaps(CardScoring(self), self.chances(self.totals(cases)), cases)
+
+    def forecast_tests(self, case: Cases, unknown: Mask) -> forecast.Forecast:
+        """One case's class probabilities, and how the tests that it lacks may come out.
+
+        Parameters
+        ----------
+        case
+            One encoded case.
+        unknown
+            One row by attributes: gaps that only stand for a test not yet run.
+        """
+        return forecast.forecast(CardScoring(self), self.chances(self.totals(case)), case, unknown)
 
     def request(self, cases: Cases, offer: buying.Selling) -> Mask:
         """Ask for tests while some could change the action, and are expected to pay for that.

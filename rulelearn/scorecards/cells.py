@@ -7,6 +7,7 @@ import numpy as np
 
 from rulelearn.base import Codes, Floats, Mask, checks
 from rulelearn.data import Cases
+from rulelearn.rules.partition import distinct_rows, tested
 from rulelearn.rules.rule import all_hold
 from rulelearn.scorecards.line import Line
 
@@ -20,10 +21,6 @@ class Cell:
     counts: tuple[float, ...] = attrs.field(converter=checks.as_tuple)
 
 
-def tested(lines: Sequence[Line]) -> list[str]:
-    return list(dict.fromkeys(test.attribute for line in lines for test in line.conditions))
-
-
 def failures(lines: Sequence[Line], name: str, cases: Cases) -> Mask:
     """Cases by lines: where a condition on this attribute fails."""
     fails = np.zeros((len(cases), len(lines)), dtype=bool)
@@ -31,13 +28,6 @@ def failures(lines: Sequence[Line], name: str, cases: Cases) -> Mask:
         if own := [test for test in line.conditions if test.attribute == name]:
             fails[:, place] = ~all_hold(own, cases)
     return fails
-
-
-def distinct_rows(table: np.ndarray) -> tuple[Codes, Codes]:
-    """The first of each kind of row in a table, and each row's kind."""
-    table = np.ascontiguousarray(np.packbits(table, axis=1) if table.dtype == bool else table)
-    keys = table.view(f"V{table.itemsize * table.shape[1]}").ravel()
-    return np.unique(keys, return_index=True, return_inverse=True)[1:]
 
 
 def counted_cells(

@@ -6,10 +6,14 @@ import attrs
 import numpy as np
 
 from evaluators import Offer
+from policies.testcost.trees.results import results_of
 from rulelearn import Cases, Condition, InputError, Rule, RuleSet, released
 from rulelearn.base import Array, Codes, Floats, Label, Mask, checks, quoted
 from rulelearn.notation.reasons import lacking
 from rulelearn.rules.conditions import conjunction
+from rulelearn.rules.forecast import Forecast
+from rulelearn.rules.partition import tested
+from rulelearn.rules.rule import all_hold
 
 
 @released.with_later_fields
@@ -55,7 +59,7 @@ class Tree:
                 raise InputError(f"node {place} needs a count of at least 0 for each class")
             if node.chances and not _are_chances(node.chances, len(root.counts)):
                 raise InputError(f"node {place} needs a chance for each class, adding up to 1")
-        for place, children in enumerate(self._children):
+        for place, children in enumerate(self.children):
             if len({c.attribute for n in children for c in self.nodes[n].conditions}) > 1:
                 raise InputError(f"the branches of node {place} test different attributes")
             if sum(map(self._takes_gaps, children)) > 1:
@@ -69,11 +73,12 @@ class Tree:
             node = self.nodes[place]
             test = conjunction(node.conditions) or "start"
             lines.append(f"{'  ' * self._depths[place]}{test}: {quoted(self.actions[node.action])}")
-            pending += reversed(self._children[place])
+            pending += reversed(self.children[place])
         return "\n".join(lines)
 
     @cached_property
-    def _children(self) -> list[list[int]]:
+    def children(self) -> list[list[int]]:
+        """For each node, the positions of its children."""
         children: list[list[int]] = [[] for _ in self.nodes]
         for place, node in enumerate(self.nodes[1:], 1):
             children[node.parent].append(place)
@@ -89,9 +94,9 @@ class Tree:
     @cached_property
     def _tests(self) -> dict[int, str]:
         """The attribute that each inner node tests: level by level, the busiest node first."""
-        inner = [place for place, children in enumerate(self._children) if children]
+        inner = [place for place, children in enumerate(self.children) if children]
         inner.sort(key=lambda place: (self._depths[place], -sum(self.nodes[place].counts)))
-        return {n: self.nodes[self._children[n][0]].conditions[0].attribute for n in inner}
+        return {n: self.nodes[self.children[n][0]].conditions[0].attribute for n in inner}
 
     def _takes_gaps(self, place: int) -> bool:
         return all(test.or_missing for test in self.nodes[place].conditions)
@@ -102,7 +107,8 @@ class Tree:
         return {self.nodes[n].parent: n for n in range(1, len(self.nodes)) if self._takes_gaps(n)}
 
     @cached_property
-    def _shares(self) -> Floats:
+    def chances(self) -> Floats:
+        """Nodes by classes: the probabilities of a case that stops there."""
         counts = np.array([node.counts for node in self.nodes], dtype=float)
         smoothed = counts + counts[0] / counts[0].sum()
         for place, node in enumerate(self.nodes):
@@ -145,7 +151,7 @@ class Tree:
             if awaited is not None:
                 rows = rows[~awaited[rows, cases.schema.index(name)]]
             column = cases.column(name)[rows]
-            for child in self._children[place]:
+            for child in self.children[place]:
                 holds = [test.test(attribute, column) for test in self.nodes[child].conditions]
                 reached[child] = rows[holds[0] if len(holds) == 1 else np.all(holds, axis=0)]
                 stops[reached[child]] = child
@@ -160,19 +166,38 @@ class Tree:
         A gap that goes on tells nothing of the answer, so there it takes every branch by its share.
         """
         if not self._detours:
-            return self._shares[self.stops(cases)]
-        proba, reach = np.zeros((len(cases), self._shares.shape[1])), {0: np.ones(len(cases))}
-        for place, children in enumerate(self._children):
-            here = reach.pop(place)
-            sizes = np.array([sum(self.nodes[child].counts) + 1e-9 for child in children])
-            for child, share in zip(children, sizes / sizes.sum(), strict=True):
-                tests = self.nodes[child].conditions
-                gaps = cases.gaps(cases.schema.index(tests[0].attribute))
-                holds = np.all([test.holds(cases) for test in tests], axis=0)
-                reach[child] = here * np.where(gaps, share * (place in self._detours), holds)
-            left = np.maximum(here - sum(reach[child] for child in children), 0)
-            proba += left[:, None] * self._shares[place]
-        return proba
+            return self.chances[self.stops(cases)]
+        return self._weighed(cases)
+
+    def branches(self, place: int) -> list[tuple[int, float]]:
+        """A node's children, each with its share of the training cases that went on."""
+        sizes = np.array([sum(self.nodes[child].counts) + 1e-9 for child in self.children[place]])
+        return list(zip(self.children[place], (sizes / sizes.sum()).tolist(), strict=True))
+
+    def _weighed(self, cases: Cases) -> Floats:
+        """From the leaves up. A gap with nothing known below it leaves a node's own chances."""
+        below: dict[int, Floats] = {}
+        for place, name in reversed(self._tests.items()):
+            own, gaps = self.chances[place], cases.gaps(cases.schema.index(name))
+            proba = np.tile(own, (len(cases), 1))
+            mixed, usual = np.zeros_like(proba), np.zeros_like(own)
+            for child, share in self.branches(place):
+                theirs = np.broadcast_to(below.pop(child, self.chances[child]), proba.shape)
+                holds = all_hold(self.nodes[child].conditions, cases)
+                proba[holds] = theirs[holds]
+                mixed += share * theirs
+                usual += share * self.chances[child]
+            if place in self._detours:
+                mixed = own * (mixed[gaps] + 1e-12) / (usual + 1e-12)
+                proba[gaps] = mixed / mixed.sum(axis=1, keepdims=True)
+            below[place] = proba
+        return below[0]
+
+    def forecast_tests(self, case: Cases, unknown: Mask) -> Forecast:
+        """One case's class probabilities, and how the tests that it lacks may come out."""
+        names = [n for n in tested(self.nodes) if case.gaps(case.schema.index(n))[0]]
+        results = {name: results_of(self, case, name) for name in names}
+        return Forecast.of(self.proba(case)[0], results)
 
     def request(self, cases: Cases, offer: Offer) -> Mask:
         """The value that stops each case; in a batch, also the gaps tested anywhere below it.
@@ -195,7 +220,7 @@ class Tree:
                 order[asking, column] = True
                 order[asking, column] = offer.rows(asking).fits(order[asking])
             answered = rows[order[rows, column] | cases.known[rows, column]]
-            for child in self._children[place]:
+            for child in self.children[place]:
                 passing[child] = rows if self._detours.get(place) == child else answered
         return order
 
@@ -211,9 +236,9 @@ class Tree:
             place, path = pending.pop()
             node = self.nodes[place]
             if place and node.action != self.nodes[node.parent].action:
-                certainty = self._shares[place, node.action : node.action + 1].sum()
+                certainty = self.chances[place, node.action : node.action + 1].sum()
                 rules.append(Rule(path, self.actions[node.action], certainty))
-            pending += [(n, path + self.nodes[n].conditions) for n in self._children[place]]
+            pending += [(n, path + self.nodes[n].conditions) for n in self.children[place]]
         return RuleSet(rules[::-1], self.actions[self.nodes[0].action], self.actions)
 
 
