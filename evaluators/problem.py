@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from evaluators.costs import CostMatrix, Costs, Tariff
+from evaluators.costs.needs import Spread
 from evaluators.costs.rows import refuse_unmatched
 from evaluators.outcome import Outcome, regrets
 from rulelearn import Bias, Cases, InputError, Rule, RuleSet
@@ -95,6 +96,8 @@ class Problem:
         tariff = Tariff.of(costs.tests, data.cases.schema, delays=costs.delays, target=target)
         if tariff.conditional:
             refuse_unmatched(costs.tests, data.cases)
+            needs = (need.cells for need in tariff.needed.values())
+            tariff = tariff.expecting(Spread.of(need, data.cases, data.weights) for need in needs)
         amounts = matrix.amounts(X)[data.kept]
         schema = data.cases.schema.carrying(matrix.columns)
         carried = {name: amounts[:, matrix.columns.index(name)] for name in schema.amounts}

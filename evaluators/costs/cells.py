@@ -1,6 +1,7 @@
 """The kinds of value that the conditions of prices tell apart, and which a case may still have."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import attrs
 import numpy as np
@@ -32,6 +33,11 @@ class Cells:
 
     def __len__(self) -> int:
         return int(self.table[MISSING]) + 1
+
+    @cached_property
+    def open(self) -> Mask:
+        """The cells of a value of which nothing is known."""
+        return self.unknown()
 
     def codes(self, column: Array) -> Codes:
         """The cell of each encoded value."""

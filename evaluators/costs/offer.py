@@ -1,11 +1,13 @@
 """What a model is told when it may buy values."""
 
+from collections.abc import Callable, Mapping
 from functools import cached_property
 
 import attrs
 import numpy as np
 
-from evaluators.costs.tariff import Tariff
+from evaluators.costs.preparing import buyable, first_steps
+from evaluators.costs.tariff import UNLIMITED, Tariff
 from rulelearn import Cases, released
 from rulelearn.base import Codes, Floats, Mask
 
@@ -154,3 +156,59 @@ class Offer:
             rank[rows, picks] = np.inf
             rows = rows[np.isfinite(rank[rows]).any(axis=1)]
         return order
+
+    @property
+    def can_prepare(self) -> bool:
+        """Whether a value bought now may lower the price of a test in a later round."""
+        return not self.batch and self.possible is not None and bool(buyable(self.tariff))
+
+    def prepared(
+        self,
+        order: Mask,
+        *,
+        savings: Floats | None = None,
+        wanted: Mask | None = None,
+        chances: Mapping[str, Floats] | None = None,
+    ) -> Mask:
+        """A request that first buys a value where that should lower a later price by more than
+        it costs. Elsewhere, and in a batch, it is the `order`.
+
+        Parameters
+        ----------
+        order
+            A request of one test a case, or none. Each is taken to be worth at least its price.
+        savings
+            Cases by attributes: what each test is expected to save, so that one which is too dear
+            now may be planned for.
+        wanted
+            Cases by attributes: the values that are likely to be bought in any event.
+        chances
+            By the name of a value, cases by its cells in `tariff.needed`: how it may turn out. The
+            default is its shares in training.
+        """
+        if not self.can_prepare or self.possible is None:
+            return order
+        worth = np.fmax(self.prices * order, 0 if savings is None else savings)
+        state = self.wanting, self.bought, self.purse, self.possible
+        sunk = order if wanted is None else wanted
+        steps = first_steps(self.tariff, state, worth, sunk, chances or {})
+        return np.where(steps.any(axis=1, keepdims=True), steps, order)
+
+    def planned(self, rank: Callable[["Offer"], Floats]) -> Mask:
+        """As `take`, and then `prepared`, for a model that buys whatever its decision needs.
+
+        Parameters
+        ----------
+        rank
+            From an offer to a ranking as for `take`. Where the budget stops a case, it is asked
+            again with none, since a lower price may bring the test within reach.
+        """
+        order = self.take(ranks := rank(self))
+        if not self.can_prepare:
+            return order
+        wished, short = order, ~order.any(axis=1) & (self.wanting & ~self.available).any(axis=1)
+        if short.any():
+            rich = attrs.evolve(self, purse=np.full(len(order), UNLIMITED))
+            wished = order | (rich.take(rank(rich)) & np.reshape(short, (-1, 1)))
+        wanted = np.isfinite(ranks) & (ranks == ranks.min(axis=1, keepdims=True))
+        return self.prepared(order, savings=self.prices * wished, wanted=wanted)

@@ -1,7 +1,7 @@
 """The prices for one schema, as exact whole units, and what each case pays."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 
@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 from evaluators.costs.cells import Cells
+from evaluators.costs.needs import Need, Spread
 from evaluators.costs.prices import Price, money
 from evaluators.costs.rows import PriceRow, price_rows
 from evaluators.costs.schedule import Schedule
@@ -19,20 +20,6 @@ from rulelearn.rules import Condition
 
 UNLIMITED = 2**62
 _DIGITS = 13  # kept of the sum of all prices: every cent, but no floating-point noise
-
-
-@attrs.frozen(eq=False)
-class Need:
-    """An attribute that a price depends on.
-
-    `span` is its cells' columns in a mask of what is `possible`. `place` is its position in the
-    tariff, or -1 if `take` has left it out.
-    """
-
-    cells: Cells
-    span: slice
-    place: int
-    for_sale: bool
 
 
 @released.with_later_fields
@@ -92,6 +79,10 @@ class Tariff:
     def _members(self) -> list[Codes]:
         return [np.flatnonzero(self.groups == n) for n in np.unique(self.groups) if n >= 0]
 
+    @cached_property
+    def _open(self) -> Mask:
+        return self.given(())
+
     @property
     def conditional(self) -> bool:
         """Whether any price depends on the case."""
@@ -100,6 +91,18 @@ class Tariff:
     def needs(self, test: int) -> tuple[str, ...]:
         """The attributes that the price at a position depends on."""
         return self.schedules[test].needs if test in self.schedules else ()
+
+    @property
+    def spreads(self) -> tuple[Spread, ...]:
+        return tuple(need.spread for need in self.needed.values() if need.spread)
+
+    def expecting(self, spreads: Iterable[Spread]) -> "Tariff":
+        """With the training shares of the values that prices depend on, for models to plan by."""
+        if not self.needed:
+            return self
+        given = {spread.attribute: spread for spread in spreads}
+        needed = {n: attrs.evolve(need, spread=given.get(n)) for n, need in self.needed.items()}
+        return attrs.evolve(self, needed=needed)
 
     def take(self, attributes: Codes) -> "Tariff":
         """The prices of some attributes alone. They still follow the values of the others."""
@@ -136,13 +139,20 @@ class Tariff:
 
         A gap is missing for good only if it is not for sale, or was `bought` and stayed a gap.
         """
-        possible = np.tile(self.given(()), (len(cases), 1))
+        possible = np.tile(self._open, (len(cases), 1))
         for need in self.needed.values():
             codes = need.cells.of_cases(cases)
             settled = (codes != len(need.cells) + MISSING) | (not need.for_sale)
             if bought is not None and need.place >= 0:
                 settled |= bought[:, need.place]
             possible[settled, need.span] = codes[settled, None] == np.arange(len(need.cells))
+        return possible
+
+    def hiding(self, possible: Mask, hidden: Mask) -> Mask:
+        """What is `possible` if the values that are `hidden`, cases by attributes, are unknown."""
+        possible = possible.copy()
+        for need in (need for need in self.needed.values() if need.place >= 0):
+            possible[hidden[:, need.place], need.span] = need.cells.open
         return possible
 
     def given(self, conditions: Sequence[Condition]) -> Mask:

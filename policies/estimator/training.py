@@ -47,6 +47,7 @@ def package(
     target = name if isinstance(name := getattr(y, "name", None), str) else None
     fitted = Fitted.of(policy, problem.schema, problem.costs, costs, learned)
     fitted = attrs.evolve(fitted, columns=tuple(as_frame(X).columns), named=has_names(X))
+    fitted = attrs.evolve(fitted, spreads=problem.tariff.spreads)
     reading = _reading(X, y, [*problem.schema.names, *problem.costs.columns])
     return attrs.evolve(fitted, target=target, reading=reading, model=model, training=training)
 

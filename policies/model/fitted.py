@@ -11,6 +11,7 @@ import pandas as pd
 from evaluators import Costs, ExpectedCost, Learned, Model, Problem
 from evaluators.bounds import Certificate
 from evaluators.costs import CostMatrix, Tariff
+from evaluators.costs.needs import Spread
 from evaluators.protocols import description_of, is_editable, proba_of, rules_of
 from policies.model import tables
 from policies.model.summary import Summary, summarise
@@ -32,7 +33,7 @@ class Fitted:
 
     `columns` names the training table's columns in order, for arrays, and `named` says whether
     the table had those names itself. `training` is None once the model is edited without data,
-    and `estimate` after any edit.
+    and `estimate` after any edit. `spreads` are of the values that prices depend on.
     """
 
     policy: str
@@ -51,6 +52,7 @@ class Fitted:
     was_edited: bool = False  # so `training` is of the rows given with the edit
     certificate: Certificate | None = None
     estimate: ExpectedCost | None = attrs.field(default=None, metadata=released.OPTIONAL)
+    spreads: tuple[Spread, ...] = attrs.field(default=(), metadata=released.OPTIONAL)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "schema", self.schema.carrying(getattr(self.model, "amounts", ())))
@@ -132,7 +134,7 @@ class Fitted:
 
     def tariff(self, costs: Costs | None = None) -> Tariff:
         costs = costs or self.costs
-        return Tariff.of(costs.tests, self.schema, delays=costs.delays)
+        return Tariff.of(costs.tests, self.schema, delays=costs.delays).expecting(self.spreads)
 
     def rules(self) -> RuleSet:
         """The model as rules. A model that has none is refused."""

@@ -1,7 +1,7 @@
 """Which missing values a rule set's decision still depends on. Masks are rules by cases."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -17,7 +17,7 @@ class Ordering(Protocol):
     def available(self) -> Mask: ...
     def rows(self, rows: Mask) -> "Ordering": ...
     def fits(self, order: Mask) -> Mask: ...
-    def take(self, rank: Floats) -> Mask: ...
+    def planned(self, rank: Callable[[Any], Floats]) -> Mask: ...
 
 
 def open_rules(rules: Sequence[Rule], cases: Cases, offer: Ordering) -> tuple[Mask, Mask]:

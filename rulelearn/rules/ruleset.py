@@ -260,7 +260,8 @@ class RuleSet:
     def request(self, cases: Cases, offer: dependence.Ordering) -> Mask:
         """Ask only for values that the decision still depends on, earlier rules' first.
 
-        A gap that can still be bought is unknown, so it does not meet an `or missing`.
+        A gap that can still be bought is unknown, so it does not meet an `or missing`. A value
+        that should lower such a test's price by more than it costs is asked for before it.
 
         Parameters
         ----------
@@ -269,9 +270,12 @@ class RuleSet:
         offer
             The `Offer` of tests for those cases.
         """
+        return offer.planned(lambda offer: self._urgency(cases, offer))
+
+    def _urgency(self, cases: Cases, offer: dependence.Ordering) -> Floats:
         fires, opened = dependence.open_rules(self.rules, cases, offer)
         if callable(self.evidence):
-            return offer.take(dependence.urgency(self.rules, opened, cases, offer))
+            return dependence.urgency(self.rules, opened, cases, offer)
         deciders = self.decide_by(fires.__getitem__, len(cases))
         if self.evidence == "vote":
             votes = np.eye(len(self.actions))[self.verdicts[:-1]].T * [r.votes for r in self.rules]
@@ -279,7 +283,7 @@ class RuleSet:
             matter = dependence.in_vote(votes, safety, self.verdicts[deciders], fires, opened)
         else:
             matter = dependence.in_order(self.verdicts, deciders, opened)
-        return offer.take(dependence.urgency(self.rules, matter, cases, offer))
+        return dependence.urgency(self.rules, matter, cases, offer)
 
     def proba(self, cases: Cases) -> Floats:
         """Cases by classes: the `shares` of the rule that decides each.

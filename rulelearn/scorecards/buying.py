@@ -38,6 +38,9 @@ class Selling(Protocol):
     def tariff(self) -> Any: ...
     @property
     def possible(self) -> Mask | None: ...
+    @property
+    def can_prepare(self) -> bool: ...
+    def prepared(self, order: Mask, *, savings: Floats, wanted: Mask) -> Mask: ...
     def rows(self, rows: Any) -> "Selling": ...
     def take(self, rank: Floats) -> Mask: ...
 
@@ -70,7 +73,10 @@ def request(card: Any, cases: Cases, offer: Selling) -> Mask:
             )
             dearness = offer.prices[:, places] / np.maximum(outlook.spreads, 1)
             rank[:, places] = np.where(wanted, dearness, np.inf)
-    return offer.take(rank)
+    if not offer.can_prepare:
+        return offer.take(rank)
+    saved = savings(card, cases, offer)
+    return offer.prepared(offer.take(rank), savings=saved, wanted=np.isfinite(rank))
 
 
 def savings(card: Any, cases: Cases, offer: Selling) -> Floats:

@@ -97,20 +97,35 @@ class NaiveBayes:
     def request(self, cases: Cases, offer: Offer) -> Mask:
         """The test of greatest utility, or in a batch the knapsack of those with any.
 
-        Equal utilities go to the cheaper test, and then to the earlier attribute.
+        Equal utilities go to the cheaper test, and then to the earlier attribute. A value that
+        should lower a useful test's price by more than it costs goes before that test.
         """
         if self.buy == "nothing" or not offer.available.any():
             return np.zeros_like(offer.wanting)
         if self.buy == "everything":
             return _everything(offer)
-        gains = np.where(offer.available, self.savings(cases, offer), 0.0)
+        savings = self.savings(cases, offer)
+        gains = np.where(offer.available, savings, 0.0)
         utility = gains - offer.prices
         useful, best = utility > NOISE * gains, gains.max(axis=1, keepdims=True)
         if offer.batch:
             shares = np.divide(gains, best, out=np.zeros_like(gains), where=useful)
             return knapsack(np.rint(shares * 2**36).astype(np.int64), offer)
         leading = utility >= np.where(useful, utility, 0).max(axis=1, keepdims=True) - NOISE * best
-        return offer.take(np.where(useful & leading, 0.0, np.inf))
+        order = offer.take(np.where(useful & leading, 0.0, np.inf))
+        if not offer.can_prepare:
+            return order
+        return offer.prepared(order, savings=savings, chances=self._results(cases, offer))
+
+    def _results(self, cases: Cases, offer: Offer) -> dict[str, Floats]:
+        """How each value that a price depends on may turn out for each case."""
+        proba, chances = self.proba(cases), {}
+        for name, need in offer.tariff.needed.items():
+            place = cases.schema.index(name)
+            table = need.by_bin(cases.schema[name], self.cuts[place])
+            if len(table) == len(self._tables[place]):  # not so if it has no values at all
+                chances[name] = need.given(proba @ self._tables[place].T, table)
+        return chances
 
     def describe(self, schema: Schema, classes: Sequence[Label]) -> list[str]:
         """The priors, and the chance of each value in each class."""

@@ -6,7 +6,8 @@ import attrs
 import numpy as np
 
 from policies.testcost.bayes.evidence import NOISE
-from rulelearn.base import Codes, Floats
+from rulelearn import released
+from rulelearn.base import Codes, Floats, Mask
 
 _HUNCH = 0.05  # the part of a test's promise that rests on its relevance to cases at large
 
@@ -27,12 +28,14 @@ class Appraisal:
     promise: Floats
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class States:
     """States in class order, within each of which the tests are independent.
 
     `table` is states by bins, with `sizes` bins for each test in turn. `regrets` is classes by
-    actions. A belief is a row of chances, one for each state.
+    actions. A belief is a row of chances, one for each state. Where prices depend on the case,
+    `reveals` is bins by the columns of an offer's `possible`: what each result leaves possible.
     """
 
     labels: Codes
@@ -40,6 +43,7 @@ class States:
     sizes: Codes
     regrets: Floats
     relevance: Floats
+    reveals: Mask | None = None
 
     @cached_property
     def starts(self) -> Codes:

@@ -27,6 +27,7 @@ class _Nodes:
     beliefs: Floats
     plans: Codes
     chances: Floats
+    bins: Codes | None = None  # the result that led to each
 
 
 def next_test(states: States, beliefs: Floats, offer: Offer, depth: int) -> Mask:
@@ -48,10 +49,13 @@ def _sequel(
 ) -> Floats:
     """For each node: the expected net saving from up to `depth` tests that may follow its own."""
     offer = _holding(offer, np.arange(offer.wanting.shape[1]) == tests[:, None])
-    parents, children = _outcomes(states, nodes, appraisal, tests, least_price(offer))
+    floor = least_price(offer) if states.reveals is None else _least_ever(offer)
+    parents, children = _outcomes(states, nodes, appraisal, tests, floor)
     if not len(parents):
         return np.zeros(len(tests))
     appraisal, offer = states.appraise(children.beliefs), offer.rows(parents)
+    if states.reveals is not None and offer.possible is not None:
+        offer = attrs.evolve(offer, possible=offer.possible & states.reveals[children.bins])
     worth = _utilities(appraisal.gains, offer)
     if depth > 1:
         picks = _leader(_value_for_money(appraisal.promise, appraisal.risk, offer))
@@ -110,6 +114,14 @@ def least_price(offer: Offer) -> Floats:
     return np.where(offer.available, offer.prices, np.inf).min(axis=1, initial=np.inf)
 
 
+def _least_ever(offer: Offer) -> Floats:
+    """As `least_price`, whatever the values that prices depend on turn out to be."""
+    tariff, prices = offer.tariff, offer.prices.copy()
+    for test, schedule in tariff.schedules.items():
+        prices[:, test] = tariff.money(schedule.discounted).min()
+    return np.where(offer.wanting, prices, np.inf).min(axis=1, initial=np.inf)
+
+
 def _expected(nodes: _Nodes, values: Floats, size: int) -> Floats:
     totals = np.zeros((size, *values.shape[1:]))
     np.add.at(totals, nodes.plans, (values.T * nodes.chances).T)
@@ -144,12 +156,17 @@ def _leader(scores: Floats) -> Codes:
 
 
 def _openings(appraisal: Appraisal, offer: Offer) -> tuple[Codes, Codes]:
-    """Cases and their first tests: the best alone, the most promising net, then best for money."""
+    """Cases and their first tests: the best alone, the most promising net, then best for money.
+
+    Any test that may lower the price of another is tried as well.
+    """
     ratios = _value_for_money(appraisal.promise, appraisal.risk, offer)
     rankings = [_utilities(appraisal.gains, offer), _utilities(appraisal.promise, offer)]
     untried, rows = np.isfinite(ratios), np.arange(len(ratios))
     for scores in [*rankings, *[ratios] * _OPENINGS][:_OPENINGS]:
         untried[rows, _leader(np.where(untried, scores, -np.inf))] = False
+    if offer.possible is not None and not offer.batch:
+        untried &= ~offer.tariff.could_lower(offer.wanting, offer.possible)
     cases, tests = np.nonzero(np.isfinite(ratios) & ~untried)
     return cases, tests
 
@@ -173,4 +190,4 @@ def _outcomes(
     parents, bins = parents[drawn], bins[drawn]
     beliefs = nodes.beliefs[parents] * states.by_bin[bins]
     beliefs /= appraisal.chances[parents, bins][:, None]
-    return parents, _Nodes(beliefs, plans[drawn], chances[drawn] / odds[drawn])
+    return parents, _Nodes(beliefs, plans[drawn], chances[drawn] / odds[drawn], bins)

@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from evaluators import Offer
+from evaluators.costs.preparing import buyable
 from evaluators.outcome import cheapest, regrets
 from policies.testcost.adaptive.model import lookahead
 from policies.testcost.adaptive.model.beliefs import States
@@ -18,6 +19,7 @@ from rulelearn.base import Codes, Floats, Label, Mask, checks, printable, quoted
 from rulelearn.data import Schema
 
 MAX_DEPTH = 12
+_SLIGHT = 1e-3  # the share of a bin below which a price is not planned for
 
 
 @attrs.frozen
@@ -88,6 +90,46 @@ class Mixture:
 
     def request(self, cases: Cases, offer: Offer) -> Mask:
         """The first test of the best plan, or the best batch. Like cases are planned once."""
+        if not offer.can_prepare:
+            return self._planned(self._states, cases, offer)
+        tables = self._cells_by_bin(cases.schema, offer)
+        order = self._planned(self._revealing(tables, offer), cases, offer)
+        # Plans discount what comes later, and know only `tests`, so they can miss a sure bargain.
+        unplanned = self.depth > 1 and not buyable(offer.tariff).keys() <= tables.keys()
+        savings = self.savings(cases, offer) if unplanned else None
+        return offer.prepared(order, savings=savings, chances=self._results(cases, tables, offer))
+
+    def _cells_by_bin(self, schema: Schema, offer: Offer) -> dict[str, Floats]:
+        """For each of `tests` that a price depends on: the bins of all tests, by its cells."""
+        tables = {}
+        for name, need in offer.tariff.needed.items():
+            if (place := schema.index(name)) in self.tests:
+                table = np.zeros((len(self._states.owners), len(need.cells)))
+                bins = self._states.starts[self.tests.index(place)] + np.array(
+                    self.binning.groups[place]
+                )
+                np.add.at(table, bins, need.by_bin(schema[name], self.binning.cuts[place]))
+                tables[name] = table / np.maximum(table.sum(axis=1, keepdims=True), 1)
+        return tables
+
+    def _revealing(self, tables: dict[str, Floats], offer: Offer) -> States:
+        reveals = np.ones((len(self._states.owners), offer.tariff.given(()).size), dtype=bool)
+        for name, table in tables.items():
+            own = table.any(axis=1)
+            reveals[own, offer.tariff.needed[name].span] = table[own] > _SLIGHT
+        return attrs.evolve(self._states, reveals=reveals)
+
+    def _results(self, cases: Cases, tables: dict[str, Floats], offer: Offer) -> dict[str, Floats]:
+        """How each of those tests may turn out for each case."""
+        bins, needs = self.binning.bins(cases), offer.tariff.needed
+        chances = {name: np.empty((len(cases), len(needs[name].cells))) for name in tables}
+        for name, table in tables.items():
+            for block in self._blocks(len(cases)):
+                beliefs = self._beliefs(bins[block])
+                chances[name][block] = needs[name].given(beliefs, self._states.table @ table)
+        return chances
+
+    def _planned(self, states: States, cases: Cases, offer: Offer) -> Mask:
         order, tests = np.zeros_like(offer.wanting), list(self.tests)
         bins, offer = self.binning.bins(cases), _narrowed(offer, tests)
         rows = np.flatnonzero(offer.available.any(axis=1))
@@ -97,15 +139,15 @@ class Mixture:
             known = () if offer.possible is None else (offer.possible,)
             keys = np.column_stack([bins, offer.wanting, offer.bought, offer.purse, *known])[rows]
             _, firsts, copies = np.unique(keys, axis=0, return_index=True, return_inverse=True)
-            plans = self._plans(bins[rows[firsts]], offer.rows(rows[firsts]))
+            plans = self._plans(states, bins[rows[firsts]], offer.rows(rows[firsts]))
             order[np.ix_(rows, tests)] = plans[copies.ravel()]
         return order
 
-    def _plans(self, bins: Codes, offer: Offer) -> Mask:
+    def _plans(self, states: States, bins: Codes, offer: Offer) -> Mask:
         plan = lookahead.best_batch if offer.batch else lookahead.next_test
         blocks = (np.arange(len(bins))[b] for b in self._blocks(len(bins), lookahead.WIDTH))
         return np.vstack(
-            [plan(self._states, self._beliefs(bins[b]), offer.rows(b), self.depth) for b in blocks]
+            [plan(states, self._beliefs(bins[b]), offer.rows(b), self.depth) for b in blocks]
         )
 
     def describe(self, schema: Schema, classes: Sequence[Label]) -> list[str]:
