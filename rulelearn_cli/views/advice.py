@@ -1,7 +1,7 @@
 """Advice on one case, and the worth of a model's buying, as lines of text."""
 
 from evaluators.buying import Buying
-from policies.model.consultation import Advice
+from policies.model.advice import Advice
 from rulelearn.base import quoted
 from rulelearn_cli.output import TextTable, figure
 
@@ -14,6 +14,8 @@ def advice_lines(advice: Advice) -> list[str]:
     if advice.probabilities:
         ranked = sorted(advice.probabilities.items(), key=lambda item: -item[1])
         lines.append("Chances: " + ", ".join(f"{quoted(c)} {p:.1%}" for c, p in ranked))
+    if advice.cheaper is not None:
+        lines.append(f"On these chances, {quoted(advice.cheaper)} has less risk.")
     if advice.rule:
         lines.append(f"Rule: {advice.rule}")
     tests = f" on {_names(advice.tests)}" if advice.tests else ""

@@ -36,9 +36,9 @@ def test_spending_and_discounts_carry_across_steps():
     advice = second.advice
     assert (advice.order, advice.price, advice.spent, advice.left) == (("b",), 5, 10, 20)
     assert [(a.test, a.price, a.saving) for a in advice.alternatives[:3]] == [
-        ("e", 1, None),
-        ("c", 3, None),
-        ("b", 5, None),
+        ("b", 5, pytest.approx(38.86, abs=0.01)),
+        ("e", 1, 0),
+        ("c", 3, 0),
     ]
     end = second.with_results({"b": "n"}).advice
     assert (end.prediction, end.rule, end.spent) == ("well", "IF a = p AND b = n THEN well", 15)

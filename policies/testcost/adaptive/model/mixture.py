@@ -83,7 +83,7 @@ class Mixture:
 
     def savings(self, cases: Cases, offer: Offer) -> Floats:
         """What each test on offer saves alone. A plan may start with one that saves nothing."""
-        bins, gains = self.binning.bins(cases), np.full(offer.wanting.shape, np.nan)
+        bins, gains = self.binning.bins(cases), np.zeros(offer.wanting.shape)
         for block in self._blocks(len(cases)) if self.tests else ():
             gains[block, self.tests] = self._states.appraise(self._beliefs(bins[block])).gains
         return np.where(offer.wanting, gains, np.nan)
