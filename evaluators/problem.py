@@ -8,6 +8,8 @@ import attrs
 import numpy as np
 
 from evaluators.costs import CostMatrix, Costs, Tariff
+from evaluators.costs.expected import ExpectedPrices
+from evaluators.costs.folds import FoldCosts
 from evaluators.costs.needs import Spread
 from evaluators.costs.rows import refuse_unmatched
 from evaluators.outcome import Outcome, regrets
@@ -36,6 +38,7 @@ class Problem:
         The error costs. `costs.losses(labels, amounts)` gives each row's cost of each action.
     tariff
         The test prices. `tariff.prices` and `tariff.for_sale` have an entry for each attribute.
+        A price that depends on the case stands there at its dearest: see `expected_prices`.
     amounts
         Rows by columns: the values that per-row costs multiply.
     positions
@@ -90,18 +93,25 @@ class Problem:
             Columns that no model may test.
         """
         costs = Costs() if costs is None else costs
+        fold = costs if isinstance(costs, FoldCosts) else None
+        if fold:
+            types = {
+                **{attribute.name: attribute.kind for attribute in fold.whole},
+                **(types or {}),
+            }
         data = encode_labelled(X, y, sample_weight, types=types, ignore=ignore)
+        cases = fold.widened(data.cases) if fold else data.cases
         matrix = CostMatrix.of(costs, data.classes)
         target = getattr(y, "name", None)
-        tariff = Tariff.of(costs.tests, data.cases.schema, delays=costs.delays, target=target)
-        if tariff.conditional:
-            refuse_unmatched(costs.tests, data.cases)
-            needs = (need.cells for need in tariff.needed.values())
-            tariff = tariff.expecting(Spread.of(need, data.cases, data.weights) for need in needs)
+        tariff = Tariff.of(costs.tests, cases.schema, delays=costs.delays, target=target)
+        if tariff.conditional and not fold:
+            refuse_unmatched(costs.tests, cases)
+        needs = tariff.needed.values()
+        tariff = tariff.expecting(Spread.of(need.cells, cases, data.weights) for need in needs)
         amounts = matrix.amounts(X)[data.kept]
-        schema = data.cases.schema.carrying(matrix.columns)
+        schema = cases.schema.carrying(matrix.columns)
         carried = {name: amounts[:, matrix.columns.index(name)] for name in schema.amounts}
-        cases = attrs.evolve(data.cases, schema=schema, amounts=carried)
+        cases = attrs.evolve(cases, schema=schema, amounts=carried)
         return cls(cases, data.labels, data.weights, matrix, tariff, amounts, data.kept)
 
     def __len__(self) -> int:
@@ -143,6 +153,25 @@ class Problem:
         regret = regrets(self.matrix).max(axis=0)
         return tuple(self.actions[code] for code in np.argsort(regret, kind="stable"))
 
+    def expected_prices(self, hidden: float = 1.0) -> ExpectedPrices:
+        """What the tests will cost on these rows, where prices depend on the case.
+
+        Its `mean` is a tariff of the averages, to search with. Without conditions it is `tariff`.
+
+        Parameters
+        ----------
+        hidden
+            The share of priced values that will have to be bought.
+        """
+        if hidden not in self._expected:
+            prices = ExpectedPrices.of(self.tariff, self.cases, self.weights, hidden)
+            self._expected[hidden] = prices
+        return self._expected[hidden]
+
+    @cached_property
+    def _expected(self) -> dict[float, ExpectedPrices]:
+        return {}
+
     def take(self, rows: Codes | Mask) -> "Problem":
         """Some of the rows, with the same schema, classes and costs.
 
@@ -181,7 +210,9 @@ class Problem:
             Rules that are already known. A new rule must cover `bias.min_new` cases that they do
             not.
         """
-        rules = search(self.coverage(), bias or Bias(), held, prices=self.tariff.prices)
+        rules = search(
+            self.coverage(), bias or Bias(), held, prices=self.expected_prices().mean.prices
+        )
         default = self.outcome(self.labels).baseline_action
         return RuleSet(rules, default, self.actions, caution=self.caution)
 

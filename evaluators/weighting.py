@@ -116,7 +116,7 @@ def weighted(policy: Policy, weight: float) -> Policy:
 def stakes(problem: Problem) -> Floats:
     """The sums that one decision can gain or lose: each error's regret, and all the tests."""
     gaps = np.abs(problem.matrix - problem.matrix.diagonal()[:, None])
-    sums = np.append(gaps, problem.tariff.prices.sum())
+    sums = np.append(gaps, problem.expected_prices().mean.prices.sum())
     return sums[sums > 0] if sums.any() else np.ones(1)
 
 

@@ -14,6 +14,7 @@ from evaluators.buying import NO_PRICES, hidden_mask
 from evaluators.comparison.contenders.protocols import Contender, TrialTerms
 from evaluators.comparison.resampling import Resampling
 from evaluators.costs import CostMatrix, Costs
+from evaluators.costs.folds import for_folds
 from evaluators.outcome import ACTION, Outcome, encode_labels
 from evaluators.problem import Problem
 from evaluators.runs.fingerprint import is_users
@@ -74,9 +75,14 @@ class Trial:
         """Whatever is wrong with the table or its costs is refused here, before any run."""
         frame = as_frame(X)
         problem = Problem.of(frame, y, costs, types=types, ignore=ignore)
-        costs, types, ignore = costs or Costs(), dict(types or {}), problem.schema.ignored
-        seed = resampling.random_state
-        terms = TrialTerms(costs=costs, types=types, ignore=ignore, seed=seed, **buying)
+        terms = TrialTerms(
+            costs=for_folds(costs or Costs(), problem.schema),
+            types=dict(types or {}),
+            ignore=problem.schema.ignored,
+            seed=resampling.random_state,
+            schema=problem.schema,
+            **buying,
+        )
         priced = np.array(problem.schema.names, dtype=object)[problem.tariff.for_sale]
         if len(priced) and terms.hide is None:
             warn("no value is hidden, so no test is paid for; hide 1 to charge for every value")

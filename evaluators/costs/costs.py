@@ -22,6 +22,7 @@ class Costs:
         Without `errors`, every error costs 1.
     tests
         `{attribute: price}`, or a list of `Price`. An attribute with no price cannot be bought.
+        One whose price depends on the case has several, in order.
     delays
         Whether ordering a delayed test commits to all the tests that may follow it.
 

@@ -35,7 +35,7 @@ _PRICE_COLUMNS = {
     "discounted_cost": ["discounted cost", "discounted price", "discounted", "discount price"],
     "group": ["group", "test group", "panel"],
     "delayed": ["delayed", "delay", "is delayed"],
-    "when": ["when", "if", "only when", "only if", "applies when", "applies if", "where"],
+    "when": ["when", "if", "only when", "only if", "applies when", "applies if"],
 }
 _PRICE_COLUMNS["attribute"] += ["attribute name", "test name", "feature name", "column name"]
 _PRICE_COLUMNS["when"] += ["condition", "conditions"]

@@ -8,7 +8,7 @@ import numpy as np
 from evaluators.costs.prices import Price, clash
 from rulelearn.base import InputError, find_label, suggest
 from rulelearn.data import Cases, Schema
-from rulelearn.notation.premises import premise
+from rulelearn.notation.premises import premise, tested
 from rulelearn.notation.tokens import statements
 from rulelearn.rules import Condition
 
@@ -26,12 +26,8 @@ class PriceRow:
         if not price.when:
             return cls(price)
         try:
-            conditions = _parsed(price.when_text, schema)
+            conditions = _parsed(price.when_text, schema, target)
         except InputError as error:
-            if target is not None and f"no attribute {target!r}".lower() in str(error).lower():
-                raise cls(price).error(
-                    f"{target!r} is the class, which is not known when a test is bought"
-                ) from None
             raise cls(price).error(str(error).removeprefix("when, line 1: ")) from None
         own = find_label(price.attribute, schema.names)
         if any(schema.index(test.attribute) == own for test in conditions):
@@ -45,11 +41,15 @@ class PriceRow:
         return InputError(f"{where}the price of {price.attribute!r} {when}: {message}")
 
 
-def _parsed(text: str, schema: Schema) -> tuple[Condition, ...]:
+def _parsed(text: str, schema: Schema, target: object) -> tuple[Condition, ...]:
     lines = [tokens for _, tokens in statements(" ".join(text.splitlines()), "when")]
     tokens = lines[0] if lines else []
-    opened = tokens and tokens[0].word == "if" and find_label("if", schema.names) is None
-    if not (conditions := premise(tokens[1:] if opened else tokens, schema)):
+    if tokens and tokens[0].word == "if" and find_label("if", schema.names) is None:
+        tokens = tokens[1:]
+    if target is not None and find_label(target, schema.names) is None:
+        for name in (name for name in tested(tokens) if find_label(name, [str(target)]) == 0):
+            raise InputError(f"{name!r} is the class, which is not known when a test is bought")
+    if not (conditions := premise(tokens, schema)):
         raise InputError("it always holds; leave `when` empty")
     return tuple(conditions)
 
@@ -77,13 +77,11 @@ def price_rows(
 
 
 def resolved(prices: Sequence[Price], schema: Schema) -> list[Price]:
-    """The prices with each `when` as `Condition`s. One for a left-out column is dropped."""
-    rows = {id(row.price): row for own in price_rows(prices, schema).values() for row in own}
-    kept = [price for price in prices if id(price) in rows or not price.when]
-    return [
-        attrs.evolve(price, when=rows[id(price)].conditions if price.when else None, origin="")
-        for price in kept
-    ]
+    """The prices with each `when` as `Condition`s. A left-out column keeps just its last price."""
+    rows = {id(r.price): r.conditions for own in price_rows(prices, schema).values() for r in own}
+    unused = {find_label(p.attribute, schema.ignored): p for p in prices if id(p) not in rows}
+    kept = [*(price for price in prices if id(price) in rows), *unused.values()]
+    return [attrs.evolve(price, when=rows.get(id(price)), origin="") for price in kept]
 
 
 def refuse_unmatched(prices: Sequence[Price], cases: Cases) -> None:

@@ -216,10 +216,13 @@ class Tariff:
         In a group that is new to the case, the test with the smallest discount pays in full.
         """
         if self.schedules and cases is not None:
-            full, discounted = self.rates(bought, cases)
-            units, discounts = (order * discounted).sum(axis=1), full - discounted
-        else:
-            units, discounts = order @ self.discounted, self.full - self.discounted
+            return self.bill_at(order, bought, *self.rates(bought, cases))
+        return self.bill_at(order, bought, self.full, self.discounted)
+
+    def bill_at(self, order: Mask, bought: Mask, full: Codes, discounted: Codes) -> Codes:
+        """As `bill`, at other prices: one for each attribute, or cases by attributes."""
+        units = order @ discounted if discounted.ndim == 1 else (order * discounted).sum(axis=1)
+        discounts = full - discounted
         for members in self._members:
             opens = order[:, members].any(axis=1) & ~bought[:, members].any(axis=1)
             premiums = np.where(order[:, members], discounts[..., members], UNLIMITED)

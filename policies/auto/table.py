@@ -141,7 +141,7 @@ def _table(bias: Shape, context: Context) -> Table:
     ]
     losses = problem.costs.losses(problem.labels, problem.amounts).T * problem.mass
     billed = context.hidden * context.stakes.tests
-    billing = Billing(features, whole.tariff, billed) if billed else None
+    billing = Billing.of(features, whole, context.hidden, billed) if billed else None
     bins = features.binned(problem.cases)
     mass = problem.mass.astype(float)
     sample = BinnedRows(bins, mass, np.ascontiguousarray(losses), mass, billing)

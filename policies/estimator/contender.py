@@ -9,6 +9,7 @@ from sklearn.base import clone
 from evaluators import Policy
 from evaluators.buying import buy_back
 from evaluators.comparison.contenders.protocols import Decisions, TrialTerms
+from evaluators.costs.folds import for_folds
 from evaluators.weighting import weighted
 from policies.constraints.goal import check_weighable
 from policies.estimator.classifier import PolicyClassifier
@@ -45,7 +46,7 @@ class PolicyContender:
         model = clone(self.classifier)
         ignored = [model.ignore] if isinstance(model.ignore, str) else model.ignore
         model.set_params(
-            costs=model.costs or terms.costs,
+            costs=for_folds(model.costs, terms.schema) if model.costs else terms.costs,
             types={**terms.types, **(model.types or {})},
             ignore=(*terms.ignore, *ignored),
         )

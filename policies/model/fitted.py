@@ -134,7 +134,8 @@ class Fitted:
 
     def tariff(self, costs: Costs | None = None) -> Tariff:
         costs = costs or self.costs
-        return Tariff.of(costs.tests, self.schema, delays=costs.delays).expecting(self.spreads)
+        tariff = Tariff.of(costs.tests, self.schema, delays=costs.delays, target=self.target)
+        return tariff.expecting(self.spreads)
 
     def rules(self) -> RuleSet:
         """The model as rules. A model that has none is refused."""

@@ -42,6 +42,12 @@ def premise(tokens: Tokens, schema: Schema) -> list[Condition]:
     return [_with_gap(part, schema) for part in split(tokens, "and")]
 
 
+def tested(tokens: Tokens) -> list[str]:
+    """The names that a premise tests, as they were typed."""
+    parts = (split(_unbracketed(part), "or")[0] for part in split(tokens, "and"))
+    return [_parts(_unbracketed(part))[0] for part in parts if len(part) > 1]
+
+
 def _with_gap(tokens: Tokens, schema: Schema) -> Condition:
     """A condition, which may end in `or missing` and may stand in brackets."""
     test, *others = split(_unbracketed(tokens), "or")

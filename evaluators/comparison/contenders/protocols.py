@@ -7,9 +7,12 @@ import attrs
 import pandas as pd
 
 from evaluators.costs import Costs
+from rulelearn import released
 from rulelearn.base import Floats, InputError, checks
+from rulelearn.data import Schema
 
 
+@released.with_later_fields
 @attrs.frozen(kw_only=True, eq=False)
 class TrialTerms:
     """What is the same for every contender. `budget` is per case."""
@@ -21,6 +24,7 @@ class TrialTerms:
     types: Mapping[str, str] = attrs.field(factory=dict)
     ignore: tuple[str, ...] = ()
     seed: int = 0
+    schema: Schema | None = None  # of the whole table
 
     def __attrs_post_init__(self) -> None:
         if (self.budget is not None or self.batch) and (self.hide is None or not self.costs.tests):

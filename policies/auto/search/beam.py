@@ -14,7 +14,8 @@ from policies.auto.search.scanning import ONE, TIE, measured, scan
 from rulelearn.base import Array, Bits, Codes, Floats
 from rulelearn.base.compiling import compiled
 
-BOUGHT, FULL_PRICE, DISCOUNTED = 0, 1, 2  # what a row would pay for a feature
+# What a row would pay for a feature. Each further level of its price adds 2 to the last two.
+BOUGHT, FULL_PRICE, DISCOUNTED = 0, 1, 2
 _PATIENCE = 2  # steps without a better box, once there is one
 
 
@@ -49,18 +50,21 @@ def add_up(histograms: Any, bins: Binned, rows: Array, stakes: Any) -> None:
 def _test_costs(tolls: Any, rows: Array, stakes: Any, box: Codes, costs: Floats) -> None:
     """What the rows in a box would pay for each feature. `tolls` is from `Billing.tolls`."""
     dues, full, discounted, tests, groups = tolls
-    owing = np.zeros((len(costs), 3))
+    owing = np.zeros((len(costs), 1 + 2 * full.shape[1]))
     for row in rows:
         for feature in range(np.uint64(len(costs))):
             owing[feature, dues[row, feature]] += stakes[row].imag
     for feature in range(len(costs)):
-        first, later = full[feature], discounted[feature]
-        for other in box:
-            if other >= 0 and tests[other] == tests[feature]:
-                first = later = 0.0
-            elif other >= 0 and groups[other] == groups[feature] >= 0:
-                first = later
-        costs[feature] = first * owing[feature, FULL_PRICE] + later * owing[feature, DISCOUNTED]
+        costs[feature] = 0.0
+        for level in range(full.shape[1]):
+            first, later = full[feature, level], discounted[feature, level]
+            for other in box:
+                if other >= 0 and tests[other] == tests[feature]:
+                    first = later = 0.0
+                elif other >= 0 and groups[other] == groups[feature] >= 0:
+                    first = later
+            own = owing[feature, 2 * level :]
+            costs[feature] += first * own[FULL_PRICE] + later * own[DISCOUNTED]
 
 
 @compiled

@@ -153,11 +153,18 @@ class ListSearch:
         rules, priced = self.list, self.sample.billing is not None
         widths = (first_width, *[self.settings.width] * self.space.longest)
         boxes = self._boxes(rules, at, action, [()], widths[: self.space.longest - 1])
+        if seeds := self._bargains(action):
+            boxes += self._boxes(rules, at, action, seeds, widths[: self.space.longest - 1])[1:]
         for box in boxes if priced else boxes[-1:]:
             best = rules.best_position(box, action)
             yield rules.with_rule(box, action, best)
             if priced and best != at:
                 yield rules.with_rule(box, action, at)
+
+    def _bargains(self, action: int) -> list[Box]:
+        space, billing = self.space, self.sample.billing
+        boxes = (space.box(space.conditions(box)) for box in billing.bargains) if billing else ()
+        return [box for box in boxes if box and space.permits(box, action)]
 
     def _sweep(self) -> None:
         """Drop, move or refit each rule in turn."""

@@ -36,7 +36,8 @@ def thrifty(rules: RuleSet, bench: Workbench, completed: Callable[[RuleSet], Rul
 
     `completed` chooses the default anew.
     """
-    prices = dict(zip(bench.problem.schema.names, bench.problem.tariff.prices, strict=True))
+    tariff = bench.problem.expected_prices(bench.hidden).mean
+    prices = dict(zip(bench.problem.schema.names, tariff.prices, strict=True))
     tests = sorted(filter(prices.get, prices), key=lambda name: -prices[name])
     best, before = bench.score(rules), None
     while before != rules:

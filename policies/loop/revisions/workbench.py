@@ -94,7 +94,7 @@ class Workbench:
         )
         if not self.hidden:
             return outcome
-        tests = self.hidden * bill(rules, self.coverage, self.problem.tariff)
+        tests = self.hidden * bill(rules, self.coverage, self.problem.expected_prices(self.hidden))
         return attrs.evolve(outcome, test_total=tests)
 
     def priced(self, confusion: Floats, total: float = 0.0) -> Outcome:

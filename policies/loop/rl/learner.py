@@ -99,7 +99,7 @@ def _learned(
     least = dict(bias.min_certainty)  # type: ignore[arg-type]
     sure = [r for r in before if r.locked or not beats(least.get(r.action, 0), r.certainty)]
     found = sure_rules(coverage, bias, sure, problem)
-    found += search(coverage, bias, [*sure, *found], prices=problem.tariff.prices)
+    found += search(coverage, bias, [*sure, *found], prices=problem.expected_prices().mean.prices)
     union, evidence = _ordered([*before, *found], problem), bias.evidence or "first-match"
     merged = RuleSet(union, problem.actions[0], problem.actions, evidence, problem.caution)
     rules = _pruned(merged, bias, bench)

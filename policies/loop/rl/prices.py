@@ -38,5 +38,5 @@ def within(bias: Bias, problem: Problem, ceiling: float) -> Bias:
 
 
 def _prices(problem: Problem) -> dict[str, float]:
-    least = problem.tariff.money(problem.tariff.discounted)
+    least = problem.expected_prices().least
     return dict(zip(problem.schema.names, least.tolist(), strict=True))

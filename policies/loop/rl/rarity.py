@@ -45,5 +45,6 @@ def sure_rules(coverage: Coverage, bias: Bias, held: Sequence[Rule], stakes: Pro
             if certainty > bias.limit("min_certainty", label):
                 strict = attrs.evolve(bias, min_positive=wide, min_certainty=certainty)
                 sure = [rule for rule in held if rule.locked or rule.certainty >= certainty]
-                found += search(coverage, strict, [*sure, *found], [label], stakes.tariff.prices)
+                prices = stakes.expected_prices().mean.prices
+                found += search(coverage, strict, [*sure, *found], [label], prices)
     return found

@@ -38,7 +38,8 @@ def with_spares(rules: RuleSet, bias: Bias, coverage: Coverage, bench: Workbench
     longest = min(bias.max_conditions, _LONGEST)
     clean = attrs.evolve(bias, max_negative=0, min_new=0, max_conditions=longest)
     known = {frozenset(rule.conditions) for rule in rules.rules}
-    found = search(coverage, clean, classes=[safest], prices=bench.problem.tariff.prices)
+    prices = bench.problem.expected_prices().mean.prices
+    found = search(coverage, clean, classes=[safest], prices=prices)
     found = tuple(rule for rule in found[:_CANDIDATES] if frozenset(rule.conditions) not in known)
     covers, left = coverage.covers(found), np.ones(len(found), dtype=bool)
     spares: list[Rule] = []

@@ -1,5 +1,8 @@
 """The one tree grower: a problem as branch numbers, and trees as arrays until one is chosen."""
 
+from functools import cached_property
+from typing import Any
+
 import attrs
 import numpy as np
 from scipy.special import betaincinv
@@ -8,7 +11,7 @@ from evaluators import Outcome, Problem
 from evaluators.outcome import cheapest, regrets
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition
-from rulelearn.base import Codes, Floats
+from rulelearn.base import Codes, Floats, Mask
 from rulelearn.data.bins import Cuts, all_entropy_cuts, bin_count, binned
 from rulelearn.rules import interval
 
@@ -77,18 +80,54 @@ class Grower:
 
     @property
     def prices(self) -> Floats:
-        """Two rows of money: each attribute's full price, and its discounted one."""
+        """Two rows of money: each attribute's full price, and its discounted one.
+
+        After the attributes come the boxes of the prices that depend on the case.
+        """
         tariff = self.problem.tariff
-        return np.array([tariff.prices, tariff.money(tariff.discounted)])
+        parts = [[part.full, part.discounted] for part in tariff.schedules.values()]
+        return tariff.money(np.hstack([[tariff.full, tariff.discounted], *parts]))
+
+    @cached_property
+    def _possible(self) -> Mask:
+        """The cells that the rows turn out to be in, once every value is bought."""
+        return self.problem.tariff.possible(self.problem.cases, np.ones(self.table.shape, bool))
+
+    @cached_property
+    def _terms(self) -> tuple[Any, ...]:
+        """The prices that depend on the case, for the kernel.
+
+        Rows by needed attributes: the cell. Each such attribute's position, or -1 if it is free.
+        For each box: its test, the cells that it allows, and whether it allows each unknown value.
+        """
+        tariff = self.problem.tariff
+        needs, schedules = list(tariff.needed.values()), tariff.schedules
+        owners = np.array([test for test, own in schedules.items() for _ in own.full], np.int64)
+        allowed = np.ones((len(owners), self._possible.shape[1]), dtype=bool)
+        for test, own in schedules.items():
+            for name, boxes in zip(own.needs, own.boxes, strict=True):
+                allowed[owners == test, tariff.needed[name].span] = boxes
+        unknown = np.empty((len(owners), len(needs)), dtype=bool)
+        for n, need in enumerate(needs):
+            unknown[:, n] = allowed[:, need.span] @ need.cells.open
+        cells = np.nonzero(self._possible)[1].reshape(len(self.table), len(needs))
+        sellers = np.array([need.place if need.for_sale else -1 for need in needs], np.int64)
+        return np.ascontiguousarray(cells, np.int64), sellers, owners, allowed, unknown
 
     def grow(self, criterion: str, prices: Floats) -> FlatTree:
-        """Split greedily. `prices` is shaped like `self.prices`, in the criterion's own terms."""
+        """Split greedily. `prices` is shaped like `self.prices`, in the criterion's own terms.
+
+        With a column for each attribute and no more, they hold whatever the case.
+        """
         from policies.testcost.trees import kernels
 
         problem, deepest = self.problem, -1 if self.max_depth is None else int(self.max_depth)
         rows = self.table, problem.labels.astype(np.int64), problem.mass.astype(float)
         regret = np.ascontiguousarray(regrets(problem.matrix))
-        tests = self.widths, np.ascontiguousarray(prices), problem.tariff.groups.astype(np.int64)
+        cells, sellers, *boxes = self._terms
+        terms = cells, sellers, *(part[: prices.shape[1] - len(self.widths)] for part in boxes)
+        groups = problem.tariff.groups.astype(np.int64)
+        tests = self.widths, np.ascontiguousarray(prices), groups, terms
         limits = float(self.min_cases), deepest
         links, counts = kernels.grow(rows, tests, regret, CRITERIA.index(criterion), *limits)
         return FlatTree(links[0], links[1], links[2], counts, cheapest(counts @ regret))
@@ -100,8 +139,24 @@ class Grower:
         problem, tariff = self.problem, self.problem.tariff
         stops = kernels.walk(flat.parents, flat.branches, flat.tests, self.widths, self.table)
         orders = kernels.orders(flat.parents, flat.tests, tariff.delayed)
+        if tariff.conditional:
+            return problem.outcome(flat.actions[stops], self._bills(flat, stops, *orders))
         spent = kernels.down(flat.parents, tariff.money(tariff.bill(*orders)))
         return problem.outcome(flat.actions[stops], spent[stops])
+
+    def _bills(self, flat: FlatTree, stops: Codes, new: Mask, done: Mask) -> Floats:
+        """Each row's orders, from where it stops up to the root, at the prices known to each."""
+        tariff, units = self.problem.tariff, np.zeros(len(stops), dtype=np.int64)
+        rows, nodes, fixed = np.arange(len(stops)), stops, tariff.bill(new, done)
+        varies = new[:, list(tariff.schedules)].sum(axis=1) > 0
+        while len(rows):
+            bills, own = fixed[nodes], varies[nodes]
+            if len(at := nodes[own]):
+                possible = tariff.hiding(self._possible[rows[own]], tariff.for_sale & ~done[at])
+                bills[own] = tariff.bill(new[at], done[at], possible)
+            units[rows] += bills
+            rows, nodes = rows[nodes > 0], flat.parents[nodes[nodes > 0]]
+        return tariff.money(units)
 
     def tree(self, flat: FlatTree) -> Tree:
         columns = flat.parents, flat.branches, flat.actions, flat.counts

@@ -67,14 +67,39 @@ def _merit(
 
 
 @compiled
+def _mean_prices(terms: Any, prices: Floats, rows: Codes, mass: Floats, state: Codes) -> Floats:
+    """What each test costs the rows at a node on average, given the path and the free values."""
+    (cells, sellers, owners, allowed, unknown), width = terms, len(state)
+    means, dearest = np.zeros(width), np.zeros(width)
+    for column in range(width):
+        means[column] = prices[min(state[column], 1), column]
+    for column in owners:
+        means[column] = 0.0
+    total = mass.sum() if len(owners) else 1.0
+    for place in range(len(rows) if len(owners) else 0):
+        dearest[:] = 0.0
+        for box in range(len(owners)):
+            met, column = True, owners[box]
+            for need in range(len(sellers)):
+                known = sellers[need] < 0 or state[sellers[need]] == 2
+                met &= allowed[box, cells[rows[place], need]] if known else unknown[box, need]
+            if met:
+                dearest[column] = max(dearest[column], prices[min(state[column], 1), width + box])
+        for column in range(width):
+            means[column] += dearest[column] * mass[place] / total
+    return means
+
+
+@compiled
 def grow(data: Any, tests: Any, regret: Floats, criterion: int, least: float, deepest: int) -> Any:
     """Each node's parent, branch number, test and class counts.
 
-    `prices` has the full prices in its first row and the discounted ones in its second. A case
-    with a gap goes down every branch, with the branch's share of its weight. Of equally good
-    splits, the first attribute's wins.
+    `prices` has the full prices in its first row and the discounted ones in its second: for each
+    attribute, and then for each box of `terms`, which is from `Grower._terms`. A case with a gap
+    goes down every branch, with the branch's share of its weight. Of equally good splits, the first
+    attribute's wins.
     """
-    (table, labels, weights), (widths, prices, groups) = data, tests
+    (table, labels, weights), (widths, prices, groups, terms) = data, tests
     classes, width = len(regret), len(widths)
     starts = np.zeros(width + 1, dtype=np.int64)
     for column in range(width):
@@ -107,11 +132,11 @@ def grow(data: Any, tests: Any, regret: Floats, criterion: int, least: float, de
                 value = table[row, column]
                 cell = starts[column] + value if value >= 0 else starts[column + 1] - 1
                 cells[cell, labels[row]] += mass[place]
-        test, best = -1, 0.0
+        test, best, means = -1, 0.0, _mean_prices(terms, prices, rows, mass, state)
         for column in range(width):
             if state[column] < 2:
-                own, price = cells[starts[column] : starts[column + 1]], prices[state[column]]
-                merit = _merit(own, counts, criterion, price[column], regret, least)
+                own = cells[starts[column] : starts[column + 1]]
+                merit = _merit(own, counts, criterion, means[column], regret, least)
                 if merit > best * (1 + _TIE):
                     test, best = column, merit
         nodes.append((parent, branch, test))

@@ -1,9 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import Phase, given, settings, strategies as st
 
+from evaluators import Costs, Price, Problem
 from policies.loop.revisions.billing import bill
 from policies.testing import problems, rule_sets
+from rulelearn import Condition, Rule, RuleSet
 
 
 def by_hand(rules, problem):
@@ -35,4 +38,15 @@ def by_hand(rules, problem):
 def test_the_bill_on_bitsets_is_that_of_each_row_added_up(problem, data):
     drawn = data.draw(rule_sets(problem))
     rules = type(drawn)(drawn.rules, drawn.default, drawn.actions)
-    assert bill(rules, problem.coverage(), problem.tariff) == pytest.approx(by_hand(rules, problem))
+    billed = bill(rules, problem.coverage(), problem.expected_prices())
+    assert billed == pytest.approx(by_hand(rules, problem))
+
+
+def test_a_price_that_depends_on_the_case_is_that_of_the_rows_which_pay_it():
+    X = pd.DataFrame({"heart": ["yes", "no", "no"], "scan": ["dark", "dark", "clear"]})
+    costs = Costs(tests=[Price("scan", 300, when="heart = yes"), Price("scan", 90)])
+    problem = Problem.of(X, ["ill", "ill", "well"], costs, sample_weight=[1, 2, 4])
+    tests = [Condition("heart", "=", "no"), Condition("scan", "=", "dark")]
+    for own, total in (tests, 6 * 90), (tests[1:], 300 + 6 * 90):
+        rules = RuleSet([Rule(own, "ill")], "well", problem.actions)
+        assert bill(rules, problem.coverage(), problem.expected_prices()) == pytest.approx(total)
