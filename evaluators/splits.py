@@ -5,6 +5,10 @@ stratified splitters refuse very small classes and cannot draw from a `Generator
 the rows that a seed gives would change users' seeded results.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 import attrs
 import numpy as np
 
@@ -12,6 +16,18 @@ from evaluators.problem import Problem
 from rulelearn.base import Codes
 
 Split = tuple[Codes, Codes]  # the positions of the training rows and of the test rows
+
+ON_A_FOLD = ContextVar("on_a_fold", default=False)
+
+
+@contextmanager
+def on_a_fold() -> Iterator[None]:
+    """A model fitted within is scored and thrown away, so it needs no figures that take time."""
+    token = ON_A_FOLD.set(True)
+    try:
+        yield
+    finally:
+        ON_A_FOLD.reset(token)
 
 
 def predefined(numbers: Codes) -> list[Split]:

@@ -207,9 +207,9 @@ class InspectFlags(Flags):
 
 
 class ExportFlags(Flags):
-    """Write rules, a tree or a scorecard as text that you can edit, or as SQL."""
+    """Write rules, a tree or a scorecard as text that you can edit, as SQL or for Mermaid."""
 
     order = "model to dialect table output"
-    to: str = flag("text|sql", "Rules to edit, or a SELECT.", default=...)
+    to: str = flag("text|sql|mermaid", "Rules to edit, a SELECT, or a flowchart.", default=...)
     dialect: str | None = flag("NAME", "sqlite (the default), duckdb or postgres.")
     table: str | None = flag("NAME", "The table to select from; cases by default.")

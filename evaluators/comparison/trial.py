@@ -19,7 +19,7 @@ from evaluators.outcome import ACTION, Outcome, encode_labels
 from evaluators.problem import Problem
 from evaluators.runs.fingerprint import is_users
 from evaluators.runs.notices import collecting
-from evaluators.splits import Split
+from evaluators.splits import Split, on_a_fold
 from evaluators.weighting import stakes
 from rulelearn.base import Codes, Floats, InputError, Mask, progress, warn
 from rulelearn.base.errors import AbsentClassWarning, UnseenValueWarning
@@ -114,7 +114,8 @@ class Trial:
 
     def _measured(self, contender: Contender, split: int) -> Run:
         train, test = self.splits[split]
-        model = contender.fit(self.X.iloc[train], self.y.iloc[train], self.terms)
+        with on_a_fold():
+            model = contender.fit(self.X.iloc[train], self.y.iloc[train], self.terms)
         decided = contender.decide(model, self.known(split), self.X.iloc[test], self.terms)
         if len(decided.predictions) != len(test):
             raise InputError(f"it gave {len(decided.predictions)} predictions for {len(test)} rows")

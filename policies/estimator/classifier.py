@@ -408,6 +408,10 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """
         return exporter("sql", dialect=dialect, table=table)(self.fitted_)
 
+    def to_mermaid(self) -> str:
+        """A tree, or a rule list as a chain of questions, as a flowchart in Mermaid's language."""
+        return exporter("mermaid")(self.fitted_)
+
     def _rows(self, X: Any, y: Any) -> Problem | None:
         return None if X is None else labelled(self.fitted_, X, y)
 

@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from evaluators import Costs, Learned, Policy, Problem, Tradeoff
+from evaluators.splits import ON_A_FOLD
 from policies.model.fitted import Fitted, summarise
 from policies.model.inputs import has_names
 from policies.parameters import settings
+from policies.registry import POLICIES
 from rulelearn import Rule, RuleSet
 from rulelearn.base import InputError, as_text, checks, warn
 from rulelearn.data import as_frame
@@ -49,7 +51,18 @@ def package(
     fitted = attrs.evolve(fitted, columns=tuple(as_frame(X).columns), named=has_names(X))
     fitted = attrs.evolve(fitted, spreads=problem.tariff.spreads)
     reading = _reading(X, y, [*problem.schema.names, *problem.costs.columns])
-    return attrs.evolve(fitted, target=target, reading=reading, model=model, training=training)
+    fitted = attrs.evolve(fitted, target=target, reading=reading, model=model, training=training)
+    if ON_A_FOLD.get():
+        return fitted
+    return fitted.billed(problem, *(fitted.terms if fitted.certificate else _terms(policy)))
+
+
+def _terms(policy: Any) -> tuple[float, float | None]:
+    """The policy's outermost settings `hidden` and `budget`; by default all hidden, no limit."""
+    found = settings(POLICIES.get(policy) if isinstance(policy, str) else policy)
+    inner_first = sorted(found, key=lambda setting: -setting[0].count("."))
+    amounts = {path.split(".")[-1]: n for path, n in inner_first if checks.is_number(n) and n >= 0}
+    return min(amounts.get("hidden", 1.0), 1.0), amounts.get("budget")
 
 
 def _renamed(model: Any, policy: Any) -> Any:

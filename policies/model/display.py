@@ -6,21 +6,28 @@ from typing import Any
 
 import pandas as pd
 
-from evaluators import ExpectedCost
+from evaluators import ExpectedCost, Outcome
+from policies.model.billing import Bill
 from policies.model.fitted import Fitted
 from rulelearn import Scorecard
 from rulelearn.base import as_text, printable
 from rulelearn.notation.cards import printer as cards
+from rulelearn.notation.charts.printer import chart_lines
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 
 # The classes stop Jupyter from reading the text between two dollar signs as mathematics.
 _OPENING = (
     '<div class="rulelearn-model tex2jax_ignore mathjax_ignore">'
-    "<style>.rulelearn-model table :is(td, th):nth-child(2) { text-align: left }</style>"
+    "<style>.rulelearn-model table :is(td, th):nth-child(2) { text-align: left }"
+    " .rulelearn-model pre { max-height: 60em; overflow: auto; white-space: pre }</style>"
 )
 
 
 NO_ESTIMATE = "These figures are of the training rows, so expect new cases to cost more."
+UNCHARGED = "with every value known and no test charged for"
+NOT_CLINICAL = (
+    "This is not a validated clinical device. Do not use it to decide on a person's care."
+)
 
 
 def estimate_in_words(estimate: ExpectedCost, figure: Callable[[float], str]) -> list[str]:
@@ -29,11 +36,27 @@ def estimate_in_words(estimate: ExpectedCost, figure: Callable[[float], str]) ->
         figure(round(getattr(estimate, name), 9))
         for name in ("cost", "low", "high", "constant", "tests")
     )
-    part = f", of which {tests} is for tests" if estimate.tests else ""
+    errors = figure(round(estimate.cost - estimate.tests, 9))
+    part = f", of which {tests} is for tests and {errors} for errors" if estimate.tests else ""
     return [
         f"Expected cost on new cases: {cost} per case (95% interval {low} to {high}){part}.",
         f"The best constant action costs {constant} per case.",
     ]
+
+
+def terms_in_words(bill: Bill, figure: Callable[[float], str]) -> str:
+    share = "every priced value" if bill.hidden == 1 else f"{bill.hidden * 100:g}% of priced values"
+    budget = "" if bill.budget is None else f", within a budget of {figure(bill.budget)}"
+    sample = f" (estimated from a sample of {bill.sample:,})" if bill.sample else ""
+    return f"with {share} hidden and for sale{budget}{sample}"
+
+
+def total_in_words(bill: Bill | Outcome, figure: Callable[[float], str]) -> str:
+    """The cost per case, and its two parts."""
+    cost, tests, errors = (
+        figure(round(n, 9)) for n in (bill.cost, bill.test_cost, bill.error_cost)
+    )
+    return f"total cost {cost} per case, of which {tests} is for tests and {errors} for errors"
 
 
 def notebook_html(fitted: Fitted) -> str:
@@ -49,15 +72,24 @@ def notebook_html(fitted: Fitted) -> str:
             counted = ["errors" in rule.figures for rule in fitted.printed_rules()]
             table["errors"] = table["errors"].where(counted)
         shown = table.to_html(index=False, max_rows=60, na_rep="", float_format=_number, border=0)
-        parts += [f"<p>{evidence_in_words(rules)} {gaps_in_words(rules)}</p>", shown]
+        listed = [f"<p>{evidence_in_words(rules)} {gaps_in_words(rules)}</p>", shown]
+        if fitted.chart:
+            drawn = _lines(chart_lines(fitted.chart))
+            listed = [drawn, "<details><summary>As rules</summary>", *listed, "</details>"]
+        parts += listed
     elif card := fitted.card:
         parts += _card(fitted, card)
     else:
         parts.append(_lines(fitted.description()))
     if summary := fitted.training:
         rows = "cases given with the edit" if fitted.was_edited else "training cases"
+        start = f"On the {_number(summary.cases)} {rows}"
+        if bill := summary.bill:
+            billed = f"{terms_in_words(bill, _number)}: {total_in_words(bill, _number)}"
+            parts.append(f"<p>{start}, {billed}.</p>")
+        start += f", {UNCHARGED}" * fitted.priced
         parts.append(
-            f"<p>On the {_number(summary.cases)} {rows}: accuracy {summary.accuracy:.2%}, cost "
+            f"<p>{start}: accuracy {summary.accuracy:.2%}, cost "
             f"{_number(summary.cost)} per case. Always {_safe(as_text(summary.baseline_action))} "
             f"costs {_number(summary.baseline_cost)}.</p>"
         )

@@ -14,13 +14,17 @@ from evaluators.costs import CostMatrix, Tariff
 from evaluators.costs.needs import Spread
 from evaluators.protocols import description_of, is_editable, proba_of, rules_of
 from policies.model import tables
+from policies.model.billing import Bill, bill_of
+from policies.model.charting import chart_of
 from policies.model.summary import Summary, summarise
 from policies.parameters import describe
+from policies.testcost.trees.tree import Tree
 from rulelearn import Cases, InputError, RuleSet, Scorecard, released
 from rulelearn.base import Floats, Label, plain, warn
 from rulelearn.data import Schema
 from rulelearn.io import Reading
 from rulelearn.notation.cards.printer import PrintedLine, PrintedRange, print_lines, print_ranges
+from rulelearn.notation.charts.chart import Chart
 from rulelearn.notation.printer import PrintedRule, print_rules
 
 Record = dict[str, Label | None]
@@ -56,6 +60,8 @@ class Fitted:
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "schema", self.schema.carrying(getattr(self.model, "amounts", ())))
+        if self.bill and not self.bill.fits(len(self.classes), len(self.actions)):
+            raise InputError("its bill is for other classes or actions")
         if self.certificate and not self.certificate.covers(self.model):
             warn("the rules were changed after their error cap was tested; the certificate is void")
             object.__setattr__(self, "certificate", None)
@@ -96,6 +102,36 @@ class Fitted:
     def card(self) -> Scorecard | None:
         """The model, if it is a scorecard."""
         return self.model if isinstance(self.model, Scorecard) else None
+
+    @property
+    def priced(self) -> bool:
+        """Whether any of its attributes has a price."""
+        return bool(self.costs.tests) and bool(self.tariff().for_sale.any())
+
+    @property
+    def bill(self) -> Bill | None:
+        """What the training rows cost with their tests. None without prices, or in an old file."""
+        return self.training.bill if self.training else None
+
+    @property
+    def terms(self) -> tuple[float, float | None]:
+        """The share of priced values hidden and the budget, at which it was fitted or certified."""
+        stated = getattr(self.certificate, "terms", None) or self.bill
+        return (stated.hidden, stated.budget) if stated else (1.0, None)
+
+    def billed(self, problem: Problem, hidden: float, budget: float | None) -> "Fitted":
+        """With the bill of the rows that `training` is of."""
+        if self.training is None:
+            return self
+        bill = bill_of(self.model, problem, hidden, budget)
+        return attrs.evolve(self, training=attrs.evolve(self.training, bill=bill))
+
+    @cached_property
+    def chart(self) -> Chart | None:
+        """The model with its figures, if it is a tree."""
+        if not isinstance(self.model, Tree):
+            return None
+        return chart_of(self.model, self.schema, self.matrix(), self.tariff())
 
     @property
     def size(self) -> int | None:
@@ -193,9 +229,10 @@ class Fitted:
     def edited(self, model: Model, problem: Problem | None = None) -> "Fitted":
         """With another model. Whatever was measured on the old one is redone or dropped."""
         model, training = (model, None) if problem is None else summarise(model, problem)
-        return attrs.evolve(
+        edited = attrs.evolve(
             self, model=model, training=training, was_edited=True, certificate=None, estimate=None
         )
+        return edited if problem is None else edited.billed(problem, *self.terms)
 
 
 def _storable(estimate: Any) -> ExpectedCost | None:

@@ -5,6 +5,7 @@ import numpy as np
 
 from evaluators import Model, Problem
 from evaluators.protocols import is_editable, rules_of, with_patterns
+from policies.model.billing import Bill
 from policies.model.results import ResultCounts, counted_results
 from rulelearn import RuleSet, Scorecard, released
 from rulelearn.base import Floats, Label
@@ -50,7 +51,10 @@ class CardFigures:
 @released.with_later_fields
 @attrs.frozen
 class Summary:
-    """How a model did on some rows, with all their values known. Costs are per case."""
+    """How a model did on some rows, with all their values known. Costs are per case.
+
+    With prices, the `bill` has what the same rows cost when their values must be bought.
+    """
 
     cases: float
     accuracy: float
@@ -62,6 +66,7 @@ class Summary:
     results: tuple[ResultCounts, ...] = attrs.field(
         default=(), repr=False, metadata=released.OPTIONAL
     )
+    bill: Bill | None = attrs.field(default=None, eq=False, metadata=released.OPTIONAL)
 
 
 def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:

@@ -178,8 +178,8 @@ def _regions(rules: RuleSet, schema: Schema) -> list[Region]:
             tests.setdefault(condition.attribute, set()).add(condition)
     bits: dict[Condition, int] = {}
     for name, conditions in tests.items():
-        probes = _probes(schema[name], conditions)
-        bits |= {condition: _bits(condition.test(schema[name], probes)) for condition in conditions}
+        values = probes(schema[name], conditions)
+        bits |= {condition: _bits(condition.test(schema[name], values)) for condition in conditions}
     regions: list[Region] = [{} for _ in rules.rules]
     for region, rule in zip(regions, rules.rules, strict=True):
         for condition in rule.conditions:
@@ -187,7 +187,7 @@ def _regions(rules: RuleSet, schema: Schema) -> list[Region]:
     return regions
 
 
-def _probes(attribute: Attribute, conditions: set[Condition]) -> Array:
+def probes(attribute: Attribute, conditions: set[Condition]) -> Array:
     """An encoded value of every kind that the conditions can tell apart."""
     if not attribute.ordered:
         return np.arange(UNSEEN, len(attribute.values))

@@ -3,8 +3,11 @@
 import functools
 from typing import Any
 
+import attrs
+
 from evaluators import Outcome
 from policies import PolicyClassifier
+from policies.model.billing import bill_of
 from policies.model.inputs import labelled
 from rulelearn import InputError, read_table
 from rulelearn_cli.arguments import tables
@@ -48,14 +51,18 @@ def run(flags: EvaluateFlags) -> None:
 
     model = original.with_rules(flags.rules, X, y) if flags.rules else original
     outcome, figures, bought = measure(model)
-    lines = [*bought, *outcome_lines(outcome, tables.with_sheet(data, flags))]
     edit, problem = None, functools.cache(lambda: labelled(fitted, X, y, costs=costs))
+    uncharged = fitted.priced and not buys
+    bill = bill_of(model.model_, problem(), *fitted.terms, effort=5) if uncharged else None
+    figures |= {"with_tests": bill.as_dict()} if bill else {}
+    lines = [*bought, *outcome_lines(outcome, tables.with_sheet(data, flags), bill)]
     if flags.rules:
         edit = RuleEdit.of(fitted, model.fitted_, problem(), measure(original)[0], outcome)
         figures, lines = figures | edit.as_dict(), edit.around(lines)
     save(flags.output, model.save)
     answer(flags, figures, lines)
     if flags.report:
-        measured = Measured.on(model.fitted_, problem(), outcome if bought else None)
+        measured = Measured.on(model.fitted_, problem(), outcome if bought else None).billed(bill)
         source = tables.report_name(data, flags)
-        evaluation_page(model.fitted_, measured, source, bought, edit).write(flags.report)
+        shown = attrs.evolve(model.fitted_, costs=costs)
+        evaluation_page(shown, measured, source, bought, edit).write(flags.report)

@@ -9,9 +9,8 @@ from evaluators import Comparison, Frontier
 from policies.model.fitted import Fitted
 from rulelearn.base import as_text
 from rulelearn_cli.output import TextTable, figure
-from rulelearn_cli.report.model import model_section
+from rulelearn_cli.report.model import model_sections, sheet_of
 from rulelearn_cli.report.page import Bar, Card, Content, Page, Picture, Section, cards
-from rulelearn_cli.report.scorecard import card_sheet
 from rulelearn_cli.views.comparisons import failures, paired_table, point_table, policy_table
 
 
@@ -47,7 +46,7 @@ def frontier_page(result: Frontier, source: str, point: int | None, fitted: Fitt
     sections = [Section("Accuracy against cost", blocks)]
     if fitted:
         heading = f"Point {point}, fitted and counted on all the rows"
-        sections.append(model_section(fitted, heading))
+        sections += model_sections(fitted, heading)
     names = [f"point {number}" for number in rows["point"]]
     sections.append(Section("Where the money goes", list(_spending(found, names, rows))))
     sections.append(Section("How this was measured", [result.method]))
@@ -64,7 +63,7 @@ def frontier_page(result: Frontier, source: str, point: int | None, fitted: Fitt
         )
     shown = cheapest if point is None else rows[rows["point"] == point].iloc[0]
     figures = _cards(found, shown, f"point {shown['point']}")
-    return Page(title, lead, figures, sections, sheet=card_sheet(fitted))
+    return Page(title, lead, figures, sections, sheet=sheet_of(fitted) if fitted else None)
 
 
 def _cards(result: Comparison, row: pd.Series, name: str) -> list[Card]:

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 import attrs
 
-from evaluators.protocols import is_editable
-from policies.model.display import estimate_in_words
+from policies.model.display import NOT_CLINICAL, UNCHARGED, estimate_in_words, terms_in_words
 from policies.model.fitted import Fitted
 from rulelearn.base import as_text, quoted
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.report import money
 from rulelearn_cli.report.calibration import calibration
+from rulelearn_cli.report.flowchart import ChartSheet, chart_blocks, chart_sheet
 from rulelearn_cli.report.money import Measured
 from rulelearn_cli.report.page import (
     Bar,
@@ -24,8 +24,11 @@ from rulelearn_cli.report.page import (
     Section,
     cards,
     estimate_cards,
+    parts,
 )
+from rulelearn_cli.report.prices import price_list
 from rulelearn_cli.report.scorecard import card_blocks, card_sheet
+from rulelearn_cli.report.sheet import Sheet
 from rulelearn_cli.views.edits import RuleEdit
 from rulelearn_cli.views.models import measured_rows
 
@@ -44,13 +47,14 @@ def fit_page(fitted: Fitted, measured: Measured, source: str | None = None) -> P
     if measured.summary is None:
         caveat = "The model was edited after fitting, and has not been measured since."
         return _page(fitted, measured, "", caveat)
-    rows = measured_rows(fitted, measured.summary)
+    rows, action = measured_rows(fitted, measured.summary), measured.summary.baseline_action
+    measured = measured.billed(fitted.bill)
     rows += f" in {source}" if source else ""
     if fitted.estimate is None:
         return _page(fitted, measured, rows, "" if fitted.was_edited else _SEEN)
     page = _page(fitted, measured, rows, _VALIDATED.format(rows=rows), estimated=True)
     lead = " ".join(estimate_in_words(fitted.estimate, figure))
-    figures = estimate_cards(fitted.estimate, as_text(measured.summary.baseline_action))
+    figures = estimate_cards(fitted.estimate, as_text(action), fitted.priced)
     return attrs.evolve(page, lead=lead, cards=figures)
 
 
@@ -78,39 +82,63 @@ def _page(
     estimated: bool = False,
 ) -> Page:
     sections = [
-        model_section(attrs.evolve(fitted, training=measured.summary)),
+        *model_sections(attrs.evolve(fitted, training=measured.summary)),
         Section("The cap on errors", _certificate(fitted)),
         *extra,
         Section("Where the money goes", list(money.spending(measured))),
         Section("Against deciding every case alike", list(money.baselines(measured))),
         Section("Are the risks right?", list(calibration(fitted, measured.summary, rows))),
         Section("The costs assumed", list(money.assumed(measured.prices))),
-        Section("How this was measured", list(_method(fitted, rows, measured.bought, estimated))),
+        Section("The prices of tests", list(price_list(fitted.costs)) if fitted.priced else []),
+        Section("How this was measured", list(_method(fitted, rows, measured, estimated))),
     ]
     if fitted.certificate and not fitted.certificate.met:
         caveat = f"The cap on errors is not certified: {fitted.certificate.status}. {caveat}"
-    kind, sheet = "rules" if fitted.rule_set else "model", card_sheet(fitted)
+    kind, sheet = "rules" if fitted.rule_set else "model", sheet_of(fitted)
     title = f"Decision {kind}" + (f" for \u201c{fitted.target}\u201d" if fitted.target else "")
     title = sheet.title if sheet else title
+    page = Page(title, "", [], sections, caveat, sheet, NOT_CLINICAL * fitted.priced)
     if (result := measured.result) is None:
-        return Page(title, "", [], sections, caveat, sheet)
-    action = as_text(result.baseline_action)
+        return page
+    action, split = as_text(result.baseline_action), ""
+    bought = measured.outcome if measured.bought and fitted.priced else None
+    if bought:
+        tests, errors = (total(n, bought.cases) for n in (bought.test_cost, bought.error_cost))
+        split = f": {tests} for tests and {errors} for errors"
+    if measured.bill:
+        rows += f", {terms_in_words(measured.bill, figure)}"
+    elif fitted.priced and not bought:
+        rows += f", {UNCHARGED}"
     lead = (
-        f"On {rows}, following the model costs {total(result.cost, result.cases)} in all. "
+        f"On {rows}, following the model costs {total(result.cost, result.cases)} in all{split}. "
         f"The best that can be done without one, always choosing {action}, costs "
         f"{total(result.baseline_cost, result.cases)}."
     )
     labels = "cost per case with the model", "cost per case without it"
     figures = cards(result.cost, result.baseline_cost, result.accuracy, action, *labels)
-    return Page(title, lead, figures, sections, caveat, sheet)
+    figures[2:2] = parts(bought.cost, bought.test_cost) if bought else []
+    return attrs.evolve(page, lead=lead, cards=figures)
 
 
-def model_section(fitted: Fitted, heading: str = "") -> Section:
-    """The model itself: a table of its rules or lines, or else its own description."""
+def sheet_of(fitted: Fitted) -> Sheet | ChartSheet | None:
+    """A scorecard or a tree, to print."""
+    return chart_sheet(fitted, fitted.chart) if fitted.chart else card_sheet(fitted)
+
+
+def model_sections(fitted: Fitted, heading: str = "") -> list[Section]:
+    """The model itself: its drawing, a table of its rules or lines, or else its own description."""
     if fitted.card:
-        return Section(heading or "The scorecard", list(card_blocks(fitted, fitted.card)))
-    if (rules := fitted.rule_set) is None:
-        return Section(heading or "The model", [Listing(fitted.description())])
+        return [Section(heading or "The scorecard", list(card_blocks(fitted, fitted.card)))]
+    if fitted.rule_set is None:
+        return [Section(heading or "The model", [Listing(fitted.description())])]
+    if fitted.chart is None:
+        return [Section(heading or "The rules", _rule_blocks(fitted))]
+    drawn = Section(heading or "The flowchart", list(chart_blocks(fitted.chart)))
+    return [drawn, Section("The same tree as rules", _rule_blocks(fitted))]
+
+
+def _rule_blocks(fitted: Fitted) -> list[Content]:
+    rules = fitted.rules()
     rows, named = [], any(rules.names)
     for rule in fitted.printed_rules():
         conditions, conclusion = rule.in_words()
@@ -124,9 +152,7 @@ def model_section(fitted: Fitted, heading: str = "") -> Section:
     header = ["Rule", *["Name"] * named, "If", "Then"]
     header += ["Cases", "Errors", "Cost in all"] * bool(fitted.training)
     intro = f"{evidence_in_words(rules)} {gaps_in_words(rules)}"
-    if not is_editable(fitted.model):
-        intro = f"The model is a tree, written here as a rule for each path. {intro}"
-    return Section(heading or "The rules", [intro, TextTable(header, rows, "<" * named + "<<<>><")])
+    return [intro, TextTable(header, rows, "<" * named + "<<<>><")]
 
 
 def _certificate(fitted: Fitted) -> list[str]:
@@ -137,7 +163,7 @@ def _certificate(fitted: Fitted) -> list[str]:
     return [*(" ".join(text.split()) for text in paragraphs), origin]
 
 
-def _method(fitted: Fitted, rows: str, bought: bool, estimated: bool) -> Iterator[Content]:
+def _method(fitted: Fitted, rows: str, measured: Measured, estimated: bool) -> Iterator[Content]:
     edited = ", and then edited by hand" if fitted.was_edited else ""
     yield f"The model was learned by the policy {fitted.policy}{edited}."
     if rows:
@@ -150,10 +176,18 @@ def _method(fitted: Fitted, rows: str, bought: bool, estimated: bool) -> Iterato
         )
         for action in fitted.actions[len(fitted.classes) :]:
             yield f"Choosing {as_text(action)} counts as neither an error nor the true class."
-    if bought:
+    if bill := measured.bill:
+        yield (
+            f"The cases were decided {terms_in_words(bill, figure)}. The model ordered its tests "
+            "in turn, and paid the prices above."
+            + " The sample is weighted to stand for all the cases."
+            * bool(bill.sample)
+        )
+    if measured.bought and (fitted.card or fitted.rule_set):
         own = "The figures of lines and risks" if fitted.card else "Each rule's own figures"
         yield f"{own} are with every value known; the rest include the buying."
-    elif rows and fitted.costs.tests:
+    elif rows and fitted.priced and not measured.bought:
         yield "Every value in the table was taken as known, so no test was charged for."
+        yield "For the cost with the tests, run evaluate."
     if fitted.schema.ignored:
         yield f"Columns left out: {', '.join(map(quoted, fitted.schema.ignored))}."

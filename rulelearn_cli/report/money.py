@@ -7,6 +7,7 @@ import numpy as np
 
 from evaluators import Outcome, Problem
 from evaluators.costs import CostMatrix
+from policies.model.billing import Bill
 from policies.model.fitted import Fitted, Summary, summarise
 from rulelearn.base import Floats, as_text
 from rulelearn_cli.output import TextTable, figure, total
@@ -21,7 +22,8 @@ class Measured:
 
     `summary` has each rule's figures, with every value known. `outcome` includes what was `bought`.
     `money` is classes by actions: what the cases of each kind cost in all. Either of the last two
-    is None where it cannot be worked out exactly.
+    is None where it cannot be worked out exactly. `bill` is the consultation that they are of,
+    unless the user stated its terms.
     """
 
     prices: CostMatrix
@@ -29,6 +31,7 @@ class Measured:
     outcome: Outcome | None = None
     money: Floats | None = None
     bought: bool = False
+    bill: Bill | None = None
 
     @classmethod
     def on(cls, fitted: Fitted, problem: Problem, buying: Outcome | None = None) -> "Measured":
@@ -61,6 +64,14 @@ class Measured:
         # A tree's counts may be of the rows that it was grown on, rather than of all.
         agrees = np.allclose([outcome.cases, outcome.cost], [summary.cases, summary.cost])
         return cls(prices, summary, outcome, money) if agrees else cls(prices, summary)
+
+    def billed(self, bill: Bill | None) -> "Measured":
+        """With the outcome of a consultation of the same rows, if there is one."""
+        if bill is None:
+            return self
+        outcome = bill.outcome(self.prices)
+        money = None if self.prices.columns else outcome.confusion * self.prices.fixed
+        return Measured(self.prices, self.summary, outcome, money, bought=True, bill=bill)
 
     @property
     def result(self) -> Outcome | Summary | None:

@@ -12,6 +12,8 @@ import attrs
 from evaluators import ExpectedCost
 from rulelearn.base import printable, write_text
 from rulelearn_cli.output import TextTable, figure, save
+from rulelearn_cli.report.drawing import Drawing
+from rulelearn_cli.report.flowchart import ChartSheet
 from rulelearn_cli.report.sheet import Sheet
 
 
@@ -60,7 +62,7 @@ class Picture:
         return cls(caption, base64.b64encode(image.getvalue()).decode())
 
 
-Content = str | TextTable | Listing | Picture
+Content = str | TextTable | Listing | Picture | Drawing
 
 
 @attrs.frozen
@@ -73,7 +75,7 @@ class Section:
 class Page:
     """A whole report. `lead` is its finding in a sentence, and `caveat` a warning beside it.
 
-    `sheet` comes last, and prints on a page of its own.
+    `notice` is a second warning. `sheet` comes last, and prints on a page of its own.
     """
 
     title: str
@@ -81,7 +83,8 @@ class Page:
     cards: Sequence[Card]
     sections: Iterable[Section]
     caveat: str = ""
-    sheet: Sheet | None = None
+    sheet: Sheet | ChartSheet | None = None
+    notice: str = ""
 
     def html(self) -> str:
         import jinja2  # only when a report is asked for
@@ -114,13 +117,19 @@ def cards(cost: float, baseline: float, accuracy: float, action: str, *labels: s
     return [_saving(cost, baseline, action), *costs, right]
 
 
-def estimate_cards(estimate: ExpectedCost, action: str) -> list[Card]:
+def parts(cost: float, tests: float) -> list[Card]:
+    """The two parts of a total cost."""
+    amounts = {"tests": tests, "errors": cost - tests}
+    return [Card(figure(round(n, 9)), f"of that is for {name}") for name, n in amounts.items()]
+
+
+def estimate_cards(estimate: ExpectedCost, action: str, priced: bool) -> list[Card]:
     """The headline figures for new cases. `action` is the best constant one."""
-    cost, low, high, constant, tests = (figure(round(n, 9)) for n in attrs.astuple(estimate))
+    cost, low, high, constant, _ = (figure(round(n, 9)) for n in attrs.astuple(estimate))
     return [
         _saving(estimate.cost, estimate.constant, action),
         Card(cost, f"expected cost per new case (95% interval {low} to {high})"),
-        *[Card(tests, "of that is for tests")] * bool(estimate.tests),
+        *parts(estimate.cost, estimate.tests) * (priced or bool(estimate.tests)),
         Card(constant, "cost per case without the model"),
     ]
 

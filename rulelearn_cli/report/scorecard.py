@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from policies.model.display import NOT_CLINICAL
 from policies.model.fitted import Fitted
 from rulelearn import Scorecard
 from rulelearn.base import as_text
@@ -54,6 +55,7 @@ def card_sheet(fitted: Fitted | None) -> Sheet | None:
         steps=[] if choices else printer.decision_in_words(card),
         risk_title=f"Risk of {as_text(card.toward)} for each total",
         risks=TextTable(["Total", "Risk", *["Action"] * decided], risks, "<><"),
+        notice=NOT_CLINICAL * fitted.priced,
     )
 
 

@@ -13,7 +13,7 @@ from rich.cells import cell_len
 from rulelearn_cli.output import TextTable
 
 _WIDTH, _HEIGHT = 527, 720  # in points, within the margins: A4 is narrower, and Letter shorter
-_SIZES = (11, 10.5, 10, 9.5, 9, 8.5, 8, 7.5, 7)  # of type, in points
+SIZES = (11, 10.5, 10, 9.5, 9, 8.5, 8, 7.5, 7)  # of type, in points
 _OVERFLOWING = 8  # the size for a card that needs more pages anyway
 _LETTER, _FIGURE, _LINE = 0.6, 0.66, 1.3  # widths of characters, and a line's height
 _SMALL = 0.85  # the risk table's type
@@ -41,6 +41,7 @@ class Sheet:
     steps: Sequence[str]
     risk_title: str
     risks: TextTable
+    notice: str = ""
 
     @property
     def sideways(self) -> bool:
@@ -49,7 +50,7 @@ class Sheet:
     @property
     def size(self) -> float:
         """The largest type at which it fits the page."""
-        return next((size for size in _SIZES if self._height(size) <= _HEIGHT / size), _OVERFLOWING)
+        return next((size for size in SIZES if self._height(size) <= _HEIGHT / size), _OVERFLOWING)
 
     def risk_columns(self, size: float) -> list[Sequence[Sequence[str]]]:
         """The risk table, cut into as many columns as fit side by side."""
@@ -74,6 +75,7 @@ class Sheet:
         height += min(longest + _LINE, 10) if self.sideways else _LINE * math.ceil(longest / 6.2)
         height += 1.5 * (_wrapped(self.title, width / 1.7) - _LINE)
         height += sum(_wrapped(text, width - 1.5) for text in (self.intro, *self.steps))
+        height += _wrapped(self.notice, width / 1.1)
         height += 1.3 * _wrapped("     ".join(self.choices), width / 1.2)
         if columns := self.risk_columns(size):
             height += 2.5 + _SMALL * _LINE * (len(columns[0]) + 1)

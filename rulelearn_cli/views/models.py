@@ -7,10 +7,18 @@ import attrs
 import numpy as np
 
 from evaluators import Outcome
-from policies.model.display import NO_ESTIMATE, estimate_in_words
+from policies.model.billing import Bill
+from policies.model.display import (
+    NO_ESTIMATE,
+    UNCHARGED,
+    estimate_in_words,
+    terms_in_words,
+    total_in_words,
+)
 from policies.model.fitted import Fitted
 from policies.model.summary import Summary
 from rulelearn.base import Floats, quoted
+from rulelearn.notation.charts.printer import chart_lines
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.views.cards import card_data, card_lines
@@ -30,7 +38,9 @@ def model_lines(fitted: Fitted) -> list[str]:
     if summary is None:
         why = "was edited after fitting" if fitted.was_edited else "has seen no cases"
         return [*lines, "", f"The model {why}; run evaluate for its figures."]
-    lines += ["", *_headline(measured_rows(fitted, summary), summary)]
+    lines += ["", *_headline(measured_rows(fitted, summary), summary, summary.bill, fitted.priced)]
+    if fitted.priced and not summary.bill:
+        lines.append("For the cost with the tests, run evaluate.")
     if not (fitted.estimate or fitted.was_edited):
         lines.append(NO_ESTIMATE)
     if summary.card:
@@ -59,12 +69,15 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
         "classes": fitted.classes,
         "actions": fitted.actions,
         "certificate": fitted.certificate and fitted.certificate.as_dict(),
+        "with_tests": fitted.bill and fitted.bill.as_dict(),
         "training": fitted.training
-        and attrs.asdict(fitted.training, filter=attrs.filters.exclude("rules", "card")),
+        and attrs.asdict(fitted.training, filter=attrs.filters.exclude("bill", "rules", "card")),
     }
     if fitted.rule_set:
         data["gaps"] = gaps_in_words(fitted.rule_set)
         data["rules"] = fitted.rule_table().to_dict("records")
+    if fitted.chart:
+        data["chart"] = fitted.chart.as_dict()
     if fitted.card:
         data |= card_data(fitted, fitted.card)
     return {**data, "history": fitted.history}
@@ -89,7 +102,9 @@ def costliest(fitted: Fitted) -> str:
 
 
 def rule_lines(fitted: Fitted) -> list[str]:
-    """The rules, or the scorecard, with their figures."""
+    """The rules, the flowchart or the scorecard, with their figures."""
+    if fitted.chart:
+        return chart_lines(fitted.chart)
     if fitted.card:
         return card_lines(fitted, fitted.card)
     names = ("cases", "errors", "cost")
@@ -101,14 +116,15 @@ def rule_lines(fitted: Fitted) -> list[str]:
     return [evidence_in_words(fitted.rules()), *lines, gaps_in_words(fitted.rules())]
 
 
-def outcome_lines(outcome: Outcome, source: str) -> list[str]:
+def outcome_lines(outcome: Outcome, source: str, bill: Bill | None = None) -> list[str]:
+    """`bill` is what the same rows cost with their tests, if the outcome is without them."""
     errors = [
         [quoted(true), quoted(predicted), figure(cases), f"{rate:.2%}", f"{of_class:.2%}"]
         for true, predicted, cases, rate, of_class in map(dict.values, outcome.errors())
         if cases or len(outcome.actions) <= 3
     ]
     header = ["true", "predicted", "cases", "of all", "of the class"]
-    lines = _headline(f"the {figure(outcome.cases)} cases of {source}", outcome)
+    lines = _headline(f"the {figure(outcome.cases)} cases of {source}", outcome, bill, bool(bill))
     lines += _set_aside(outcome, outcome.confusion.sum(axis=0))
     return [*lines, "", *TextTable(header, errors, "<<>>>").lines()] if errors else lines
 
@@ -123,10 +139,23 @@ def _set_aside(labels: Fitted | Outcome, decided: Floats) -> list[str]:
     ]
 
 
-def _headline(rows: str, result: Summary | Outcome) -> list[str]:
+def _headline(
+    rows: str, result: Summary | Outcome, bill: Bill | None, uncharged: bool
+) -> list[str]:
+    def costs(figures: Summary | Outcome | Bill) -> str:
+        cost = f"cost {figure(figures.cost)} per case"
+        if isinstance(figures, Bill) or (isinstance(figures, Outcome) and figures.test_total):
+            cost = total_in_words(figures, figure)
+        in_all = total(figures.cost, figures.cases)
+        return f"accuracy {figures.accuracy:.2%}, {cost} ({in_all} in all)."
+
+    start = f"On {rows}" + f", {UNCHARGED}" * uncharged
+    lines = [f"{start}: {costs(result)}"]
+    if bill:
+        lines = [f"On {rows}, {terms_in_words(bill, figure)}: {costs(bill)}"]
+        lines.append(f"{UNCHARGED.capitalize()}: {costs(result)}")
     return [
-        f"On {rows}: accuracy {result.accuracy:.2%}, cost {figure(result.cost)} per case "
-        f"({total(result.cost, result.cases)} in all).",
+        *lines,
         f"The best constant action, always {quoted(result.baseline_action)}, costs "
         f"{figure(result.baseline_cost)} per case "
         f"({total(result.baseline_cost, result.cases)} in all).",

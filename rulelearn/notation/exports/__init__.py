@@ -9,6 +9,7 @@ from rulelearn.base import InputError, suggest
 from rulelearn.data import Schema
 from rulelearn.io import Reading
 from rulelearn.notation.cards.printer import PrintedLine
+from rulelearn.notation.charts.chart import Chart
 from rulelearn.notation.printer import PrintedRule
 from rulelearn.rules import RuleSet
 from rulelearn.scorecards import Scorecard
@@ -17,6 +18,7 @@ from rulelearn.scorecards import Scorecard
 EXPORTS = {
     "text": (),
     "sql": ("dialect", "table"),
+    "mermaid": (),
 }
 
 
@@ -31,6 +33,8 @@ class Exportable(Protocol):
     def reading(self) -> Reading | None: ...
     @property
     def card(self) -> Scorecard | None: ...
+    @property
+    def chart(self) -> Chart | None: ...
     def printed_lines(self) -> list[PrintedLine]: ...
     def rules(self) -> RuleSet: ...
     def printed_rules(self) -> list[PrintedRule]: ...

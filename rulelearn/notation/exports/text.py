@@ -3,6 +3,7 @@
 import math
 
 from rulelearn.notation.cards.printer import card_gaps_in_words, direction_in_words, format_card
+from rulelearn.notation.charts.printer import chart_lines
 from rulelearn.notation.exports import Exportable
 from rulelearn.notation.printer import PrintedRule, format_rules, gaps_in_words
 
@@ -30,6 +31,9 @@ def export(model: Exportable) -> str:
         covers = [line.covers for line in model.printed_lines() if not math.isnan(line.covers)]
         return format_card(card, heading=heading, covers=covers)
     heading = [f"Rules for {model.target or 'the class'}.", *_HELP, gaps_in_words(model.rules())]
+    if chart := model.chart:
+        title = f"Flowchart for {model.target or 'the class'}. Only the rules below it are read."
+        heading = [title, "", *chart_lines(chart), "", *heading]
     return format_rules(model.rules(), heading=heading, notes=[*map(_note, model.printed_rules())])
 
 

@@ -127,7 +127,7 @@ def test_every_view_leads_with_the_estimate_and_keeps_names_as_text(cli):
     model.save("m.json")
     lead = (
         "Expected cost on new cases: 0.25 per case (95% interval 0.125 to 0.375), of which 0.0625 "
-        "is for tests. The best constant action costs 0.5 per case."
+        "is for tests and 0.1875 for errors. The best constant action costs 0.5 per case."
     )
     shown = cli("show", "m.json", "--report", "r.html").stdout
     assert " ".join(shown.split("\n")).startswith(lead)

@@ -88,12 +88,14 @@ def test_money_per_row_adds_up(cli, report):
     assert ["The model", "5", "0.2273"] in report("show", "m.json").rows
 
 
-@pytest.mark.parametrize(("policy", "words"), [("cs-tree", "a tree"), ("cs-bayes", "Naive Bayes")])
+@pytest.mark.parametrize(
+    ("policy", "words"), [("cs-tree", "same tree"), ("cs-bayes", "Naive Bayes")]
+)
 def test_models_that_buy_tests(report, policy, words):
     Path("prices.csv").write_text("attribute,cost\nx,0.01\namount,0.01\n")
     page = report(*FIT, "--policy", policy, "--test-costs", "prices.csv", "-o", "m.json")
     assert words in page.text
-    assert "no test was charged" in page.text
+    assert "of that is for tests" in page.text
     assert words in report("show", "m.json").text
     page = report("evaluate", "m.json", "t.csv", "--hide", "1", "--json")
     spent = next(row[-1] for row in page.rows if row[0] == "Tests bought")

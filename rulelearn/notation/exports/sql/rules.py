@@ -1,6 +1,6 @@
 """A rule set as one SELECT that predicts as it does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
@@ -39,12 +39,13 @@ def to_sql(
     dialect: str = "sqlite",
     table: str = "cases",
     reading: Reading | None = None,
+    heading: Sequence[str] = (),
 ) -> str:
     """A SELECT of the table's columns, `prediction`, and the number of the `rule` that decided.
 
     If any rule has a name, `rule_name` follows.
-    Comments above it give the rules in words, and the cleaning that `reading` did and that the
-    table must already have had. `table` may be qualified, as in "sales.orders".
+    Comments above it give any `heading`, the rules in words, and the cleaning that `reading` did
+    and that the table must already have had. `table` may be qualified, as in "sales.orders".
     """
     refuse_function(rules, "SQL")
     dialect = dialect_named(dialect)
@@ -69,7 +70,7 @@ def to_sql(
     ]
     query = exp.select(*kept(schema, columns), *added).from_(source)
     gaps = f"NULL and empty text are gaps. {gaps_in_words(rules)}"
-    notes = [*_in_words(rules), "", gaps, *assumptions(used, schema, reading, dialect)]
+    notes = [*heading, *_in_words(rules), "", gaps, *assumptions(used, schema, reading, dialect)]
     return written(query, notes, dialect)
 
 

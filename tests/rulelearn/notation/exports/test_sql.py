@@ -17,6 +17,7 @@ from evaluators import Costs
 from policies import PolicyClassifier
 from rulelearn import Condition, InputError, Rule, RuleSet, encode, read_table
 from rulelearn.notation.exports.sql import DIALECTS, to_sql
+from tests import trees
 from tests.databases import DOUBLE, Database, quoted
 from tests.rule_sets import EVERY_CASE, SCHEMA, rule_sets
 from tests.tables import table_p, table_s
@@ -164,3 +165,13 @@ def test_refusals(columns, options, message):
     schema = encode(pd.DataFrame(1, [0], columns)).schema
     with pytest.raises(InputError, match=message):
         to_sql(either([Condition(columns[0], ">", 0)]), schema, **options)
+
+
+def test_a_flowchart_agrees_with_predict(database):
+    """With gaps, a new value, `or missing`, `not in` and an action that is no class."""
+    frame = trees.every_case(age=[None], sugar=[3, 8, None], fat=[None], scan=[None, "new"])
+    database.store("cases", frame, [DOUBLE, DOUBLE, DOUBLE, "TEXT"])
+    costs = Costs(trees.ERRORS, tests=trees.PRICES)
+    for model in (trees.ward(), *(trees.fit(trees.random_tree(n, 6), costs) for n in range(3))):
+        expected = zip(model.predict(frame), model.apply(frame), strict=True)
+        assert database.answers(model.to_sql(dialect=database.dialect)) == list(expected)

@@ -1,0 +1,1 @@
+"""A tree with its figures, and its printer."""
