@@ -2,23 +2,27 @@
 
 Run `python -m benchmarks.error_caps`. Every world is a finite population from which training
 rows are drawn independently, so a model's true error rate and cost are counted, not estimated.
+With `--priced`, tests have prices, and the cap is on the whole consultation.
 """
 
 import argparse
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import attrs
 import numpy as np
 import pandas as pd
 
 from evaluators import Costs
+from evaluators.splits import on_a_fold
 from policies import PolicyClassifier
 from rulelearn import InputWarning
 from rulelearn.base import Floats
 
 ERROR = ("fraud", "pay")
 COSTS = Costs({ERROR: 1, ("pay", "fraud"): 1})
+PRICED = Costs(COSTS.errors, tests={"b": 0.02, "c": 0.03, "d": 0.08, "e": 0.01})
 
 
 @attrs.frozen(eq=False)
@@ -45,6 +49,14 @@ class World:
         paid = np.zeros(len(order), dtype=bool)
         paid[order] = (np.cumsum(self.chances[order]) <= allowed) & (self.chances[order] < 0.5)
         return self.truth(paid, rate_of)[1]
+
+
+def ward(kinds: int = 20_000) -> World:
+    """A population for `PRICED`: a free number and three priced ones each tell part of the risk."""
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(kinds, 5)).round(2), columns=list("abcde"))
+    odds = np.exp(-3.5 + X.to_numpy() @ [1, 2.5, 1.5, 2.5, 0])
+    return World(X, odds / (1 + odds))
 
 
 def world(name: str, kinds: int = 20_000) -> World:
@@ -82,6 +94,31 @@ def trials(
         yield {"met": model.certificate_.met, "broken": rate > cap, "rate": rate, "cost": cost}
 
 
+def priced_trials(
+    place: World, rows: int, cap: float, repeats: int, seed: int, **options: Any
+) -> Iterator[dict[str, float]]:
+    """As `trials`, with every kind of case consulted on the certificate's terms.
+
+    With a share hidden below 1, each kind has one fresh draw of hidden values, so the truth has a
+    small error of sampling.
+    """
+    priced = place.X.columns.isin([price.attribute for price in PRICED.tests])
+    for repeat in range(repeats):
+        rng = np.random.default_rng([seed, repeat])
+        model = PolicyClassifier(
+            costs=PRICED, max_rate={ERROR: cap}, random_state=repeat, **options
+        )
+        with on_a_fold(), warnings.catch_warnings(action="ignore", category=InputWarning):
+            certificate = model.fit(*place.draw(rows, rng)).certificate_
+        terms = certificate.terms
+        known = place.X.mask((rng.random(place.X.shape) < terms.hidden) & priced)
+        result = model.consult(known, place.X, budget=terms.budget)
+        rate, cost = place.truth(result["prediction"].to_numpy() == "pay", model.rate_of)
+        tests = result["spent"].mean()
+        figures = {"rate": rate, "cost": cost + tests, "tests": tests}
+        yield {"met": certificate.met, "broken": rate > cap, **figures}
+
+
 SETTINGS = [
     ("smooth", 2_000, 0.05, "class"),
     ("smooth", 4_000, 0.01, "class"),
@@ -92,12 +129,39 @@ SETTINGS = [
 ]
 
 
+TERMS: dict[str, dict[str, float]] = {
+    "all hidden": {},
+    "half hidden": {"hidden": 0.5},
+    "budget 0.06": {"budget": 0.06},
+}
+
+
+def priced_table(policy: str, repeats: int, seed: int) -> None:
+    """A cap of 5% of the frauds, from 2,000 rows."""
+    place = ward()
+    print("| Policy | Terms | Fits | Met | Broken | Mean rate | Cost | Tests | Over constant |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|--:|")
+    for number, (name, terms) in enumerate(TERMS.items()):
+        own = seed * len(TERMS) + number  # other tables for each row
+        runs = pd.DataFrame(priced_trials(place, 2_000, 0.05, repeats, own, policy=policy, **terms))
+        mean = runs.mean()
+        print(
+            f"| `{policy}` | {name} | {repeats} | {mean['met']:.0%} | {mean['broken']:.1%} "
+            f"| {mean['rate']:.2%} | {mean['cost']:.3f} | {mean['tests']:.3f} "
+            f"| {mean['cost'] / (1 - place.chances.mean()):.2f} |",
+            flush=True,
+        )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=10)
     parser.add_argument("--policy", default="auto")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--priced", action="store_true")
     given = parser.parse_args()
+    if given.priced:
+        return priced_table(given.policy, given.repeats, given.seed)
     print("| World | Rows | Cap | Met | Broken | Mean rate | Cost | Best possible | Constant |")
     print("|---|--:|---|--:|--:|--:|--:|--:|--:|")
     for name, rows, cap, rate_of in SETTINGS:

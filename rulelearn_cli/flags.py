@@ -98,8 +98,8 @@ class FitFlags(Flags):
 
     order = (
         "data target domain costs test_costs delays policy settings ignore start hierarchies "
-        "min_accuracy max_cost max_rate confidence rate_of seed jobs scheduler output report "
-        f"as_json {READING}"
+        "min_accuracy max_cost max_rate confidence rate_of hide budget seed jobs scheduler output "
+        f"report as_json {READING}"
     )
     policy: str = flag(_POLICY, "How to learn.", default="auto")
     start: Path | None = flag("FILE", "Rules or points to begin from; LOCKED ones are kept.")
@@ -110,6 +110,9 @@ class FitFlags(Flags):
     confidence: str | None = flag("LEVEL", "Of the caps; 0.95 unless given.")
     rate_of: str | None = flag(
         "class|all", "Cap a share of the true class (default) or of all cases."
+    )
+    hide: str | None = flag(
+        "RATE", "The share of priced values to plan and certify for buying; 100% unless given."
     )
 
 

@@ -162,12 +162,13 @@ class Goal:
         rng, cases, tariff = np.random.default_rng(seed), problem.cases, problem.tariff
         folds = splits.folds(problem.labels, self.folds, rng)
         share = getattr(self.policy, "hidden", 1.0) if tariff.for_sale.any() else 0
+        budget = getattr(self.policy, "budget", None) if share else None
         hidden = hidden_mask(len(cases), tariff.for_sale, share, rng)
         predictions, spent = np.zeros(len(problem), dtype=np.intp), np.zeros(len(problem))
         for train, test in folds:
             part = problem.take(train if len(train) else test)
             model = self._candidate(weight, constant, part, problem).learn(part, rng).model
-            result = buy_back(model, cases.take(test), hidden[test], tariff)
+            result = buy_back(model, cases.take(test), hidden[test], tariff, budget)
             predictions[test], spent[test] = result.predictions, result.spent
         return predictions, spent
 

@@ -13,7 +13,8 @@ from evaluators.bounds import Certificate
 from evaluators.buying import Buying, consult, measure_buying
 from evaluators.protocols import is_editable
 from policies.constraints.cap import with_caps
-from policies.estimator import training
+from policies.constraints.cap.terms import check_priced, stated
+from policies.estimator import terms, training
 from policies.model import display, editing, explaining, storage
 from policies.model.consultation import Consultation
 from policies.model.fitted import Fitted
@@ -49,6 +50,11 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         The confidence at which all the caps must hold together.
     rate_of
         Whether a capped rate is a share of the true `"class"` or of `"all"` cases.
+    hidden
+        With test prices, the share of the priced values that a case lacks at first. A cap is
+        certified at it, and a policy that has this setting is given it.
+    budget
+        With test prices, the most to spend on tests for one case; otherwise as `hidden`.
     random_state
         The seed of every random choice.
 
@@ -66,6 +72,9 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
     0.0
     """
 
+    hidden: float | None = None  # for pickles that have neither
+    budget: float | None = None
+
     def __init__(
         self,
         policy: str | Policy = "auto",
@@ -76,6 +85,8 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         max_rate: Mapping[tuple[Label, Label], float] | None = None,
         confidence: float = 0.95,
         rate_of: str = "class",
+        hidden: float | None = None,
+        budget: float | None = None,
         random_state: Any = 0,
     ) -> None:
         self.policy = policy
@@ -85,6 +96,8 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         self.max_rate = max_rate
         self.confidence = confidence
         self.rate_of = rate_of
+        self.hidden = hidden
+        self.budget = budget
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Any:
@@ -150,15 +163,18 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         sample_weight
             A weight for each row. Whole weights count as repeated cases; others are relative.
         """
-        policy = with_caps(resolve(self.policy), self.max_rate, self.confidence, self.rate_of)
+        own, given = resolve(self.policy), stated(self.hidden, self.budget)
+        policy = with_caps(own, self.max_rate, self.confidence, self.rate_of, **given)
         if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
             y = column_or_1d(y, warn=True)
         problem = Problem.of(
             X, y, self.costs, sample_weight=sample_weight, types=self.types, ignore=self.ignore
         )
+        check_priced(given, problem)
         training.warn_if_pointless(policy, problem)
         learned = policy.learn(problem, training.generator(self.random_state))
-        fitted = training.package(learned, problem, policy=self.policy, costs=self.costs, X=X, y=y)
+        named = self.policy if policy is own or self.max_rate else policy
+        fitted = training.package(learned, problem, policy=named, costs=self.costs, X=X, y=y)
         return self._adopt(fitted)
 
     def _adopt(self, fitted: Fitted) -> Self:
@@ -224,8 +240,9 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         X
             The cases. Columns are matched by name, or by position if either table has no names.
         """
-        codes = self.fitted_.model.predict(as_cases(self.fitted_, X))
-        return as_labels(self.fitted_.actions, used=codes)
+        cases = as_cases(self.fitted_, X)
+        terms.warn_of_blanks(self.fitted_, cases)
+        return as_labels(self.fitted_.actions, used=self.fitted_.model.predict(cases))
 
     def predict_proba(self, X: Any) -> Floats:
         """Probabilities in the order of `classes_`, untouched by costs.
@@ -281,6 +298,8 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         answers = lab_cases(fitted, frame, lab)
         cases, tariff = encoded(fitted, frame), fitted.tariff()
         result = consult(fitted.model, cases, answers, tariff, budget=budget, rounds=rounds)
+        hidden = terms.share_hidden(fitted, cases, answers)
+        terms.warn_of_other_terms(fitted, budget, in_turn=rounds is None, hidden=hidden)
         columns = {
             "prediction": as_labels(fitted.actions, used=result.predictions),
             "tests": result.tests(fitted.schema.names),
@@ -302,6 +321,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         batch
             Whether a case's tests are ordered at once, rather than one by one.
         """
+        terms.warn_of_other_terms(self.fitted_, budget, in_turn=not batch)
         return Consultation(self.fitted_, budget, batch).with_known(known)
 
     def evaluate_buying(
@@ -335,7 +355,9 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
             The seed that picks the hidden values.
         """
         problem, rng = labelled(self.fitted_, X, y, costs=costs), training.generator(random_state)
-        return measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)
+        buying = measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)
+        terms.warn_of_other_terms(self.fitted_, budget, in_turn=not batch, hidden=hide, costs=costs)
+        return buying
 
     def evaluate(
         self, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None
@@ -354,6 +376,7 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
             A weight for each row.
         """
         problem = labelled(self.fitted_, X, y, costs=costs, sample_weight=sample_weight)
+        terms.warn_of_blanks(self.fitted_, problem.cases)
         return problem.outcome(self.fitted_.model.predict(problem.cases))
 
     def with_default(self, default: Label, X: Any = None, y: Any = None) -> "PolicyClassifier":
@@ -443,4 +466,6 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         if caps := fitted.certificate:
             model.max_rate, model.confidence = caps.max_rate, caps.confidence
             model.rate_of = caps.rate_of
+            if caps.terms:
+                model.hidden, model.budget = caps.terms.hidden, caps.terms.budget
         return model._adopt(fitted)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from evaluators import Costs, Learned, Policy, Problem, Tradeoff
 from evaluators.splits import ON_A_FOLD
+from policies.estimator.terms import with_prices
 from policies.model.fitted import Fitted, summarise
 from policies.model.inputs import has_names
 from policies.parameters import settings
@@ -47,6 +48,8 @@ def package(
         raise InputError(f"a policy must return Learned(model), not {type(learned).__name__}")
     model, training = summarise(_renamed(learned.model, policy), problem)
     target = name if isinstance(name := getattr(y, "name", None), str) else None
+    certificate = with_prices(learned.certificate, costs or Costs(), problem.schema)
+    learned = attrs.evolve(learned, certificate=certificate)
     fitted = Fitted.of(policy, problem.schema, problem.costs, costs, learned)
     fitted = attrs.evolve(fitted, columns=tuple(as_frame(X).columns), named=has_names(X))
     fitted = attrs.evolve(fitted, spreads=problem.tariff.spreads)

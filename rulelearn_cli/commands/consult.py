@@ -4,6 +4,7 @@ import sys
 
 import attrs
 
+from policies.estimator.terms import warn_of_other_terms
 from policies.model import storage
 from policies.model.consultation import Consultation
 from rulelearn_cli.arguments.tables import merged_costs, respelled
@@ -17,6 +18,7 @@ def run(flags: ConsultFlags) -> None:
     fitted = storage.load(flags.model)
     costs = respelled(merged_costs(fitted.costs, flags), fitted.columns)
     fitted = attrs.evolve(fitted, costs=costs)
+    warn_of_other_terms(fitted, flags.budget, in_turn=not flags.batch)
     results = [split_pair(fitted, pair) for pair in flags.bought or ()]
     state = (
         Consultation(fitted, flags.budget, flags.batch)

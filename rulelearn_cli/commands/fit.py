@@ -41,6 +41,7 @@ def run(flags: FitFlags) -> None:
         policy = Goal(policy, min_accuracy=accuracy, max_cost=flags.max_cost)
     table = tables.training_set(flags)
     options = tables.column_options(table, flags) | cap_parameters(table, flags)
+    options |= {"hidden": share_if_given(flags.hide, "--hide"), "budget": flags.budget}
     model = PolicyClassifier(policy, table.costs, random_state=flags.seed, **options)
     if (flags.jobs not in (None, 1) or flags.scheduler) and not has_setting(policy, "n_jobs"):
         raise InputError(

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from policies.estimator.terms import warn_of_blanks
 from policies.model import storage
 from policies.model.explaining import grounds, reasons
 from policies.model.fitted import Fitted
@@ -42,6 +43,7 @@ def run(flags: PredictFlags) -> None:
 
 def _answers(fitted: Fitted, chunk: pd.DataFrame, flags: PredictFlags) -> dict[str, Any]:
     cases = as_cases(fitted, chunk)
+    warn_of_blanks(fitted, cases)
     answers = {"prediction": as_labels(fitted.actions, used=fitted.model.predict(cases))}
     answers |= grounds(fitted, cases)
     if fitted.rule_set and not any(fitted.rule_set.names):

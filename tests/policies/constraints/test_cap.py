@@ -11,7 +11,7 @@ from benchmarks.error_caps import COSTS, ERROR, trials, world
 from evaluators import Costs, Learned, Per
 from evaluators.bounds import rules_digest
 from policies import Capped, Goal, PolicyClassifier
-from policies.constraints.cap_margins import Margins
+from policies.constraints.cap.margins import Margins
 from policies.loop.guarantees import Guarantees
 from rulelearn import Condition, InputError, InputWarning, Rule, RuleSet, encode
 from tests.clinic import Given
@@ -262,7 +262,6 @@ def test_the_certificate_is_stored_and_dropped_by_any_edit(tmp_path):
         ({"max_rate": None, "confidence": 0.9}, "needs a cap"),
         ({"policy": "cs-bayes"}, "certifies a rule list"),
         ({"policy": Goal(min_accuracy=0.9)}, "cannot also honour a goal"),
-        ({"costs": Costs(tests={"kind": 1})}, "depend on which values are bought"),
         ({"table": (*GRADED, np.arange(1060) % 2 + 1)}, "sample weights"),
     ],
 )

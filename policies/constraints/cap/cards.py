@@ -30,17 +30,20 @@ def pinned(policy: Policy, problem: Problem) -> Policy:
 def recut(
     card: Scorecard, problem: Problem, surcharge: Floats
 ) -> Iterator[tuple[Scorecard, float]]:
-    """The card as it decides under each multiple of a surcharge on the capped errors."""
+    """The card as it decides under each multiple of a surcharge on the capped errors.
+
+    With test prices it keeps the surcharge in its losses, which tell what a test is worth.
+    """
     if not card.calibrated:
         return
-    own = losses_of(problem)
+    own, buys = losses_of(problem), problem.tariff.for_sale.any()
     totals, seen = card.totals(problem.cases), set()
     for level in _LEVELS:
         added = np.vectorize(lambda amount: float(f"{amount:.3g}"))(level * surcharge)
         losses = attrs.evolve(own, fixed=np.array(own.fixed) + added)
         variant = attrs.evolve(card, cutoffs=None, losses=losses)
         if card.cutoffs and not card.by_class:
-            variant = attrs.evolve(with_cutoffs(variant), losses=own)
+            variant = attrs.evolve(with_cutoffs(variant), losses=losses if buys else own)
         decided = variant.decide(totals, problem.amounts if variant.amounts else None).tobytes()
         if decided not in seen:
             seen.add(decided)
