@@ -116,7 +116,7 @@ class Fitted:
     @property
     def terms(self) -> tuple[float, float | None]:
         """The share of priced values hidden and the budget, at which it was fitted or certified."""
-        stated = getattr(self.certificate, "terms", None) or self.bill
+        stated = (self.certificate and self.certificate.terms) or self.bill
         return (stated.hidden, stated.budget) if stated else (1.0, None)
 
     def billed(self, problem: Problem, hidden: float, budget: float | None) -> "Fitted":

@@ -104,6 +104,13 @@ def test_it_is_at_the_policys_terms_even_after_an_edit(terms):
     assert model.with_default("bad").fitted_.bill is None
 
 
+def test_under_a_cap_it_is_at_the_certified_terms():
+    rows = np.tile(np.arange(20), 5)
+    model = PolicyClassifier("cs-tree", Costs(ERRORS, tests={"x": 2}), ignore=["z"], hidden=0.5)
+    model.set_params(max_rate={("bad", "ok"): 0.6}, budget=3).fit(X.iloc[rows], y.iloc[rows])
+    assert (model.fitted_.bill.hidden, model.fitted_.bill.budget) == (0.5, 3)
+
+
 def test_a_sample_stands_for_all_the_rows(monkeypatch):
     monkeypatch.setattr(billing, "_MOST_ROWS", 400)
     rows = np.repeat([0, 10, 19], [2000, 10, 30])
