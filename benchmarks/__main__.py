@@ -13,6 +13,7 @@ from benchmarks.suites import (
     gaps,
     loops,
     multiclass,
+    priced,
     reading,
     scaling,
     scorecard_time,
@@ -39,6 +40,7 @@ SUITES = {
     "wide-loops": wide_loops,
     "loops": loops,
     "tests": turney,
+    "priced": priced,
     "yang": yang,
     "speed": speed,
     "fit-time": fit_time,
@@ -57,7 +59,7 @@ def _arguments() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; all by default")
-    add("--data-dir", type=Path, metavar="DIR", help="holds reference/ and suite/")
+    add("--data-dir", type=Path, metavar="DIR", help="holds reference/, suite/ and priced/")
     add("--only", action="append", default=[], metavar="SET", help="repeatable; implies --print")
     add("--print", action="store_true", help="print the tables and leave the page alone")
     add("--fresh", action="store_true", help="rerun learners whose cost results are cached")

@@ -6,7 +6,7 @@ from pathlib import Path
 import attrs
 import numpy as np
 import pandas as pd
-from sklearn.model_selection import StratifiedKFold, train_test_split
+from sklearn.model_selection import KFold, StratifiedKFold, train_test_split
 
 import domains
 from benchmarks.task import Price
@@ -30,8 +30,13 @@ WIDE = (
     *WIDE_TWO_CLASSES,
     "cmc", "dermatology", "letter", "pendigits", "segment", "soybean", "vehicle", "wine-quality",
 )  # fmt: skip
+PRICED = (
+    "annealing", "breast", "car", "diabetes", "flare", "glass", "heart", "hepatitis", "iris", "krk",
+    "mushroom", "nursery", "soybean", "tictactoe", "wine",
+)  # fmt: skip
 _FILES = {name: f"reference/{name}.csv" for name in REFERENCE}
 _FILES |= {name: f"suite/{name}.csv.gz" for name in WIDE}
+_FILES |= {f"priced/{name}": f"priced/{name}.csv.gz" for name in PRICED}
 
 
 def table(
@@ -53,9 +58,14 @@ def table(
 
 
 def prices(name: str, data_dir: Path | None) -> tuple[Price, ...]:
-    rows = pd.read_csv(_file(data_dir, f"reference/prices/{name}.csv"), keep_default_na=False)
-    columns = list(attrs.fields_dict(Price))
-    return tuple(Price(*row) for row in rows[columns].itertuples(index=False))
+    own = f"{name}.prices.csv" if name.startswith("priced/") else f"reference/prices/{name}.csv"
+    rows = records(own, data_dir)[list(attrs.fields_dict(Price))]
+    return tuple(Price(*row) for row in rows.itertuples(index=False))
+
+
+def records(name: str, data_dir: Path | None) -> pd.DataFrame:
+    """A small CSV file of the data folder, as it stands."""
+    return pd.read_csv(_file(data_dir, name), keep_default_na=False)
 
 
 def folds(y: pd.Series, *, splits: int = 5, seeds: Iterable[int] = range(3)) -> np.ndarray:
@@ -63,6 +73,12 @@ def folds(y: pd.Series, *, splits: int = 5, seeds: Iterable[int] = range(3)) -> 
     rows = np.arange(len(y))
     splitters = (StratifiedKFold(splits, shuffle=True, random_state=seed) for seed in seeds)
     return np.array([np.isin(rows, test) for cv in splitters for _, test in cv.split(rows, y)])
+
+
+def plain_folds(y: pd.Series, *, splits: int, seed: int) -> np.ndarray:
+    """Cross-validation without regard to class, as `Task.held_out`."""
+    rows, splitter = np.arange(len(y)), KFold(splits, shuffle=True, random_state=seed)
+    return np.array([np.isin(rows, test) for _, test in splitter.split(rows)])
 
 
 def holdout(y: pd.Series, *, share: float = 0.3, seed: int = 0) -> np.ndarray:

@@ -27,5 +27,11 @@ from .points.policy import Points as Points
 from .points.steering import best_card as best_card, growing_cards as growing_cards
 from .testcost.adaptive.policy import Adaptive as Adaptive
 from .testcost.bayes.policy import Bayes as Bayes
+from .testcost.flowchart.learner import ChartBias as ChartBias, ChartSearch as ChartSearch
+from .testcost.flowchart.policy import Flowchart as Flowchart
+from .testcost.flowchart.steering import (
+    best_chart as best_chart,
+    shrinking_charts as shrinking_charts,
+)
 from .testcost.trees.greedy import CostTree as CostTree, CsId3 as CsId3, Eg2 as Eg2, Idx as Idx
 from .testcost.trees.icet import Icet as Icet

@@ -8,6 +8,7 @@ from policies.loop.provost import HILL_CLIMB, PRUNE_ONCE, WIDEN_BEAM
 from policies.points.policy import Points
 from policies.testcost.adaptive.policy import Adaptive
 from policies.testcost.bayes.policy import Bayes
+from policies.testcost.flowchart.policy import Flowchart
 from policies.testcost.trees.greedy import CostTree, CsId3, Eg2, Idx
 from policies.testcost.trees.icet import Icet
 from rulelearn.base import InputError, suggest
@@ -15,6 +16,7 @@ from rulelearn.base import InputError, suggest
 POLICIES: dict[str, Policy] = {
     "auto": Auto(),
     "points": Points(),
+    "flowchart": Flowchart(),
     "hill-climb": HILL_CLIMB,
     "widen-beam": WIDEN_BEAM,
     "prune-once": PRUNE_ONCE,

@@ -10,7 +10,7 @@ from benchmarks.task import Task
 
 SETS = ("heart-cleveland", "pima", "hepatitis", "liver-bupa", "ann-thyroid")
 PEERS = (STREED,)
-OURS = tuple(map(ours, ("adaptive", "auto", "cs-bayes")))
+OURS = tuple(map(ours, ("adaptive", "flowchart", "auto", "cs-bayes")))
 ERROR_COSTS = (100, 1000)
 
 
@@ -37,11 +37,12 @@ def run(runner: Runner) -> str:
     }
     rows = []
     ratios: dict[str, dict[str, float]] = {learner.name: {} for learner in OURS}
+    answers = runner.compare([STREED, *OURS], tasks)
     for setting, priced in tasks.items():
-        theirs = scores.cost(priced, runner.run(STREED, priced))
+        theirs = scores.cost(priced, answers[setting][STREED])
         row = [setting, figure(theirs)]
         for learner in OURS:
-            cost = scores.cost(priced, runner.run(learner, priced))
+            cost = scores.cost(priced, answers[setting][learner])
             ratios[learner.name][setting] = ratio = scores.ratio(cost, theirs)
             row += [figure(cost), cost_ratio(ratio)]
         rows.append(row)

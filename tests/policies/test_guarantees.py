@@ -258,7 +258,7 @@ def test_the_command_line_refuses_a_bad_value_by_name(fit, setting):
     assert setting.partition("=")[0] in fit("--set", setting, status=2).stderr
 
 
-@pytest.mark.parametrize("name", [name for name in POLICIES if name not in ("auto", "points")])
+@pytest.mark.parametrize("name", sorted(POLICIES.keys() - {"auto", "points", "flowchart"}))
 def test_other_policies_refuse_them_by_name(fit, name):
     settings = {"size": "4", "monotone": '{"debt": "bad"}'}
     if not hasattr(POLICIES[name], "min_cases"):  # the trees have one of their own

@@ -1,15 +1,17 @@
 """Members that model each class on its own: naive Bayes, and clusters found by EM."""
 
+import attrs
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
 from policies.testcost.adaptive.model.member import Member, one_hot, totals
-from policies.testcost.adaptive.sample import Sample, with_gaps
+from policies.testcost.adaptive.sample import Sample, rounded, with_gaps
 from rulelearn.base import Codes, Floats
 
 _MASKED_ROWS = 3000
 _USUAL_POWER, _PULL = 0.7, 2.0  # the prior on an attribute's exponent: its mean and its weight
+_UNLIKE = 2.0  # rows' worth of a class that are taken to be unlike those seen
 _EM_STEPS = 15
 _EM_ROWS = 4000  # of one class
 
@@ -49,6 +51,26 @@ def tempered_bayes(sample: Sample, rng: np.random.Generator) -> Member:
     ones = np.ones(len(sample.sizes))
     found = minimize(loss, ones, jac=True, bounds=[(0, 1.5)] * len(ones), options={"maxiter": 40})
     return _by_class(sample, "tempered naive Bayes", table(found.x))
+
+
+def hedged(member: Member, sample: Sample) -> Member:
+    """With one vague state for each class, for new cases that are unlike those seen.
+
+    It weighs as much as a few rows, so it matters only to a small class. Its results lie halfway
+    between the class's own and those of all classes alike.
+    """
+    labels, priors = np.array(member.labels), np.array(member.priors)
+    present, owners = np.unique(labels, return_inverse=True)
+    by_class = np.eye(len(present))[owners].T * priors
+    usual = by_class @ member.columns(member.places) / by_class.sum(axis=1, keepdims=True)
+    doubt = _UNLIKE / (_UNLIKE + np.bincount(sample.labels, minlength=len(sample.priors))[present])
+    priors = np.append(priors * (1 - doubt[owners]), by_class.sum(axis=1) * doubt)
+    return attrs.evolve(
+        member,
+        labels=[*member.labels, *present.tolist()],
+        priors=rounded(priors, 6).tolist(),
+        table=[*member.table, *rounded((usual + usual.mean(axis=0)) / 2, 4).tolist()],
+    )
 
 
 def _by_class(sample: Sample, name: str, table: Floats) -> Member:

@@ -7,7 +7,7 @@ from policies.testcost.adaptive.sample import Sample
 from rulelearn.base import Codes, Floats
 from rulelearn.data.bins import UNKNOWN
 
-_MOST_TESTS, _MOST_BINS = 40, 600
+MOST_TESTS, _MOST_BINS = 40, 600
 _MOST_PAIRED = 1000  # attributes
 _PAIRED_CLASSES = 4
 
@@ -17,12 +17,12 @@ def shortlist(sample: Sample, prices: Floats) -> Codes:
 
     Places then go in turn to the most relevant, and to the most relevant for its price.
     """
-    if len(sample.sizes) <= _MOST_TESTS and sample.sizes.sum() <= _MOST_BINS:
+    if len(sample.sizes) <= MOST_TESTS and sample.sizes.sum() <= _MOST_BINS:
         return np.arange(len(sample.sizes))
     scores, prices = relevance(sample), prices[sample.places]
     thrift = np.maximum(scores, 0) / np.round(prices / (prices.mean() or 1) + 0.01, 9)
     ranks = [np.argsort(np.lexsort((-scores, -values))) for values in (scores, thrift)]
-    order = np.argsort(np.minimum(*ranks), kind="stable")[:_MOST_TESTS]
+    order = np.argsort(np.minimum(*ranks), kind="stable")[:MOST_TESTS]
     return np.sort(order[np.cumsum(sample.sizes[order]) <= _MOST_BINS])
 
 

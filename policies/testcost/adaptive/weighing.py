@@ -13,7 +13,7 @@ from policies.loop.loop import Loop
 from policies.loop.rounds import Round
 from policies.loop.steering.stopping import Limits
 from policies.loop.training import Critique, Trainer
-from policies.testcost.adaptive.densities import clusters, coarse_bayes, tempered_bayes
+from policies.testcost.adaptive.densities import clusters, coarse_bayes, hedged, tempered_bayes
 from policies.testcost.adaptive.forests import forest
 from policies.testcost.adaptive.model.member import Member
 from policies.testcost.adaptive.model.mixture import Mixture
@@ -76,13 +76,18 @@ class Weighing:
         if not context.final:
             if not context.cache:
                 binning, sample = sample_of(problem, self.priors)
-                prices = problem.tariff.prices
+                prices = problem.expected_prices().mean.prices
                 members = _members(sample, prices, self.rng)[0] if len(sample.places) else []
                 context.cache["fit"] = binning, members
             return context.cache["fit"]
         progress.report("fitting on all rows")
+        return self.mixture(problem, bias)
+
+    def mixture(self, problem: Problem, bias: Shares) -> Mixture:
+        """The members fitted on these rows, at the weights of the bias."""
         binning, sample = sample_of(problem, self.priors)
-        self.members, tests = _members(sample, problem.tariff.prices, self.rng)
+        prices = problem.expected_prices().mean.prices
+        self.members, tests = _members(sample, prices, self.rng)
         kept = [member for member, share in zip(self.members, bias, strict=True) if share]
         shares = list(filter(None, bias))
         probes = binning.bins(problem.cases.take(np.resize(np.arange(len(problem)), _PROBES)))
@@ -145,7 +150,7 @@ def _members(
         forest(short, rng, "shallow trees", leaves=24, share=0.3, states=4 * unit),
         forest(short, rng, "deep trees", leaves=leaves, share=0.8, states=4 * unit),
     ]
-    return members, short.places.tolist()
+    return [hedged(member, sample) for member in members], short.places.tolist()
 
 
 def _stacked(chances: Floats, mass: Floats) -> Floats:

@@ -1,0 +1,1 @@
+"""`flowchart`: a small tree of tests, of least test plus error cost."""

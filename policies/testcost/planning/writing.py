@@ -1,0 +1,71 @@
+"""The cheapest tree of a graph, as a `Tree`."""
+
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+
+from policies.auto.search.features import GAP
+from policies.testcost.planning.detours import add_detours, within_budget
+from policies.testcost.planning.graph import Graph
+from policies.testcost.planning.outline import Step, outline
+from policies.testcost.planning.rows import SummedRows
+from policies.testcost.trees.tree import Node, Tree
+from rulelearn import Condition
+from rulelearn.base import Floats
+
+_LONGEST_LIST = 4  # values; an answer with more may name the others in their place
+
+
+def tree_of(graph: Graph, room: int, *, detours: bool = False, trust: float = 0.0) -> Tree:
+    """Within `room` questions. With `detours`, a case may go on without a result.
+
+    A node's chances are its real cases, and `trust` more as the imagined ones are spread.
+    """
+    # An order of several tests can cost less than a part of it, so the budget is checked again.
+    outlines = (outline(graph, most) for most in range(min(room, graph.size), -1, -1))
+    root = next(one for one in outlines if within_budget(one, graph.bills))
+    if detours:
+        add_detours(root, graph.bills)
+    rows, problem = graph.rows, graph.rows.problem
+    steps = list(_steps(root, rows, -1, (), [0]))
+    nodes = [Node(up, tests, step.action, problem.totals.tolist()) for up, tests, step in steps]
+    counts = problem.tally(Tree(nodes, problem.actions).stops(problem.cases), len(nodes))
+    for place in range(len(nodes) - 1, 0, -1):
+        counts[nodes[place].parent] += counts[place]
+    for place, (*_, step) in enumerate(steps):
+        chances = _chances(rows, step, trust).tolist() if trust else ()
+        nodes[place] = attrs.evolve(nodes[place], counts=counts[place].tolist(), chances=chances)
+    return Tree(nodes, problem.actions)
+
+
+def _steps(
+    step: Step, rows: SummedRows, parent: int, tests: tuple[Condition, ...], number: list[int]
+) -> Iterator[tuple[int, tuple[Condition, ...], Step]]:
+    """Depth first: each step, after its parent's position and the conditions that lead to it."""
+    own = number[0]
+    number[0] += 1
+    yield parent, tests, step
+    for branch in step.branches:
+        feature = rows.features.features[step.feature]
+        long = branch.mask.bit_count() > _LONGEST_LIST
+        feature = attrs.evolve(feature, negatable=feature.negatable and long)
+        mask = _widened(branch, step, rows) | (branch is step.detour) << GAP
+        yield from _steps(branch, rows, own, feature.conditions(mask), number)
+
+
+def _widened(branch: Step, question: Step, rows: SummedRows) -> int:
+    """The outer intervals leave out the bounds that earlier questions have set."""
+    every, mask = rows.every(question.feature), branch.mask
+    if rows.features.layout[1][question.feature]:
+        if branch is question.branches[0]:
+            mask |= every & (mask - 1)
+        if branch is question.branches[-1]:
+            mask |= every & -mask
+    return mask
+
+
+def _chances(rows: SummedRows, step: Step, trust: float) -> Floats:
+    imagined = rows.by_class(rows.sums[step.rows].sum(axis=0))
+    counts = rows.seen[step.rows].sum(axis=0) + trust * imagined / imagined.sum()
+    return np.round(counts / counts.sum(), 6)
