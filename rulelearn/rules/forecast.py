@@ -20,8 +20,9 @@ from rulelearn.rules.patterns import Patterns, located
 
 _UNKNOWN = -2  # in place of a cell
 _IMAGINED = 16  # cases, when next to none match
-_BLUR = 0.5  # the chance that a pattern's cell says no more of a like case than its class does
-_PAIRS = 200_000  # cases times patterns at a time, which bounds the memory
+_BLUR = 0.75  # the chance that a pattern's cell says no more of a like case than its class does
+_POOLED = 4  # cases that await the same attributes, from which it pays to pool like patterns
+_AT_ONCE = 4_000_000  # cases times patterns times lines and classes, which bounds the memory
 
 
 @attrs.frozen(eq=False)
@@ -105,16 +106,15 @@ class _Forecaster:
         cells = located(self.parts, cases)
         firsts, kinds = distinct_rows(cells)
         states = self._states(cells[firsts])
-        found, opened = (
-            np.zeros((len(states), self.scoring.classes)),
-            np.zeros(len(states), dtype=bool),
-        )
-        order = np.argsort(distinct_rows(states == _UNKNOWN)[1], kind="stable")
-        size = max(_PAIRS // len(self._cells), 1)
-        for block in np.split(order, range(size, len(order), size)):
-            opened[block] = self._awaited(states[block]).any(axis=1)
-            if len(block := block[opened[block]]):
-                found[block] = self._chances(states[block])
+        width = len(self.scoring.lines) + 8 * self.scoring.classes
+        blocks = np.array_split(states, len(states) * width // _AT_ONCE + 1)
+        awaited = np.vstack([self._awaited(block) for block in blocks if len(block)])
+        found, opened = np.zeros((len(states), self.scoring.classes)), awaited.any(axis=1)
+        order = np.argsort(distinct_rows(awaited)[1], kind="stable")
+        order, size = order[opened[order]], max(_AT_ONCE // (len(self._cells) * width), 1)
+        for start in range(0, len(order), size):
+            block = order[start : start + size]
+            found[block] = self._chances(states[block])
         return np.where(opened[kinds, None], found[kinds], proba)
 
     def forecast(self, proba: Floats, case: Cases, unknown: Mask) -> Forecast:
@@ -122,7 +122,8 @@ class _Forecaster:
         cells = located(self.parts, case)
         state = self._states(np.where(unknown[:, places] & (cells == GAP), _UNKNOWN, cells))
         matching, imagined = self._weights(state)
-        shares = self._shares(np.where(state == _UNKNOWN, self._cells, state))
+        completed = self._bits(np.where(state == _UNKNOWN, self._cells, state))
+        shares = self.scoring.shares(self._unpacked(completed))
         joint = matching.T * self._counts + imagined.T * shares
         results = {}
         for place in np.flatnonzero(state[0] == _UNKNOWN).tolist():
@@ -177,19 +178,24 @@ class _Forecaster:
     def _touches(self) -> Floats:
         return np.array([part.touches for part in self.parts], dtype=np.float32)
 
-    def _alive(self, states: Codes) -> Mask:
-        """States by lines: those that no cell fails."""
-        alive = self._passes[0].take(states[:, 0], axis=0)
-        for passes, column in zip(self._passes[1:], states.T[1:], strict=True):
-            alive &= passes.take(column, axis=0)
-        return np.unpackbits(alive, axis=1, count=len(self.scoring.lines)).view(bool)
+    @cached_property
+    def _pattern_bits(self) -> Array:
+        """Attributes by patterns: the lines that pass."""
+        return np.array([own[c] for own, c in zip(self._passes, self._cells.T, strict=True)])
 
-    def _shares(self, states: Codes) -> Floats:
-        return self.scoring.shares(self._alive(states))
+    def _bits(self, states: Codes) -> Array:
+        """For each state, the lines that no cell fails."""
+        return np.bitwise_and.reduce(
+            [own[c] for own, c in zip(self._passes, states.T, strict=True)]
+        )
+
+    def _unpacked(self, bits: Array) -> Mask:
+        lines = np.unpackbits(bits.ravel()).view(bool).reshape(len(bits), -1)
+        return lines[:, : len(self.scoring.lines)]
 
     def _awaited(self, states: Codes) -> Mask:
         """States by attributes: the unknown ones that have a say in the probabilities."""
-        alive, unknown = self._alive(states), states == _UNKNOWN
+        alive, unknown = self._unpacked(self._bits(states)), states == _UNKNOWN
         opened = alive & (unknown @ self._touches > 0)
         return unknown & (self.scoring.waiting(alive & ~opened, opened) @ self._touches.T > 0)
 
@@ -223,18 +229,17 @@ class _Forecaster:
         """The model is asked once for all the patterns that would complete a state alike."""
         (matching, imagined), awaited = self._weights(states), self._awaited(states)
         firsts, kinds = distinct_rows(awaited)
-        size, starts = len(self._cells), np.arange(len(states))[:, None]
-        alike = np.array([self._first_alike(own) for own in awaited[firsts]])[kinds]
-        pooled = np.bincount((starts * size + alike).ravel(), imagined.ravel(), imagined.size)
-        pairs = np.flatnonzero(pooled)
-        rows, patterns = np.divmod(pairs, size)
-        shares = self._shares(np.where(awaited[rows], self._cells[patterns], states[rows]))
-        counts = matching @ self._counts
-        for label, own in enumerate(shares.T):
-            counts[:, label] += np.bincount(rows, own * pooled[pairs], len(states))
+        counts, known = matching @ self._counts, self._bits(states)
+        for kind, first in enumerate(firsts):
+            rows = np.flatnonzero(kinds == kind)
+            theirs = np.bitwise_and.reduce(self._pattern_bits[awaited[first]])
+            weights = imagined[rows]
+            if len(rows) >= _POOLED:
+                distinct, alike = distinct_rows(theirs)
+                order, theirs = np.argsort(alike, kind="stable"), theirs[distinct]
+                starts = np.searchsorted(alike[order], np.arange(len(distinct)))
+                weights = np.add.reduceat(weights[:, order], starts, axis=1)
+            both = (known[rows, None] & theirs).reshape(weights.size, -1)
+            shares = self.scoring.shares(self._unpacked(both)).reshape(*weights.shape, -1)
+            counts[rows] += (weights[:, None] @ shares)[:, 0]
         return counts / counts.sum(axis=1, keepdims=True)
-
-    def _first_alike(self, attributes: Mask) -> Codes:
-        """For each pattern, the first that has the same cells of some attributes."""
-        firsts, kinds = distinct_rows(self._cells[:, attributes])
-        return firsts[kinds]

@@ -42,5 +42,5 @@ class RuleScoring:
 
     def _deciders(self, holds: Mask) -> Codes:
         if self.rules.in_order:
-            return np.where(holds.any(axis=1), holds.argmax(axis=1), holds.shape[1])
+            return np.hstack([holds, np.ones((len(holds), 1), dtype=bool)]).argmax(axis=1)
         return self.rules.decide_by(np.ascontiguousarray(holds.T).__getitem__, len(holds))
