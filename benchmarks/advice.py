@@ -94,10 +94,16 @@ def summary(records: pd.DataFrame) -> pd.Series:
     return pd.concat([100 * pd.Series(shares), records[["saving", "saved"]].mean()])
 
 
+def by_chance(records: pd.DataFrame) -> pd.Series:
+    """The mean errors when outcomes are drawn from the stated chances."""
+    draws = np.random.default_rng(0).random((50, len(records))) < records["chance"].to_numpy()
+    return pd.DataFrame([summary(records.assign(right=own)) for own in draws]).mean()[[*STAGES]]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--policies", nargs="+", default=POLICIES)
-    parser.add_argument("--cases", type=int, default=200, help="held out from a table, at most")
+    parser.add_argument("--cases", type=int, default=150, help="held out from a table, at most")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     warnings.simplefilter("ignore", InputWarning)
@@ -118,6 +124,9 @@ def main() -> None:
                 found.setdefault(label, []).append(records)
     table = {label: summary(pd.concat(own, ignore_index=True)) for label, own in found.items()}
     print(pd.DataFrame(table).T.round(1).to_string())
+    print("\nThe calibration error of chances that are exactly right, by sampling alone:")
+    noise = [by_chance(pd.concat(own, ignore_index=True)) for own in found.values()]
+    print(pd.DataFrame(noise).mean().round(1).to_string())
 
 
 if __name__ == "__main__":
