@@ -25,6 +25,7 @@ from rulelearn.data import Schema
 from rulelearn.notation.cards.printer import print_ranges
 from rulelearn.notation.printer import refuse_function
 from rulelearn.rules import Evidence
+from rulelearn.rules.partition import tested
 
 FORMAT = "rulelearn-model"
 VERSION = 2  # adds scorecards, and where used `or_missing`, the names of rules and the estimate
@@ -156,6 +157,10 @@ def _try_out(fitted: Fitted) -> None:
             raise ValueError("its rules and their figures do not match")
     if card := fitted.card:
         _check_card(card, fitted)
+    if patterns := getattr(model, "patterns", None):
+        lines = card.lines if card else fitted.rules().rules
+        if set(patterns.names) != set(tested(lines)) or max(patterns.labels) >= len(fitted.classes):
+            raise ValueError("its patterns are for other attributes or classes")
     with np.errstate(all="raise", under="ignore"):
         proba = fitted.proba_if_any(cases)
     if proba is not None and (proba.shape != (2, len(fitted.classes)) or not (proba >= 0).all()):

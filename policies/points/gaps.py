@@ -14,8 +14,9 @@ from policies.points.terms import Terms
 from policies.points.writing import measured
 from rulelearn import Line, Scorecard
 from rulelearn.base import Mask
+from rulelearn.rules.partition import tested
 from rulelearn.scorecards import MOST_POINTS
-from rulelearn.scorecards.cells import failures, tested
+from rulelearn.scorecards.cells import failures
 
 _ROWS = 3_000
 _SHARES = (0.3, 0.7, 1.0)  # of the priced values, hidden in a third of the rows each

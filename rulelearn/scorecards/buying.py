@@ -12,7 +12,7 @@ import numpy as np
 
 from rulelearn.base import Codes, Floats, Mask
 from rulelearn.data import Cases
-from rulelearn.scorecards.cells import distinct_rows
+from rulelearn.rules.partition import distinct_rows
 from rulelearn.scorecards.outlook import Outlook, Tests
 
 _CELLS = 2_000_000  # cases times outcomes times columns at a time, which bounds the memory

@@ -8,7 +8,8 @@ import numpy as np
 
 from rulelearn.base import Array, Codes, Floats, Mask
 from rulelearn.data import Cases
-from rulelearn.scorecards.cells import failures, tested
+from rulelearn.rules.partition import tested
+from rulelearn.scorecards.cells import failures
 
 _DRAWS, _FEWEST_DRAWS = 256, 8  # simulated outcomes in all, and for each class
 _EXTREME = 1e-4  # the chance given to the outcomes of the highest and of the lowest total

@@ -8,8 +8,8 @@ import numpy as np
 from rulelearn.base import Array, Codes, Mask, quoted
 from rulelearn.data import Cases
 from rulelearn.notation.reasons import lacking
+from rulelearn.rules.partition import distinct_rows, tested
 from rulelearn.scorecards import Line, Scorecard
-from rulelearn.scorecards.cells import distinct_rows, tested
 
 _MOST_LINES = 4  # in one reason
 

@@ -1,3 +1,4 @@
+import warnings
 from itertools import product
 
 import attrs
@@ -13,7 +14,8 @@ from rulelearn.rules import patterns
 from rulelearn.rules.partition import partitions
 from tests.rule_sets import ACTIONS, EVERY_CASE, SCHEMA, rule_sets
 
-CASES = encode(EVERY_CASE, SCHEMA)
+with warnings.catch_warnings(action="ignore"):  # of the value that training never met
+    CASES = encode(EVERY_CASE, SCHEMA)
 
 
 def fitted(X, y, rules, evidence="first-match", **options):
@@ -64,7 +66,7 @@ def test_any_rules_give_the_class_shares_at_first_and_their_own_at_last(rules):
 
 @pytest.mark.parametrize("evidence", ["first-match", "vote", "veto"])
 def test_attributes_that_go_together_are_not_taken_as_independent(evidence):
-    model, bad = fitted(*twins(), evidence)
+    _, bad = fitted(*twins(), evidence)
     assert bad() == pytest.approx(0.45)
     assert bad(a=1) == bad(b=1) == pytest.approx(0.9, abs=0.002)
     assert bad(a=0) == bad(a=0, b=1) == pytest.approx(0.45 / 5501)

@@ -15,8 +15,8 @@ from rulelearn.notation.exports.sql import query
 from rulelearn.notation.exports.sql.conditions import Sql, call, column, double, name, ordered, test
 from rulelearn.notation.exports.sql.query import case, sum_of
 from rulelearn.rules import Condition
+from rulelearn.rules.partition import tested
 from rulelearn.scorecards import Losses, Scorecard
-from rulelearn.scorecards.cells import tested
 from rulelearn.scorecards.losses import TIE
 
 _LEAST_POWER = -900  # PostgreSQL refuses a result that is too small to hold

@@ -17,6 +17,8 @@ from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition, InputError, encode
 from tests.clinic import clinic
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*never saw")
+
 
 def node(parent, test, action, counts, ill):
     tests = [Condition(test[0], "=", test[1], or_missing="?" in test)] if test else []
