@@ -11,6 +11,7 @@ from benchmarks import advice as benchmark
 from evaluators import Costs, Per
 from policies import PolicyClassifier
 from rulelearn import InputError, RuleSet
+from rulelearn_cli.views.advice import advice_lines
 from tests.clinic import TREE, Given, clinic
 from tests.released.stored import RELEASES
 
@@ -81,6 +82,7 @@ def test_no_rule_decides_a_case_that_is_open():
     stuck = start.without("b").advice
     assert stuck.rule == "ELSE well; b is missing, so the case is still open"
     assert stuck.cheaper == start.advice.cheaper == "ill"
+    assert "On these chances, ill has less risk." in advice_lines(stuck)
     assert stuck.probabilities == start.advice.probabilities
     settled = model("rules").consultation({"a": "n"}).advice
     assert (settled.rule, settled.cheaper) == ("ELSE well", None)
