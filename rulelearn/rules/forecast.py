@@ -109,7 +109,7 @@ class _Forecaster:
         width = len(self.scoring.lines) + 8 * self.scoring.classes
         blocks = np.array_split(states, len(states) * width // _AT_ONCE + 1)
         awaited = np.vstack([self._awaited(block) for block in blocks if len(block)])
-        found, opened = np.zeros((len(states), self.scoring.classes)), awaited.any(axis=1)
+        found, opened = np.zeros((len(states), self.scoring.classes)), awaited.sum(axis=1) > 0
         order = np.argsort(distinct_rows(awaited)[1], kind="stable")
         order, size = order[opened[order]], max(_AT_ONCE // (len(self._cells) * width), 1)
         for start in range(0, len(order), size):
