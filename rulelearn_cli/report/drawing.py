@@ -152,7 +152,9 @@ def _ending(step: Step) -> Row:
     """A leaf, or a question's way out."""
     question, end = step.question, step.ending
     assert end
-    answer = printer.way_out_in_words(question) if question else printer.answer_in_words(step)
+    answer = printer.answer_in_words(step)
+    if question:
+        answer = f"{question.attribute}: {printer.way_out_in_words(question)}"
     spent = [printer.span(end.spent)] if end.spent else []
     return Row(
         answer=answer or "any case",

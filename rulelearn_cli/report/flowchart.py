@@ -49,7 +49,9 @@ def chart_blocks(chart: Chart) -> Iterator[str | Drawing]:
     drawing = draw(chart, _MOST_STEPS)
     yield " ".join([_HOW, *_omissions(chart, drawing, "to draw whole")])
     yield drawing
-    yield " ".join([*_legend(chart), "The report ends with the flowchart on one page, to print."])
+    yield " ".join(
+        [*_legend(chart, drawing), "The report ends with the flowchart on one page, to print."]
+    )
 
 
 def chart_sheet(fitted: Fitted, chart: Chart) -> ChartSheet:
@@ -60,7 +62,7 @@ def chart_sheet(fitted: Fitted, chart: Chart) -> ChartSheet:
             title="Flowchart" + (f" for \u201c{fitted.target}\u201d" if fitted.target else ""),
             intro=" ".join([_HOW, *_omissions(chart, drawing, "for one page")]),
             drawing=drawing,
-            legend=" ".join(_legend(chart)),
+            legend=" ".join(_legend(chart, drawing)),
             notice=NOT_CLINICAL * chart.priced,
             size=size,
         )
@@ -78,8 +80,9 @@ def chart_sheet(fitted: Fitted, chart: Chart) -> ChartSheet:
     return cut(max(bisect_left(counts, True, key=lambda steps: not cut(steps).fits), 1))
 
 
-def _legend(chart: Chart) -> list[str]:
-    return [*legend(chart), f"The last column is the {chance_in_words(chart)}."]
+def _legend(chart: Chart, drawing: Drawing) -> list[str]:
+    unsaid = drawing.headings[-1].lower() != chance_in_words(chart).lower()
+    return [*legend(chart), *[f"The last column is the {chance_in_words(chart)}."] * unsaid]
 
 
 def _omissions(chart: Chart, drawing: Drawing, purpose: str) -> Sequence[str]:

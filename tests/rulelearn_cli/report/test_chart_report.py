@@ -26,7 +26,7 @@ def test_the_sheet(cli):
     for words in (
         "sugar > 3 and ≤ 8 → fat? price 54, together with scan",
         "fat > 2, or no result → scan? already ordered",
-        "no result → review",
+        "scan: no result → review",
         "not a validated clinical device",
         "Signed",
     ):
