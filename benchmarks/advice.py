@@ -22,7 +22,7 @@ from policies.model.fitted import Fitted
 from rulelearn import InputWarning
 
 TABLES = ("heart-cleveland", "breast-cancer-wisconsin", "credit-approval", "vote", "car", "echoes")
-POLICIES = ("auto", "hill-climb", "points", "cs-tree", "cs-bayes", "adaptive")
+POLICIES = ("auto", "hill-climb", "points", "cs-tree", "flowchart", "cs-bayes", "adaptive")
 STAGES = ("nothing known", "one test", "two tests", "half hidden", "all known")
 ERROR = 100
 

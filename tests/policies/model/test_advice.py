@@ -67,7 +67,9 @@ def test_chances_risk_and_savings_are_what_such_cases_show(kind, known):
         assert saving == (pytest.approx(fall, abs=3) if fall > 0 else 0)
 
 
-@pytest.mark.parametrize("kind", [*TEXTS, "cs-tree", "cs-bayes"])
+@pytest.mark.parametrize(
+    "kind", [*TEXTS, "cs-tree", "cs-bayes", pytest.param("flowchart", marks=pytest.mark.slow)]
+)
 def test_it_starts_at_the_class_shares_and_ends_at_the_models_own(kind):
     start = model(kind).consultation()
     assert start.advice.probabilities["ill"] == pytest.approx(0.3, abs=1e-3 * (kind == "cs-bayes"))
@@ -193,7 +195,7 @@ def test_a_file_keeps_the_patterns_and_is_refused_if_they_are_damaged(kind, tmp_
         "prune-once",
         *(
             pytest.param(name, marks=pytest.mark.slow)
-            for name in ("auto", "points", "cs-tree", "cs-bayes", "adaptive")
+            for name in ("auto", "points", "cs-tree", "flowchart", "cs-bayes", "adaptive")
         ),
     ],
 )
