@@ -13,7 +13,8 @@ from sklearn.base import clone
 
 from benchmarks.error_caps import COSTS, ERROR, PRICED, priced_trials, ward
 from evaluators import Costs, Learned, Price
-from policies import Adaptive, Auto, Capped, Goal, PolicyClassifier
+from policies import Adaptive, Auto, Capped, CrossValidation, Flowchart, Goal, PolicyClassifier
+from policies.loop.steering.strategies import once
 from policies.registry import resolve
 from policies.testcost.bayes.naive import NaiveBayes
 from policies.testcost.trees.tree import Node, Tree
@@ -128,6 +129,42 @@ def test_the_counts_agree_with_a_consultation_by_hand(budget, price):
     assert model.certificate_.bounds[0].errors == errors > 0
     assert (model.estimate_.tests, max(bills)) == pytest.approx((np.mean(bills), price))
     assert nodes[0].counts == ((Y == "pay").sum(), (Y == "fraud").sum())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("costs", [PRICED, COSTS], ids=["priced", "unpriced"])
+def test_a_flowchart_stays_a_tree_within_its_limits(costs, tmp_path):
+    budget = 0.1 if costs.tests else None
+    policy = Flowchart(size=4, min_cases=60, steer=once, critic=CrossValidation(2))
+    model = fit(policy, costs, budget=budget)
+    tree, prices = model.model_, {price.attribute: price.cost for price in costs.tests}
+    assert model.certificate_.met
+    assert 0 < tree.size <= 4
+    for leaf in set(range(len(tree.nodes))) - {node.parent for node in tree.nodes}:
+        path, place = [], leaf
+        while place:
+            path, place = [*path, *tree.nodes[place].conditions], tree.nodes[place].parent
+        cases = len(X.query(" and ".join(f"{c.attribute} {c.op} {c.value}" for c in path)))
+        assert cases == sum(tree.nodes[leaf].counts) >= 60
+        assert sum(prices.get(name, 0) for name in {c.attribute for c in path}) <= 0.1 + 1e-9
+    model.save(tmp_path / "model.json")
+    loaded = PolicyClassifier.load(tmp_path / "model.json")
+    assert loaded.certificate_ == model.certificate_
+    assert loaded.to_mermaid() == model.to_mermaid()
+    loaded.consultation()  # its own paths keep the budget, so there is nothing to warn of
+
+
+@pytest.mark.slow
+def test_prices_that_depend_on_the_case_are_billed_as_certified(tmp_path):
+    prices = [Price("b", 0.002), Price("d", 0.3, when="b > 1"), Price("d", 0.02), Price("c", 0.03)]
+    model = fit(spy := Spy("auto"), Costs(COSTS.errors, tests=prices), budget=0.2)
+    model.save(tmp_path / "model.json")
+    held, loaded = ~X.index.isin(list(spy.seen)), PolicyClassifier.load(tmp_path / "model.json")
+    result = loaded.consult(BLANK.assign(e=X["e"])[held], X[held], budget=0.2)
+    errors = ((Y[held] == "fraud") & (result["prediction"] == "pay")).sum()
+    assert (loaded.certificate_.status, loaded.certificate_.bounds[0].errors) == ("met", errors)
+    assert loaded.estimate_.tests == pytest.approx(result["spent"].mean())
+    assert any("d" in tests for tests in result["tests"])
 
 
 def test_less_is_bought_when_less_is_hidden():
