@@ -1,25 +1,19 @@
 """Exact binomial bounds on an error rate, and the certificate that records them."""
 
-import hashlib
-import json
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
-from numbers import Real
 from typing import Any
 
 import attrs
-import numpy as np
 from scipy.special import betaincinv
 
-from evaluators.costs import Price
-from rulelearn import Condition, RuleSet, Scorecard, released
-from rulelearn.base import Label, as_text, checks, printable, quoted
-from rulelearn.notation.printer import evidence_name
+from evaluators.bounds.digest import rules_digest
+from evaluators.bounds.terms import CapTerms, percent
+from rulelearn import released
+from rulelearn.base import Label, checks, quoted
 
 MET, NOT_MET, TOO_FEW = "met", "not met", "too few cases"
 MOST_HELD_OUT = 0.9  # of the rows; the rest must be left to learn from
-_ONLY_FOR_CHANCES = ("patterns",)  # fields that are counted after the test, and decide nothing
 
 
 def upper_bound(errors: int, cases: int, confidence: float) -> float:
@@ -38,55 +32,6 @@ def cases_needed(rate: float, confidence: float, errors: int = 0) -> int:
     (59, 299, 473)
     """
     return bisect_left(range(2**62), True, key=lambda n: upper_bound(errors, n, confidence) <= rate)
-
-
-def rules_digest(model: object, *, buys: bool = False) -> str:
-    """A fingerprint of all that decides a case, to tie a certificate to its model.
-
-    If the model `buys`, that takes in what a card chooses its tests by.
-    """
-    whole = _card_data(model) if isinstance(model, Scorecard) and not buys else _data(model)
-    return hashlib.sha256(json.dumps(whole).encode()).hexdigest()
-
-
-def _data(value: Any) -> Any:
-    """Rules, numbers, text, tuples, arrays and attrs classes in full, but for fields at their
-    default. Of any other object, its class's name and any rules that it reads as.
-    """
-    if isinstance(value, RuleSet):
-        return _rules_data(value)
-    if isinstance(value, Condition):
-        return _tests([value])
-    if isinstance(value, Real | str | None):
-        return float(value) + 0.0 if isinstance(value, Real) else value
-    if isinstance(value, tuple | np.ndarray):
-        return list(map(_data, value if isinstance(value, tuple) else value.ravel().tolist()))
-    if not attrs.has(kind := type(value)):
-        return [kind.__name__, *([_data(value.as_rules())] if hasattr(value, "as_rules") else [])]
-    given = [f for f in attrs.fields(kind) if f.init and f.name not in _ONLY_FOR_CHANCES]
-    fields = [(field, _data(getattr(value, field.name))) for field in given]
-    return {field.name: data for field, data in fields if data != _data(field.default)}
-
-
-def _rules_data(rules: RuleSet) -> list[Any]:
-    listed = [
-        [_tests(rule.conditions), as_text(rule.action), None if rules.in_order else rule.votes]
-        for rule in rules.rules
-    ]
-    return [listed, as_text(rules.default), evidence_name(rules), list(map(as_text, rules.caution))]
-
-
-def _card_data(card: Scorecard) -> list[Any]:
-    lines = [[_tests(line.conditions), line.points] for line in card.lines]
-    if card.cutoffs:
-        return [lines, card.cutoffs.starts, list(map(as_text, card.cutoffs.actions))]
-    tables = [part and attrs.astuple(part) for part in (card.risks, card.losses)]
-    labels = list(map(as_text, card.actions)), card.toward == card.classes[0]
-    return [lines, *labels, *tables, card.doubling]
-
-
-def _tests(conditions: Sequence[Condition]) -> list[Any]:
-    return [[c.attribute, c.op, c.members, *["or missing"] * c.or_missing] for c in conditions]
 
 
 @attrs.frozen
@@ -132,69 +77,6 @@ class Bound:
     def needed_in_table(self) -> int:
         """`needed`, plus the fewest cases that must be left to learn from."""
         return math.ceil(self.needed / MOST_HELD_OUT)
-
-
-def _float(value: Any) -> Any:
-    return float(value) if checks.is_number(value) else value
-
-
-@attrs.frozen
-class CapTerms:
-    """The terms on which a consultation was certified. Tests are bought in turn, not in a batch.
-
-    Parameters
-    ----------
-    hidden
-        The share of the priced values that a case lacks at first, each at random.
-    budget
-        The most to spend on tests for one case, or None for no limit.
-    prices
-        The test prices. A classifier fills them in from its `costs`, and `delays` too.
-    delays
-        Whether ordering a delayed test commits to all the tests that may follow it.
-
-    Examples
-    --------
-    >>> from evaluators import Price
-    >>> print(CapTerms(0.5, 40, [Price("scan", 30)]))
-    Hidden at first: 50% of the priced values, at random.
-    Budget: 40 per case.
-    Tests are ordered in turn, not as a batch.
-    Prices: scan 30.
-    """
-
-    hidden: float = attrs.field(converter=_float, validator=checks.number(0, 1))
-    budget: float | None = attrs.field(converter=_float, validator=checks.number(0, optional=True))
-    prices: tuple[Price, ...] = attrs.field(default=(), converter=checks.as_tuple)
-    delays: bool = False
-
-    def as_dict(self) -> dict[str, Any]:
-        """The terms as plain data, ready for `json.dumps`."""
-        stated = attrs.filters.exclude("origin", "when")
-        prices = [
-            attrs.asdict(p, filter=stated) | {"when": p.when_text or None} for p in self.prices
-        ]
-        return attrs.asdict(self, recurse=False) | {"prices": prices, "batch": False}
-
-    def __str__(self) -> str:
-        share = f"{_percent(self.hidden)} of the priced values, at random"
-        waits = "; a delayed one commits to all that may follow it" * self.delays
-        prices = "; ".join(_price(price, self.delays) for price in self.prices)
-        lines = [
-            f"Hidden at first: {'every priced value' if self.hidden == 1 else share}.",
-            f"Budget: {'none' if self.budget is None else f'{self.budget:,.10g} per case'}.",
-            f"Tests are ordered in turn, not as a batch{waits}.",
-            *[f"Prices: {prices}."] * bool(prices),
-        ]
-        return "\n".join(lines)
-
-
-def _price(price: Price, delays: bool) -> str:
-    text = f"{quoted(price.attribute)} {price.cost:,.10g}"
-    if price.group and price.least < price.cost:
-        text += f", or {price.least:,.10g} after another of {quoted(price.group)}"
-    text += f" when {printable(price.when_text)}" if price.when else ""
-    return text + ", delayed" * (delays and price.delayed)
 
 
 @released.with_later_fields
@@ -268,13 +150,13 @@ class Certificate:
         return {**attrs.asdict(self), "terms": terms, "met": self.met, "bounds": bounds}
 
     def __str__(self) -> str:
-        lines = [f"Error cap: {self.status}, at {_percent(self.confidence)} confidence."]
+        lines = [f"Error cap: {self.status}, at {percent(self.confidence)} confidence."]
         cap = "capped at" if self.met else "not certified as capped at"
         for bound in self.bounds:
             cases = "cases" if self.rate_of == "all" else f"true {quoted(bound.true)} cases"
             lines.append(
                 f"  Predicting {quoted(bound.predicted)} for a true {quoted(bound.true)}: {cap} "
-                f"{_percent(bound.max_rate)} of all {cases}."
+                f"{percent(bound.max_rate)} of all {cases}."
             )
             lines += [f"    {line}" for line in self._evidence(bound, cases)]
         if self.terms and self.status != TOO_FEW:
@@ -311,7 +193,3 @@ class Certificate:
         if not bound.holds:
             lines.append(f"With as many errors, the cap would need {bound.needed:,} such cases.")
         return lines
-
-
-def _percent(share: float) -> str:
-    return f"{share * 100:.10g}%"
