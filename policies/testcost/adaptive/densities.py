@@ -11,7 +11,7 @@ from rulelearn.base import Codes, Floats
 
 _MASKED_ROWS = 3000
 _USUAL_POWER, _PULL = 0.7, 2.0  # the prior on an attribute's exponent: its mean and its weight
-_UNLIKE = 2.0  # rows' worth of a class that are taken to be unlike those seen
+_UNLIKE = 1.0  # rows' worth of a class that are taken to be unlike those seen
 _EM_STEPS = 15
 _EM_ROWS = 4000  # of one class
 

@@ -7,9 +7,13 @@ from evaluators import Learned, Problem
 from policies.testcost.adaptive.fitting import weighed
 from policies.testcost.adaptive.model.mixture import MAX_DEPTH
 from policies.testcost.bayes.policy import Bayes
+from rulelearn import released
 from rulelearn.base import checks
 
+_WEIGHED = "every model was weighed"
 
+
+@released.with_later_fields
 @attrs.frozen(kw_only=True)
 class Adaptive:
     """A test buyer that allows for correlated tests, and plans several tests ahead.
@@ -20,7 +24,10 @@ class Adaptive:
     Parameters
     ----------
     depth
-        The most tests in a plan, from 1 to 12.
+        The most tests that it looks ahead, from 1 to 12.
+    opening
+        Whether to search a tree of first tests, for cases that have had none, and to follow it if
+        that is cheaper. With a `depth` of 1 there is no such tree.
 
     Examples
     --------
@@ -34,10 +41,17 @@ class Adaptive:
     """
 
     depth: int = attrs.field(default=4, validator=[checks.whole(1), checks.number(1, MAX_DEPTH)])
+    opening: bool = attrs.field(default=True, validator=checks.flag)
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("adaptive")
         if (found := weighed(problem, self.depth, rng)) is None:
             return attrs.evolve(Bayes().learn(problem, rng), reason="nothing tells cases apart")
-        return Learned(found.mixture, found.history, "every model was weighed")
+        if not (self.opening and self.depth > 1 and problem.tariff.for_sale.any()):
+            return Learned(found.mixture, found.history, _WEIGHED)
+        from policies.testcost.adaptive.openings import with_opening  # loads numba
+
+        mixture, saved = with_opening(found.mixture, problem, rng)
+        gain = f", and a tree of first tests saves {saved:.1%}" if mixture.opening else ""
+        return Learned(mixture, found.history, _WEIGHED + gain)

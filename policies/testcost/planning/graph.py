@@ -17,7 +17,8 @@ from policies.testcost.planning.bills import Bills, Bought, Box
 from policies.testcost.planning.kernels import CASES, WEIGHT
 from rulelearn.base import Array, Codes, Floats
 
-_ANSWER = 0.5  # the charge for each answer past two, as a share of that for a question
+# The charge for each answer past two, in questions. A further interval is often a slice of noise.
+_SET, _INTERVAL = 0.1, 1.0
 
 
 @attrs.define(eq=False)
@@ -60,7 +61,7 @@ class Graph:
     def __init__(self, bills: Bills, size: int, least: float, charge: float) -> None:
         self.rows, self.bills = bills.rows, bills
         self.size, self.least, self.charge = size, least, charge
-        self.answer_charge = _ANSWER * charge
+        self.answer_charges = charge * np.where(self.rows.features.layout[1], _INTERVAL, _SET)
         sums, everyone = self.rows.sums.sum(axis=0), np.arange(len(self.rows.bins))
         self.root = Place({}, Bought(), sums, self.rows.risk(sums), rows=everyone)
         self._places: dict[Any, Place] = {}
@@ -90,7 +91,7 @@ class Graph:
             return None
         losses = sums @ rows.regret
         toll = self.bills.order(place.bought, tests, self.members(place), place.sums[WEIGHT])
-        toll += self.charge + self.answer_charge * (len(masks) - 2)
+        toll += self.charge + float(self.answer_charges[feature]) * (len(masks) - 2)
         if sums[-1, WEIGHT]:
             toll += losses[-1, rows.action(place.sums)]
         branches = []

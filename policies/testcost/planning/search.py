@@ -171,7 +171,9 @@ class _Search:
         cells = kernels.count(rows.bins, rows.sums, members, rows.starts)
         layout, limits = (rows.starts, rows.features.layout[1], wanted), (graph.least, _ANSWERS)
         saved, endings, _ = kernels.groupings(cells, layout, rows.regret, True, *limits)
-        saved = np.round((saved - outlay[:, None] - graph.answer_charge * _EXTRA) / unit, 10)
+        saved = np.round(
+            (saved - outlay[:, None] - np.outer(graph.answer_charges, _EXTRA)) / unit, 10
+        )
         bits, groups, whole = kernels.groupings(cells, layout, rows.stakes, False, *limits)
         promise, outlay = np.round(bits * (place.risk / unit / (whole or 1)), 10), outlay / unit
         room = max(_SCARCITY / graph.size, graph.charge / unit) * (1 + _EXTRA.clip(0) / 2)

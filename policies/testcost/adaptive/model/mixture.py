@@ -12,9 +12,10 @@ from evaluators.outcome import cheapest, regrets
 from policies.testcost.adaptive.model import lookahead
 from policies.testcost.adaptive.model.beliefs import States
 from policies.testcost.adaptive.model.member import Binning, Member
+from policies.testcost.adaptive.model.opening import Opening
 from policies.testcost.bayes import evidence
 from policies.testcost.bayes.evidence import Matrix
-from rulelearn import Cases, InputError
+from rulelearn import Cases, InputError, released
 from rulelearn.base import Codes, Floats, Label, Mask, checks, printable, quoted
 from rulelearn.data import Schema
 
@@ -22,12 +23,14 @@ MAX_DEPTH = 12
 _SLIGHT = 1e-3  # the share of a bin below which a price is not planned for
 
 
+@released.with_later_fields
 @attrs.frozen
 class Mixture:
     """Members whose class probabilities are averaged with fixed `weights`.
 
     It may buy the attributes at `tests`, which every member models, and plans `depth` tests ahead.
-    `influence` says how far each of those moves the probabilities of a partly known case.
+    `influence` says how far each of those moves the probabilities of a partly known case. A case
+    follows any `opening` as far as that goes.
     """
 
     binning: Binning = attrs.field(repr=False)
@@ -37,6 +40,7 @@ class Mixture:
     influence: tuple[float, ...] = attrs.field(converter=checks.as_tuple, repr=False)
     matrix: Matrix = attrs.field(converter=evidence.as_matrix)
     depth: int = attrs.field(validator=[checks.whole(1), checks.number(1, MAX_DEPTH)])
+    opening: Opening | None = attrs.field(default=None, metadata=released.OPTIONAL, repr=False)
 
     def __attrs_post_init__(self) -> None:
         if len(self.weights) != len(self.members) or len(self.influence) != len(self.tests):
@@ -89,7 +93,15 @@ class Mixture:
         return np.where(offer.wanting, gains, np.nan)
 
     def request(self, cases: Cases, offer: Offer) -> Mask:
-        """The first test of the best plan, or the best batch. Like cases are planned once."""
+        """The opening's next test; or the first test of the best plan, or the best batch."""
+        if self.opening is None:
+            return self._own_request(cases, offer)
+        order = self.opening.request(cases, offer)
+        if (rest := ~order.any(axis=1)).any():
+            order[rest] = self._own_request(cases.take(rest), offer.rows(rest))
+        return order
+
+    def _own_request(self, cases: Cases, offer: Offer) -> Mask:
         if not offer.can_prepare:
             return self._planned(self._states, cases, offer)
         tables = self._cells_by_bin(cases.schema, offer)
@@ -130,6 +142,7 @@ class Mixture:
         return chances
 
     def _planned(self, states: States, cases: Cases, offer: Offer) -> Mask:
+        """Like cases are planned once."""
         order, tests = np.zeros_like(offer.wanting), list(self.tests)
         bins, offer = self.binning.bins(cases), _narrowed(offer, tests)
         rows = np.flatnonzero(offer.available.any(axis=1))
@@ -152,8 +165,11 @@ class Mixture:
 
     def describe(self, schema: Schema, classes: Sequence[Label]) -> list[str]:
         """The members with their weights, and the attributes that matter most."""
-        lines = [f"An average of Bayes models that plans up to {self.depth} tests ahead.", ""]
-        lines.append("weight  states  model")
+        lines = [f"An average of Bayes models that plans up to {self.depth} tests ahead."]
+        if self.opening:
+            size = self.opening.tree.size
+            lines.append(f"A case that has had no test first follows a tree of size {size}.")
+        lines += ["", "weight  states  model"]
         for weight, member in zip(self.weights, self.members, strict=True):
             lines.append(f"{weight:6.1%}  {len(member.labels):6}  {printable(member.name)}")
         heading = "How far each attribute moves the class probabilities of a partly known case:"
