@@ -37,6 +37,7 @@ nav:
   - How-to:
       - how-to/workbook-to-sql.md
       - how-to/scorecards.md
+      - how-to/flowcharts.md
       - how-to/python.md
       - how-to/costs.md
       - how-to/error-caps.md
@@ -50,6 +51,7 @@ nav:
   - Explanation:
       - explanation/auto.md
       - explanation/points.md
+      - explanation/flowchart.md
       - explanation/loops.md
       - explanation/trees.md
       - explanation/bayes.md

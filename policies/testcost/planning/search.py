@@ -18,7 +18,8 @@ from policies.testcost.planning.kernels import CASES, FIRST, WEIGHT
 from rulelearn.base import Array, Floats
 
 _ANSWERS = 6  # the most that the search gives a question
-_WIDTH, _OPENINGS = 6, 1  # features tried at a place; first questions that are improved on
+_WIDTH = 6  # features tried at a place
+_OPENINGS = 3  # first features improved on under delays, as a rollout orders no panel
 _GROWTH = 1.0  # places that a rollout looks at, for each question that it has room for
 _SLACK = 2  # questions that a branch may try beyond its share
 _SCARCITY = 0.25  # of the constant's cost: what all the room is taken to be worth, in a rollout
@@ -78,7 +79,11 @@ class _Search:
         for feature in delayed[:_PANELS]:
             self._panels(place, survey, feature, [tests[f] for f in features], room)
         ranked = sorted(place.questions.values(), key=lambda question: graph.cost(question, room))
-        for question in ranked[: 1 if depth else _OPENINGS]:
+        leaders: dict[int, Question] = {}
+        for question in ranked:
+            leaders.setdefault(question.feature, question)
+        several = not depth and graph.bills.tariff.delayed.any()
+        for question in list(leaders.values())[: _OPENINGS if several else 1]:
             shares = graph.shares(question, room)
             more = max(_SLACK, (room - 1 - sum(shares)) // 2)
             for branch, share in zip(question.branches, shares, strict=True):
@@ -111,15 +116,21 @@ class _Search:
     def _panels(
         self, place: Place, survey: _Survey, feature: int, tests: list[int], room: int
     ) -> None:
-        """A delayed test ends the buying, so other tests join its order while that pays."""
+        """A delayed test ends the buying, so other tests may join its order.
+
+        Each is added if that pays. The most promising are also tried together.
+        """
         graph, own = self.graph, self.graph.rows.places[feature]
         others = graph.bills.due(place.bought, tests) - {own}
         panel: list[int] = []
         best = self._completed([self._asked(place, survey, feature)], room)
-        for test in [test for test in dict.fromkeys(tests) if test in others][:_PARTNERS]:
+        partners = [test for test in dict.fromkeys(tests) if test in others][:_PARTNERS]
+        for test in partners:
             wider = self._asked(place, survey, feature, panel=[*panel, test])
             if wider and (best := self._completed([*best[:1], wider], room))[0] is wider:
                 panel.append(test)
+        together = (partners[:size] for size in range(2, len(partners) + 1))
+        self._completed([self._asked(place, survey, feature, panel=one) for one in together], room)
 
     def _by_price(self, place: Place, survey: _Survey) -> Iterator[Question | None]:
         """Questions that tell what a later test will cost, even if nothing of the class."""
