@@ -22,7 +22,7 @@ from rulelearn import Cases, Vocabulary
 from rulelearn.base import Floats, progress
 
 _VOCABULARY = Vocabulary(cuts=15)
-_SIZE, _CHARGE = 31, 0.002  # questions, and the share of the constant's cost that each must save
+_SIZE, _CHARGE = 31, 0.002  # questions, and the share of the cost that each must save
 _EACH, _MOST = 40, 8_000  # simulated cases to search on: for each real one, and at most
 _TRIED = 150  # other simulated cases, to try both ways on
 

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 SIZE = 15
 VOCABULARY = Vocabulary(negation=True, cuts=15)
 _UNLIMITED = 100  # questions, where no size is given
-_CHARGE = 0.002  # the share of the constant's cost that a question must save
-_CHANCE = 2  # on labels alone it must also save this many cases' part of that cost
+_CHARGE = 0.002  # the share of the cost that a question must save
+_CHANCE = 2  # on labels alone it must also save this many cases' part of the constant's
 _TRUST = 20  # cases that the smooth models' probabilities count for, in a node's chances
 
 valid_size = checks.whole(0, optional=True)
@@ -166,5 +166,5 @@ def _graph(bias: ChartBias, rng: np.random.Generator, context: Context) -> "Grap
     least = (1 + noisy) * min(problem.mass.min(), 1)
     if bias.min_cases:
         least = bias.min_cases * cases / whole.mass.sum()
-    charge = _CHARGE + _CHANCE * (noisy and not imitating) / cases
-    return searched(bills, min(_room(bias), len(rows.bins)), float(least), float(charge))
+    luck = _CHANCE * (noisy and not imitating) / cases
+    return searched(bills, min(_room(bias), len(rows.bins)), float(least), _CHARGE, float(luck))

@@ -10,7 +10,7 @@ from policies.testcost.flowchart.learner import ChartBias
 
 _LIMITS = (63, 31, 15, 7, 3, 1)
 _CRISP = 0.3  # errors that lose less than this share of the constant's loss hint at a plain concept
-_UPSET = 1.5  # standard errors, to beat the first round
+_UPSET = 2.0  # standard errors, to beat the first round
 
 
 def shrinking_charts(
@@ -46,7 +46,9 @@ def shrinking_charts(
 
 
 def best_chart(rounds: Sequence[Round], constant: Round | None = None) -> Round:
-    """`flowchart`'s `choose`: the first round, unless another is clearly cheaper.
+    """`flowchart`'s `choose`: the first round, unless another is cheaper by two standard errors.
+
+    An imitation varies less from sample to sample than its validation does.
 
     Parameters
     ----------

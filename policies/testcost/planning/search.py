@@ -46,15 +46,15 @@ class _Survey:
     lead: Question | None = None
 
 
-def searched(bills: Bills, size: int, least: float, charge: float) -> Graph:
-    """A graph with the cheap trees of up to `size` questions.
+def searched(bills: Bills, size: int, least: float, charge: float, luck: float = 0.0) -> Graph:
+    """A graph with the cheap trees of up to `size` questions. An answer needs `least` real cases.
 
-    A question must save `charge`, a share of the constant's cost, and an answer needs `least`
-    real cases.
+    A question must save the share `charge` of a greedy tree's cost, and `luck` of the constant's.
     """
     risk = bills.rows.risk(bills.rows.sums.sum(axis=0))
-    graph = Graph(bills, size, least, charge * risk)
-    if risk > 0 and len(bills.rows.places):
+    graph = Graph(bills, size, least, (charge + luck) * risk)
+    if risk > 0 and size and len(bills.rows.places):
+        graph = Graph(bills, size, least, charge * _Search(graph).greedy_cost() + luck * risk)
         _Search(graph).improve(graph.root, size, 0)
     return graph
 
@@ -63,6 +63,11 @@ def searched(bills: Bills, size: int, least: float, charge: float) -> Graph:
 class _Search:
     graph: Graph
     _surveys: dict[Place, _Survey | None] = attrs.field(factory=dict)
+
+    def greedy_cost(self) -> float:
+        graph, survey = self.graph, self._survey(self.graph.root)
+        self._completed([survey.lead] if survey else [], graph.size)
+        return float(graph.costs(graph.root)[-1])
 
     def improve(self, place: Place, room: int, depth: int) -> None:
         graph = self.graph
