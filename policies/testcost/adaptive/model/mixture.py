@@ -97,7 +97,7 @@ class Mixture:
         if self.opening is None:
             return self._own_request(cases, offer)
         order = self.opening.request(cases, offer)
-        if (rest := ~order.any(axis=1)).any():
+        if len(rest := np.flatnonzero(~order.any(axis=1))):
             order[rest] = self._own_request(cases.take(rest), offer.rows(rest))
         return order
 
