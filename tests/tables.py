@@ -4,7 +4,7 @@ import attrs
 import pandas as pd
 
 from evaluators import Costs
-from policies import Icet, Limits
+from policies import Flowchart, Icet, Limits, TrainingRows
 from policies.registry import POLICIES
 
 ERRORS = {("bad", "ok"): 10, ("ok", "bad"): 1}
@@ -14,6 +14,7 @@ COSTS = Costs(ERRORS)
 SHORTENED = {
     "hill-climb": attrs.evolve(POLICIES["hill-climb"], stop=Limits(rounds=2)),
     "widen-beam": attrs.evolve(POLICIES["widen-beam"], stop=Limits(rounds=2)),
+    "flowchart": Flowchart(critic=TrainingRows()),
     "icet": Icet(population=6, generations=2),
 }
 
