@@ -90,3 +90,12 @@ def test_a_damaged_scorecard_is_refused(name, old, new, tmp_path):
     (tmp_path / "damaged.json").write_text(FILE.with_stem(name).read_text().replace(old, new))
     with pytest.raises(InputError, match="is damaged"):
         PolicyClassifier.load(tmp_path / "damaged.json")
+
+
+def test_a_flowchart_buys_as_it_reads_at_the_prices_that_it_holds():
+    model = PolicyClassifier.load(FILE.with_stem("flowchart"))
+    rows = [("yes", "no", "no"), ("no", "no", "yes"), ("no", "yes", "no")]
+    lab = pd.DataFrame(rows, columns=["a", "b", "insured"])
+    result = model.consult(lab.assign(a=None, b=None), lab)
+    assert result.prediction.tolist() == ["ill", "well", "ill"]
+    assert result.spent.tolist() == [1, 7, 9]
