@@ -22,7 +22,8 @@ from rulelearn import encode
 class PolicyContender:
     """An unfitted classifier. With `own_seed`, it keeps the `random_state` that it was given.
 
-    It learns under its own costs if it has any, but always pays the comparison's test prices.
+    It learns under its own costs if it has any, but always pays the comparison's test prices. A
+    policy that can plan within a budget, and has none, gets the comparison's.
     """
 
     classifier: PolicyClassifier
@@ -52,6 +53,9 @@ class PolicyContender:
         )
         if not self.own_seed or model.random_state is None:
             model.set_params(random_state=terms.seed)
+        unlimited = getattr(resolve(model.policy), "budget", 0) is None and model.budget is None
+        if unlimited and model.costs and model.costs.tests:
+            model.set_params(budget=terms.budget)
         return model.fit(X, y)
 
     def decide(

@@ -30,7 +30,7 @@ class TrialTerms:
         if (self.budget is not None or self.batch) and (self.hide is None or not self.costs.tests):
             raise InputError(
                 "a budget or a batch needs something to buy: give test prices, and a share of "
-                "values to hide"
+                "values to hide (hide, or --hide)"
             )
 
 

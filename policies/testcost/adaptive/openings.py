@@ -23,7 +23,8 @@ from rulelearn.base import Floats, progress
 
 _VOCABULARY = Vocabulary(cuts=15)
 _SIZE, _CHARGE = 31, 0.002  # questions, and the share of the cost that each must save
-_EACH, _MOST = 40, 8_000  # simulated cases to search on: for each real one, and at most
+_WIDTH = 12  # twice a flowchart's, which has to search in every fold
+_EACH, _MOST = 150, 16_000  # simulated cases to search on: for each real one, and at most
 _TRIED = 150  # other simulated cases, to try both ways on
 
 
@@ -54,7 +55,8 @@ def _tree(mixture: Mixture, problem: Problem, rng: np.random.Generator) -> Tree:
     features = features_of(problem, _VOCABULARY, mixture.tests)
     imagined = Imagined(features.binned(cases), proba, np.zeros((len(cases), 0)))
     rows = SummedRows.of(problem, features, [imagined], 0.0)
-    return tree_of(searched(Bills(rows), _SIZE, min(problem.mass.min(), 1.0), _CHARGE), _SIZE)
+    least = min(problem.mass.min(), 1.0)
+    return tree_of(searched(Bills(rows), _SIZE, least, _CHARGE, width=_WIDTH), _SIZE)
 
 
 def _trial(

@@ -154,7 +154,7 @@ def _room(bias: ChartBias) -> int:
 
 
 def _graph(bias: ChartBias, rng: np.random.Generator, context: Context) -> "Graph":
-    from policies.testcost.flowchart.teachers import rows_to_fit, teachable
+    from policies.testcost.flowchart.teachers import FEW, rows_to_fit
     from policies.testcost.planning.bills import Bills
     from policies.testcost.planning.search import searched
 
@@ -162,7 +162,7 @@ def _graph(bias: ChartBias, rng: np.random.Generator, context: Context) -> "Grap
     problem = whole if context.rows is None else whole.take(context.rows)
     rows = rows_to_fit(problem, bias.vocabulary, imitating, rng, context)
     bills = Bills(rows, context.hidden * context.stakes.tests, whole.tariff.purse(bias.budget))
-    cases, noisy = problem.mass.sum(), teachable(whole)
+    cases, noisy = problem.mass.sum(), len(whole) >= FEW
     least = (1 + noisy) * min(problem.mass.min(), 1)
     if bias.min_cases:
         least = bias.min_cases * cases / whole.mass.sum()

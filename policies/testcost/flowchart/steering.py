@@ -34,7 +34,10 @@ def shrinking_charts(
     True
     """
     first = history[0]
-    if len(history) == 1 and not first.final:
+    if len(history) == 1 and first.losses is None:
+        if imitates(first) and first.outcome.accuracy < 1:
+            yield attrs.evolve(first.bias, method="labels")
+    elif len(history) == 1:
         asked = first.fit.figures.get("questions", 0) if first.fit else 0
         yield from (attrs.evolve(first.bias, limit=limit) for limit in _LIMITS if limit < asked)
         errors = loss_of(first) - first.outcome.test_total
@@ -48,7 +51,8 @@ def shrinking_charts(
 def best_chart(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     """`flowchart`'s `choose`: the first round, unless another is cheaper by two standard errors.
 
-    An imitation varies less from sample to sample than its validation does.
+    An imitation varies less from sample to sample than its validation does. Where the critic gives
+    no losses by row, as on a tiny table, the labels win only if they make no mistake.
 
     Parameters
     ----------
@@ -63,5 +67,10 @@ def best_chart(rounds: Sequence[Round], constant: Round | None = None) -> Round:
     >>> Flowchart().loop.choose is best_chart
     True
     """
-    rivals = [one for one in (constant, *rounds) if one and clearly_better(one, rounds[0], _UPSET)]
+    trusted = filter(_trusted, rounds) if imitates(rounds[0]) else rounds
+    rivals = [one for one in (constant, *trusted) if one and clearly_better(one, rounds[0], _UPSET)]
     return max(rivals, key=lambda one: one.score, default=rounds[0])
+
+
+def _trusted(round_: Round) -> bool:
+    return imitates(round_) or round_.losses is not None or round_.outcome.accuracy == 1

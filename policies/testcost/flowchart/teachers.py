@@ -12,7 +12,6 @@ from evaluators import Problem
 from policies.auto.imitation import real_share
 from policies.auto.search.features import FeatureSet
 from policies.auto.teacher import simulate, taught
-from policies.loop.critics.validation import too_few
 from policies.loop.learning import Context
 from policies.testcost.adaptive.fitting import Weighed, refitted, weighed
 from policies.testcost.adaptive.sample import sample_of
@@ -24,12 +23,14 @@ from rulelearn.base import progress
 
 _EACH, _MOST = 40, 8_000  # cases from one model: for each real one, and at most
 _MOST_CLASSES = 30
+FEW = 16  # rows, under which each is taken at its word
 
 
 def teachable(problem: Problem) -> bool:
     """Whether a smooth model can be fitted, and might help."""
     present = np.count_nonzero(problem.totals)
-    return bool(1 < present <= len(problem.classes) <= _MOST_CLASSES) and not too_few(problem)
+    several = 1 < present <= len(problem.classes) <= _MOST_CLASSES
+    return bool(several) and len(problem) >= FEW
 
 
 def rows_to_fit(

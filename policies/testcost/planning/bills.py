@@ -8,7 +8,7 @@ import attrs
 import numpy as np
 
 from evaluators.costs import UNLIMITED, Tariff
-from policies.testcost.planning.kernels import WEIGHT
+from policies.testcost.planning.kernels import OTHER, WEIGHT
 from policies.testcost.planning.rows import SummedRows
 from rulelearn.base import Codes, Floats, Mask
 
@@ -107,7 +107,7 @@ class Bills:
     def _given(self, box: Box) -> Mask:
         features = self.rows.features.features
         asked = [n for n in box if features[n].attribute.name in self.tariff.needed]
-        narrowed = [n for n in asked if box[n] != self.rows.every(n)]
+        narrowed = [n for n in asked if box[n] != self.rows.every(n) and not box[n] >> OTHER & 1]
         return self.tariff.given([c for n in narrowed for c in features[n].conditions(box[n])])
 
     @cached_property

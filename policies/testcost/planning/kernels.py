@@ -14,7 +14,7 @@ from rulelearn.base import Array, Codes, Floats, Mask
 from rulelearn.base.compiling import compiled
 
 CASES, WEIGHT = 0, 1  # the first two sums
-FIRST = 2  # the bins before it, a gap and a value without a bin, have no answer
+OTHER, FIRST = 1, 2  # bins: of categories without their own, and the first proper one. 0 is a gap
 _TIE = 1e-9  # relative differences below this are rounding
 
 
@@ -119,7 +119,7 @@ def groupings(
     gains = np.full((len(ordered), most + 1), -np.inf)
     groups, parts = np.full((most + 1, len(cells)), -1, np.int8), cells @ weights
     for feature in np.flatnonzero(wanted):
-        bins = np.arange(starts[feature] + FIRST, starts[feature + 1])
+        bins = np.arange(starts[feature] + OTHER, starts[feature + 1])
         bins = bins[cells[bins, WEIGHT] > 0]
         if len(bins) > 1:
             own, cases, room = parts[bins], cells[bins, CASES], min(most, len(bins))
@@ -145,13 +145,13 @@ def divide(cells: Floats, groups: Array, ordered: bool, allowed: int) -> Any:
     masks, sums = np.zeros(answers, np.uint64), np.zeros((answers + 1, cells.shape[1]))
     for at in range(len(cells)):
         sums[groups[at]] += cells[at]
-    for at in range(FIRST, len(cells)):
+    for at in range(OTHER if groups[OTHER] >= 0 else FIRST, len(cells)):
         answer, bit = groups[at], np.uint64(1) << np.uint64(at)
         if answer < 0 and ordered:
             answer = groups[filled[np.abs(filled - at).argmin()]]
         elif answer < 0:
             answer = sums[:-1, WEIGHT].argmax()
-        masks[answer] |= bit & np.uint64(allowed)
+        masks[answer] |= bit & np.uint64(allowed) if at >= FIRST else bit
     return masks, sums
 
 

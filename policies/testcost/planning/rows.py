@@ -91,7 +91,7 @@ class SummedRows:
         return np.array([feature.place for feature in self.features.features], dtype=np.intp)
 
     def every(self, feature: int) -> int:
-        """The mask of all the bins that an answer can hold."""
+        """The mask of all the proper bins."""
         return (1 << self.features.features[feature].size) - (1 << FIRST)
 
     def risk(self, sums: Floats) -> float:

@@ -18,7 +18,6 @@ from policies.testcost.planning.kernels import CASES, FIRST, WEIGHT
 from rulelearn.base import Array, Floats
 
 _ANSWERS = 6  # the most that the search gives a question
-_WIDTH = 6  # features tried at a place
 _OPENINGS = 3  # first features improved on under delays, as a rollout orders no panel
 _GROWTH = 1.0  # places that a rollout looks at, for each question that it has room for
 _SLACK = 2  # questions that a branch may try beyond its share
@@ -46,22 +45,28 @@ class _Survey:
     lead: Question | None = None
 
 
-def searched(bills: Bills, size: int, least: float, charge: float, luck: float = 0.0) -> Graph:
+def searched(
+    bills: Bills, size: int, least: float, charge: float, luck: float = 0.0, width: int = 6
+) -> Graph:
     """A graph with the cheap trees of up to `size` questions. An answer needs `least` real cases.
 
     A question must save the share `charge` of a greedy tree's cost, and `luck` of the constant's.
+    `width` features are tried at each place.
     """
     risk = bills.rows.risk(bills.rows.sums.sum(axis=0))
     graph = Graph(bills, size, least, (charge + luck) * risk)
     if risk > 0 and size and len(bills.rows.places):
-        graph = Graph(bills, size, least, charge * _Search(graph).greedy_cost() + luck * risk)
-        _Search(graph).improve(graph.root, size, 0)
+        graph = Graph(
+            bills, size, least, charge * _Search(graph, width).greedy_cost() + luck * risk
+        )
+        _Search(graph, width).improve(graph.root, size, 0)
     return graph
 
 
 @attrs.frozen(eq=False)
 class _Search:
     graph: Graph
+    width: int
     _surveys: dict[Place, _Survey | None] = attrs.field(factory=dict)
 
     def greedy_cost(self) -> float:
@@ -73,7 +78,7 @@ class _Search:
         graph = self.graph
         if not room or depth == _DEEPEST or not (survey := self._survey(place)):
             return
-        features = _promising(survey)
+        features = _promising(survey)[: self.width]
         openings = [self._asked(place, survey, feature) for feature in features]
         tried = self._completed([*openings, *self._by_price(place, survey)], room)
         for question in tried[:2]:
@@ -210,4 +215,4 @@ def _promising(survey: _Survey) -> list[int]:
     scores = survey.worth.max(axis=1), np.round(promise - survey.outlay, 10), survey.saved, promise
     ranks = np.minimum.reduce([np.argsort(np.argsort(-one, kind="stable")) for one in scores])
     order = np.argsort(ranks, kind="stable")
-    return order[np.isfinite(promise[order])][:_WIDTH].tolist()
+    return order[np.isfinite(promise[order])].tolist()

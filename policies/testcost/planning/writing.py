@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import attrs
 import numpy as np
 
-from policies.auto.search.features import GAP
+from policies.auto.search.features import FIRST, GAP, OTHER
 from policies.testcost.planning.detours import add_detours, within_budget
 from policies.testcost.planning.graph import Graph
 from policies.testcost.planning.outline import Step, outline
@@ -47,11 +47,19 @@ def _steps(
     number[0] += 1
     yield parent, tests, step
     for branch in step.branches:
-        feature = rows.features.features[step.feature]
-        long = branch.mask.bit_count() > _LONGEST_LIST
-        feature = attrs.evolve(feature, negatable=feature.negatable and long)
-        mask = _widened(branch, step, rows) | (branch is step.detour) << GAP
-        yield from _steps(branch, rows, own, feature.conditions(mask), number)
+        yield from _steps(branch, rows, own, _answer(branch, step, rows), number)
+
+
+def _answer(branch: Step, question: Step, rows: SummedRows) -> tuple[Condition, ...]:
+    feature, takes_gaps = rows.features.features[question.feature], branch is question.detour
+    if branch.mask >> OTHER & 1:  # it has categories that the feature lacks, so it is "the rest"
+        named = sum(other.mask for other in question.branches if other is not branch)
+        codes = [code for at, code in enumerate(feature.codes, FIRST) if named >> at & 1]
+        values = [feature.attribute.values[code] for code in codes]
+        return (Condition(feature.attribute.name, "not in", values, or_missing=takes_gaps),)
+    long = branch.mask.bit_count() > _LONGEST_LIST
+    feature = attrs.evolve(feature, negatable=feature.negatable and long)
+    return feature.conditions(_widened(branch, question, rows) | takes_gaps << GAP)
 
 
 def _widened(branch: Step, question: Step, rows: SummedRows) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evaluators import Costs, Per, Price, Tradeoff
+from evaluators import Costs, Per, Price, Tradeoff, compare
 from policies import ChartSearch, Flowchart, Holdout, Loop, PolicyClassifier
 from policies.loop.steering import once
 from rulelearn import Condition, InputError, Rule, Vocabulary
@@ -114,6 +114,30 @@ def test_a_case_without_a_result_goes_on_where_that_pays():
     assert model.consultation().without("a").advice.order == ("b",)
     assert model.consultation().without("a", "b").advice.prediction == "ill"
     assert fit(X, y, costs, gaps="fail").consultation().without("a").advice.order == ()
+
+
+def test_it_tells_apart_more_categories_than_one_question_can_name():
+    codes = np.arange(400) % 80
+    X, y = pd.DataFrame({"zip": [f"z{code}" for code in codes]}), ill_where(codes % 2)
+    assert fit(X, y, Costs(ERRORS)).predict(X).tolist() == y.tolist()
+
+
+def test_a_tiny_noisy_table_is_not_learned_by_heart():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.normal(size=(2045, 4)), columns=list("abcd"))
+    y = ill_where((X.a > 0) != (rng.random(len(X)) < 0.15))
+    model = PolicyClassifier(Flowchart(critic=Holdout(0)), Costs(ERRORS)).fit(X[:45], y[:45])
+    assert model.evaluate(X[45:], y[45:]).cost < 23  # the best possible is 15, and a constant 50
+
+
+def test_a_comparison_gives_it_the_budget_to_plan_with():
+    """Unaware of the budget, it would choose the scan, and then have to guess."""
+    X = signs("a", 12).assign(scan=lambda X: X.a)
+    y = ill_where(X.scan == "yes")
+    X.loc[:3, "a"] = X.a[:4].map({"no": "yes", "yes": "no"})
+    costs = Costs(ERRORS, tests={"a": 2, "scan": 4})
+    result = compare([Flowchart(**QUICK)], X, y, costs, hide=1, budget=3, folds=2, repeats=1)
+    assert result.summary["test_cost"].tolist() == [2]
 
 
 @pytest.fixture(scope="module")
