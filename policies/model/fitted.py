@@ -153,8 +153,15 @@ class Fitted:
         return [name for name in (*self.schema.names, *self.schema.ignored) if name in used]
 
     def proba(self, cases: Cases) -> Floats:
-        """Probabilities, cases by `sorted_classes`. A model that has none is refused."""
-        if (proba := proba_of(self.model, cases)) is None:
+        """Probabilities, cases by `sorted_classes`. A model that has none is refused.
+
+        Where no value can be bought, a gap on a scorecard scores as printed, and so has that risk.
+        """
+        if self.card and not self.costs.tests:
+            proba: Floats | None = self.card.chances(self.card.totals(cases))
+        else:
+            proba = proba_of(self.model, cases)
+        if proba is None:
             kind = type(self.model).__name__
             raise InputError(f"a {kind} has no proba(cases), so no probabilities")
         return proba[:, list(map(self.classes.index, self.sorted_classes))]

@@ -1,7 +1,5 @@
 """The cheapest tree of a graph, as a `Tree`."""
 
-from collections.abc import Iterator
-
 import attrs
 import numpy as np
 
@@ -16,6 +14,8 @@ from rulelearn.base import Floats
 
 _LONGEST_LIST = 4  # values; an answer with more may name the others in their place
 
+Listed = tuple[int, tuple[Condition, ...], Step]  # after its parent's position, and its answer
+
 
 def tree_of(graph: Graph, room: int, *, detours: bool = False, trust: float = 0.0) -> Tree:
     """Within `room` questions. With `detours`, a case may go on without a result.
@@ -28,7 +28,7 @@ def tree_of(graph: Graph, room: int, *, detours: bool = False, trust: float = 0.
     if detours:
         add_detours(root, graph.bills)
     rows, problem = graph.rows, graph.rows.problem
-    steps = list(_steps(root, rows, -1, (), [0]))
+    steps = _listed(root, rows)
     nodes = [Node(up, tests, step.action, problem.totals.tolist()) for up, tests, step in steps]
     counts = problem.tally(Tree(nodes, problem.actions).stops(problem.cases), len(nodes))
     for place in range(len(nodes) - 1, 0, -1):
@@ -39,15 +39,15 @@ def tree_of(graph: Graph, room: int, *, detours: bool = False, trust: float = 0.
     return Tree(nodes, problem.actions)
 
 
-def _steps(
-    step: Step, rows: SummedRows, parent: int, tests: tuple[Condition, ...], number: list[int]
-) -> Iterator[tuple[int, tuple[Condition, ...], Step]]:
-    """Depth first: each step, after its parent's position and the conditions that lead to it."""
-    own = number[0]
-    number[0] += 1
-    yield parent, tests, step
-    for branch in step.branches:
-        yield from _steps(branch, rows, own, _answer(branch, step, rows), number)
+def _listed(root: Step, rows: SummedRows) -> list[Listed]:
+    """The steps, depth first."""
+    steps: list[Listed] = []
+    pending: list[Listed] = [(-1, (), root)]
+    while pending:
+        steps.append(pending.pop())
+        step = steps[-1][2]
+        pending += [(len(steps) - 1, _answer(one, step, rows), one) for one in step.branches[::-1]]
+    return steps
 
 
 def _answer(branch: Step, question: Step, rows: SummedRows) -> tuple[Condition, ...]:

@@ -92,6 +92,7 @@ class Asks:
         (lambda offer: offer.wanting[0], "shape"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:the model cannot be consulted")
 def test_a_model_cannot_break_the_terms(wish, message):
     with pytest.raises(InputError, match=message):
         run("p????", "ppppp", clinic(Asks(wish)), budget=10)

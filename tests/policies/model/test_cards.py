@@ -139,8 +139,7 @@ def test_text_loads_into_a_model_of_another_policy(kind):
     labels = {1: ["ok"] * 8, 2: y, 3: list("bbbacaaa")}[len(model.classes_)]
     loaded = fresh(model.costs, labels).with_rules(model.to_text())
     assert loaded.predict(X).tolist() == model.predict(X).tolist()
-    whole = X.dropna()  # text has no patterns, by which to allow for a gap
-    assert loaded.predict_proba(whole).tolist() == model.predict_proba(whole).tolist()
+    assert loaded.predict_proba(X).tolist() == model.predict_proba(X).tolist()
 
 
 def test_own_costs_need_rows_for_the_typical_amount():
