@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import attrs
-import numpy as np
 
 from evaluators.costs.prices import Price, clash
 from rulelearn.base import InputError, find_label, suggest
@@ -11,6 +10,7 @@ from rulelearn.data import Cases, Schema
 from rulelearn.notation.premises import premise, tested
 from rulelearn.notation.tokens import statements
 from rulelearn.rules import Condition
+from rulelearn.rules.rule import all_hold
 
 
 @attrs.frozen
@@ -88,7 +88,7 @@ def refuse_unmatched(prices: Sequence[Price], cases: Cases) -> None:
     """Refuse conditions that hold for none of the training cases."""
     for own in price_rows(prices, cases.schema).values():
         for row in (row for row in own if row.conditions):
-            if not np.all([test.holds(cases) for test in row.conditions], axis=0).any():
+            if not all_hold(row.conditions, cases).any():
                 raise row.error(
                     f"none of the {len(cases):,} training rows matches; correct it or delete it"
                 )

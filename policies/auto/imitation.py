@@ -4,6 +4,8 @@ import attrs
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from evaluators import Problem
+from policies.auto.search.features import Binned, FeatureSet
 from policies.auto.search.rows import BinnedRows
 from policies.auto.table import Table
 from policies.auto.teacher import simulate, taught
@@ -32,22 +34,36 @@ def real_share(rows: int) -> float:
     return float(np.interp(rows / (rows + _HALFWAY), (0, 1), _REAL_SHARES))
 
 
+def smoothed(
+    problem: Problem,
+    features: FeatureSet,
+    bins: Binned,
+    weights: Floats,
+    extra: int,
+    rng: np.random.Generator,
+) -> tuple[Binned, Floats, Floats]:
+    """The real rows and `extra` simulated ones: their bins, class probabilities and amounts."""
+    per = problem.costs.columns
+    fixed = [n for n, feature in enumerate(features.features) if feature.attribute.name in per]
+    draws = 4 * min(len(problem.classes) - 1, 4)  # so that a partner is often of the same class
+    simulated, sources = simulate(bins, weights, fixed, extra, draws, rng)
+    bins = np.vstack([bins, simulated])
+    with threadpool_limits(1):
+        proba = taught(features, bins, problem.labels, weights, rng)
+    proba = np.pad(proba, ((0, 0), (0, len(problem.classes) - proba.shape[1])))
+    return bins, proba, np.vstack([problem.amounts, problem.amounts[sources]])
+
+
 def lesson(table: Table, rng: np.random.Generator, most: int = _MOST) -> Lesson:
     """Cases are simulated until there are at most `most` rows in all."""
     progress.report("fitting a smooth model to imitate")
     sample, problem, feature_set = table.sample, table.problem, table.settings.space.feature_set
     size, costs, weights = len(problem), problem.costs, sample.weights
     extra = max(min(max(_EACH * size, _FEWEST), most) - size, 0)
-    priced = [n for n, f in enumerate(feature_set.features) if f.attribute.name in costs.columns]
-    draws = 4 * min(len(problem.classes) - 1, 4)  # so that a partner is often of the same class
-    simulated, sources = simulate(sample.bins, weights, priced, extra, draws, rng)
-    bins = np.vstack([sample.bins, simulated])
-    with threadpool_limits(1):
-        proba = taught(feature_set, bins, problem.labels, weights, rng)
-    proba = np.pad(proba, ((0, 0), (0, len(problem.classes) - proba.shape[1])))
+    bins, proba, amounts = smoothed(problem, feature_set, sample.bins, weights, extra, rng)
     real = real_share(size)
     mass = np.append(weights, np.full(extra, weights.mean())) * (1 - real) * size / len(bins)
-    losses = costs.risks(proba, np.vstack([problem.amounts, problem.amounts[sources]])).T * mass
+    losses = costs.risks(proba, amounts).T * mass
     losses[:, :size] += real * sample.losses
     mass[:size] += real * weights
     cases = np.append(sample.cases, np.zeros(extra))

@@ -14,9 +14,8 @@ from evaluators.expectation import expected_cost
 from evaluators.outcome import cheapest
 from policies.constraints.cap.cards import constant_card
 from policies.constraints.cap.rows import CapRows, Caps
-from policies.constraints.cap.trees import constant_tree, recounted
 from policies.loop.guarantees import Guarantees
-from policies.testcost.trees.tree import Tree
+from policies.testcost.trees.tree import Tree, constant_tree
 from rulelearn import RuleSet, Scorecard
 from rulelearn.base import Floats, Label, progress, warn
 
@@ -99,7 +98,7 @@ class Certifier:
         as tested where a delay can lead to a batch that a budget cuts short.
         """
         rationed = self.terms and self.terms.budget is not None and self.whole.tariff.delayed.any()
-        return recounted(model, self.whole) if isinstance(model, Tree) and not rationed else model
+        return model.recounted(self.whole) if isinstance(model, Tree) and not rationed else model
 
     def _safe(self, rows: Problem, like: Model) -> Model | None:
         """The constant action that no cap names: a card or a tree if `like` is one, else rules."""

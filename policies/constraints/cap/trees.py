@@ -23,7 +23,7 @@ from policies.constraints.cap.rows import (
 )
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Cases, Condition
-from rulelearn.base import Array, Codes, Floats, Mask
+from rulelearn.base import Codes, Floats, Mask
 
 _ORDERED = ("<=", "<", ">", ">=")
 
@@ -54,7 +54,7 @@ class TreeVariants:
 
     def _may_ask(self, tree: Tree) -> Mask:
         """For each node, whether it has branches, each with enough cases."""
-        cases = _counts(tree, self.rows.problem).sum(axis=1)
+        cases = tree.reached(self.rows.problem).sum(axis=1)
         return np.array([bool(own) and cases[own].min() >= self.fewest for own in tree.children])
 
     def _widened(self, tree: Tree) -> Iterator[Tree]:
@@ -63,10 +63,10 @@ class TreeVariants:
         """
         cases, branches = self.rows.problem.cases, tree.children
         stops = tree.stops(cases)
-        reaches = _summed(tree, np.eye(len(tree.nodes), dtype=bool))
+        reaches = tree.summed(np.eye(len(tree.nodes), dtype=bool))
         capped = np.isin(tree.predict(cases), self.rows.caps.predicted)
-        reached = _summed(tree, np.bincount(stops, minlength=len(tree.nodes)))
-        danger = _summed(tree, np.bincount(stops, capped, len(tree.nodes))) / np.maximum(reached, 1)
+        reached = tree.summed(np.bincount(stops, minlength=len(tree.nodes)))
+        danger = tree.summed(np.bincount(stops, capped, len(tree.nodes))) / np.maximum(reached, 1)
         scales = {
             place: Margins(cases.take(reaches[place, stops]))
             for place, own in enumerate(branches)
@@ -80,7 +80,7 @@ class TreeVariants:
                 for branch, node in zip(own, moved, strict=True):
                     nodes[branch] = node
             variant = Tree(nodes, tree.actions)
-            left = _counts(variant, self.rows.problem).sum(axis=1)
+            left = variant.reached(self.rows.problem).sum(axis=1)
             asks = np.array([(left[own] >= np.minimum(reached[own], 1)).all() for own in branches])
             yield _pruned(variant, np.array([node.action for node in nodes]), asks)
 
@@ -94,7 +94,7 @@ class TreeVariants:
         lost, charges = rows.losses(stops, size + 1)  # the last has the imagined case alone
         losses = lost[..., None] + charges[..., None] * levels
         stopping, imagined = losses[:-1] - losses[-1], losses[-1]
-        risks = _summed(tree, stopping) + imagined  # nodes by actions by levels
+        risks = tree.summed(stopping) + imagined  # nodes by actions by levels
         actions = cheapest(risks.swapaxes(1, 2).reshape(-1, risks.shape[1])).reshape(size, -1)
         least, asks = risks.min(axis=1), np.zeros(actions.shape, dtype=bool)
         asking = np.take_along_axis(stopping, actions[:, None], axis=1)[:, 0]
@@ -120,7 +120,7 @@ class TreeVariants:
         shares *= (result.spent / np.maximum(shares.sum(axis=1), 1e-300))[:, None]
         spent = np.zeros((len(tree.nodes), shares.shape[1]))
         np.add.at(spent, stops, shares)
-        spent, asked = _summed(tree, spent), {-1: frozenset[int]()}
+        spent, asked = tree.summed(spent), {-1: frozenset[int]()}
         for place, own in enumerate(tree.children):
             if own:
                 column = problem.schema.index(tree.nodes[own[0]].conditions[0].attribute)
@@ -159,19 +159,6 @@ def _threshold(test: Condition, cases: Cases) -> float:
     return test.threshold(cases.schema[test.attribute])
 
 
-def _summed(tree: Tree, values: Array) -> Array:
-    """Each node's values added to those of all the nodes below it."""
-    sums = values.copy()
-    for place in range(len(tree.nodes) - 1, 0, -1):
-        sums[tree.nodes[place].parent] += sums[place]
-    return sums
-
-
-def _counts(tree: Tree, problem: Problem) -> Floats:
-    """Nodes by classes: the cases that reach each."""
-    return _summed(tree, problem.tally(tree.stops(problem.cases), len(tree.nodes)))
-
-
 def _pruned(tree: Tree, actions: Codes, asks: Mask) -> Tree:
     """With other actions, and a leaf wherever it `asks` no more."""
     places, nodes = {-1: -1}, list[Node]()
@@ -181,12 +168,6 @@ def _pruned(tree: Tree, actions: Codes, asks: Mask) -> Tree:
                 places[place] = len(nodes)
             nodes.append(attrs.evolve(node, parent=places[node.parent], action=action))
     return Tree(nodes, tree.actions)
-
-
-def recounted(tree: Tree, problem: Problem) -> Tree:
-    """The same tree, with the counts of these rows."""
-    pairs = zip(tree.nodes, _counts(tree, problem).tolist(), strict=True)
-    return Tree([attrs.evolve(node, counts=counts) for node, counts in pairs], tree.actions)
 
 
 def reordered_tree(tree: Tree, classes: Sequence[int], problem: Problem) -> Tree:
@@ -200,8 +181,3 @@ def reordered_tree(tree: Tree, classes: Sequence[int], problem: Problem) -> Tree
         for node in tree.nodes
     ]
     return Tree(nodes, problem.actions)
-
-
-def constant_tree(action: int, problem: Problem) -> Tree:
-    """A tree that asks nothing."""
-    return Tree([Node(-1, (), action, problem.totals.tolist())], problem.actions)

@@ -56,7 +56,7 @@ def tempered_bayes(sample: Sample, rng: np.random.Generator) -> Member:
 def hedged(member: Member, sample: Sample) -> Member:
     """With one vague state for each class, for new cases that are unlike those seen.
 
-    It weighs as much as a few rows, so it matters only to a small class. Its results lie halfway
+    It weighs as much as one row, so it matters only to a small class. Its results lie halfway
     between the class's own and those of all classes alike.
     """
     labels, priors = np.array(member.labels), np.array(member.priors)

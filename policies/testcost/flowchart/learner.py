@@ -9,8 +9,8 @@ from evaluators import Problem
 from policies.auto.learner import valid_vocabulary
 from policies.loop.guarantees import Guarantees
 from policies.loop.learning import Context, Fit
-from policies.testcost.trees.tree import Node, Tree
-from rulelearn import Vocabulary
+from policies.testcost.trees.tree import Tree, constant_tree
+from rulelearn import RuleSet, Vocabulary
 from rulelearn.base import InputError, Label, checks
 
 if TYPE_CHECKING:
@@ -108,8 +108,8 @@ class ChartSearch:
             raise InputError("a flowchart cannot start from rules; leave start out")
         if bias.budget is not None and not context.whole.tariff.for_sale.any():
             raise InputError("budget limits what tests may cost, but no test has a price")
-        if bias.min_cases and (cases := context.whole.mass.sum()) < bias.min_cases:
-            raise InputError(f"min_cases is {bias.min_cases}, but the table has {cases:g} cases")
+        actions = context.whole.actions
+        bias.guarantees.check(RuleSet([], actions[0], actions), context.whole)
         limit = _room(bias) if bias.limit is None else min(bias.limit, _room(bias))
         method = bias.method if limit and teachable(context.whole) else "labels"
         return attrs.evolve(bias, method=method, limit=int(limit))
@@ -126,10 +126,7 @@ class ChartSearch:
         action
             The best constant action.
         """
-        whole = context.whole
-        return Tree(
-            [Node(-1, (), whole.actions.index(action), whole.totals.tolist())], whole.actions
-        )
+        return constant_tree(context.whole.actions.index(action), context.whole)
 
     def __call__(
         self,

@@ -9,9 +9,8 @@ import copy
 import numpy as np
 
 from evaluators import Problem
-from policies.auto.imitation import real_share
+from policies.auto.imitation import real_share, smoothed
 from policies.auto.search.features import FeatureSet
-from policies.auto.teacher import simulate, taught
 from policies.loop.learning import Context
 from policies.testcost.adaptive.fitting import Weighed, refitted, weighed
 from policies.testcost.adaptive.sample import sample_of
@@ -64,17 +63,9 @@ def _shortlist(problem: Problem, vocabulary: Vocabulary) -> list[int] | None:
 def _near_the_rows(
     problem: Problem, features: FeatureSet, size: int, rng: np.random.Generator
 ) -> Imagined:
-    bins, mass, classes = features.binned(problem.cases), problem.mass, len(problem.classes)
-    fixed = [
-        n for n, f in enumerate(features.features) if f.attribute.name in problem.costs.columns
-    ]
-    extra = max(size - len(bins), 0)
-    near, sources = simulate(bins, mass, fixed, extra, 4 * min(classes - 1, 4), rng)
-    bins = np.vstack([bins, near])
-    proba = taught(features, bins, problem.labels, mass, rng)
-    proba = np.pad(proba, ((0, 0), (0, classes - proba.shape[1])))
-    weights = proba * np.append(mass, np.full(extra, mass.mean()))[:, None]
-    return Imagined(bins, weights, np.vstack([problem.amounts, problem.amounts[sources]]))
+    real, mass, extra = features.binned(problem.cases), problem.mass, max(size - len(problem), 0)
+    bins, proba, amounts = smoothed(problem, features, real, mass, extra, rng)
+    return Imagined(bins, proba * np.append(mass, np.full(extra, mass.mean()))[:, None], amounts)
 
 
 def _from_mixture(

@@ -12,6 +12,7 @@ from policies.auto.search.features import FIRST, Binned, Feature, FeatureSet
 from rulelearn import Vocabulary
 from rulelearn.base import Codes, Floats
 from rulelearn.data.bins import cut_between, distinct
+from rulelearn.rules.partition import distinct_rows
 
 _LEADING = 2  # sums before those by class: the real cases, and the weight
 _MOST_CUTS = 61
@@ -57,7 +58,9 @@ class SummedRows:
         )
         weights *= problem.totals / np.maximum(weights.sum(axis=0), 1e-300)
         amounts = np.vstack([part.amounts for part in parts])
-        bins, places = _distinct(np.vstack([part.bins for part in parts]))
+        bins = np.vstack([part.bins for part in parts])
+        firsts, places = distinct_rows(np.pad(bins, ((0, 0), (0, 1))))  # there may be no feature
+        bins = np.ascontiguousarray(bins[firsts])
 
         def summed(table: Floats) -> Floats:
             return np.column_stack([np.bincount(places[: len(c)], c, len(bins)) for c in table.T])
@@ -103,13 +106,6 @@ class SummedRows:
 
     def by_class(self, sums: Floats) -> Floats:
         return sums[_LEADING : _LEADING + len(self.problem.classes)]
-
-
-def _distinct(bins: Binned) -> tuple[Binned, Codes]:
-    """The rows that differ, and the position of each row among them."""
-    keys = np.pad(bins, ((0, 0), (0, 1))).view(f"V{bins.shape[1] + 1}").ravel()
-    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    return np.ascontiguousarray(bins[firsts]), places
 
 
 def features_of(

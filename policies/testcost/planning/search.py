@@ -19,7 +19,6 @@ from rulelearn.base import Array, Floats
 
 _ANSWERS = 6  # the most that the search gives a question
 _OPENINGS = 3  # first features improved on under delays, as a rollout orders no panel
-_GROWTH = 1.0  # places that a rollout looks at, for each question that it has room for
 _SLACK = 2  # questions that a branch may try beyond its share
 _SCARCITY = 0.25  # of the constant's cost: what all the room is taken to be worth, in a rollout
 _PANELS, _PARTNERS = 3, 6  # delayed tests that get a panel at a place, and tests tried for each
@@ -109,7 +108,7 @@ class _Search:
     def _roll_out(self, question: Question, room: int) -> None:
         """Wherever the most is at risk, ask what is worth most, until the room is used up."""
         heap: list[tuple[float, int, int, Place]] = []
-        numbers, left = count(), int(_GROWTH * room) + 1
+        numbers, left = count(), room + 1
 
         def offer(places: Sequence[Place], depth: int) -> None:
             for one in places if depth < min(room, _DEEPEST) else ():

@@ -28,15 +28,11 @@ def tree_of(graph: Graph, room: int, *, detours: bool = False, trust: float = 0.
     if detours:
         add_detours(root, graph.bills)
     rows, problem = graph.rows, graph.rows.problem
-    steps = _listed(root, rows)
-    nodes = [Node(up, tests, step.action, problem.totals.tolist()) for up, tests, step in steps]
-    counts = problem.tally(Tree(nodes, problem.actions).stops(problem.cases), len(nodes))
-    for place in range(len(nodes) - 1, 0, -1):
-        counts[nodes[place].parent] += counts[place]
-    for place, (*_, step) in enumerate(steps):
+    nodes = []
+    for parent, answer, step in _listed(root, rows):
         chances = _chances(rows, step, trust).tolist() if trust else ()
-        nodes[place] = attrs.evolve(nodes[place], counts=counts[place].tolist(), chances=chances)
-    return Tree(nodes, problem.actions)
+        nodes.append(Node(parent, answer, step.action, problem.totals.tolist(), chances))
+    return Tree(nodes, problem.actions).recounted(problem)
 
 
 def _listed(root: Step, rows: SummedRows) -> list[Listed]:

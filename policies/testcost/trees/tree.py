@@ -5,7 +5,7 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from evaluators import Offer
+from evaluators import Offer, Problem
 from policies.testcost.trees.results import results_of
 from rulelearn import Cases, Condition, InputError, Rule, RuleSet, released
 from rulelearn.base import Array, Codes, Floats, Label, Mask, checks, quoted
@@ -157,6 +157,22 @@ class Tree:
                 stops[reached[child]] = child
         return stops
 
+    def summed(self, values: Array) -> Array:
+        """Each node's values added to those of all the nodes below it."""
+        sums = values.copy()
+        for place in range(len(self.nodes) - 1, 0, -1):
+            sums[self.nodes[place].parent] += sums[place]
+        return sums
+
+    def reached(self, problem: Problem) -> Floats:
+        """Nodes by classes: the cases that reach each."""
+        return self.summed(problem.tally(self.stops(problem.cases), len(self.nodes)))
+
+    def recounted(self, problem: Problem) -> "Tree":
+        """The same tree, with the counts of these rows."""
+        pairs = zip(self.nodes, self.reached(problem).tolist(), strict=True)
+        return Tree([attrs.evolve(node, counts=counts) for node, counts in pairs], self.actions)
+
     def predict(self, cases: Cases) -> Codes:
         return np.array([node.action for node in self.nodes])[self.stops(cases)]
 
@@ -240,6 +256,11 @@ class Tree:
                 rules.append(Rule(path, self.actions[node.action], certainty))
             pending += [(n, path + self.nodes[n].conditions) for n in self.children[place]]
         return RuleSet(rules[::-1], self.actions[self.nodes[0].action], self.actions)
+
+
+def constant_tree(action: int, problem: Problem) -> Tree:
+    """A tree that asks nothing."""
+    return Tree([Node(-1, (), action, problem.totals.tolist())], problem.actions)
 
 
 def _are_chances(chances: tuple[float, ...], classes: int) -> bool:

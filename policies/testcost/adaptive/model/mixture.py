@@ -135,9 +135,9 @@ class Mixture:
         """How each of those tests may turn out for each case."""
         bins, needs = self.binning.bins(cases), offer.tariff.needed
         chances = {name: np.empty((len(cases), len(needs[name].cells))) for name in tables}
-        for name, table in tables.items():
-            for block in self._blocks(len(cases)):
-                beliefs = self._beliefs(bins[block])
+        for block in self._blocks(len(cases)) if tables else ():
+            beliefs = self._beliefs(bins[block])
+            for name, table in tables.items():
                 chances[name][block] = needs[name].given(beliefs, self._states.table @ table)
         return chances
 
