@@ -6,27 +6,27 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, column_or_1d
+from sklearn.utils.validation import column_or_1d
 
-from evaluators import Costs, ExpectedCost, Model, Outcome, Policy, Problem
+from evaluators import Costs, ExpectedCost, Model, Policy, Problem
 from evaluators.bounds import Certificate
-from evaluators.buying import Buying, consult, measure_buying
 from evaluators.protocols import is_editable
 from policies.constraints.cap import with_caps
 from policies.constraints.cap.terms import check_priced, stated
 from policies.estimator import terms, training
+from policies.estimator.buying import BuyingMixin
+from policies.estimator.exporting import ExportMixin
+from policies.estimator.monitoring import MonitoringMixin
 from policies.model import display, editing, explaining, storage
-from policies.model.consultation import Consultation
 from policies.model.fitted import Fitted
-from policies.model.inputs import aligned, as_cases, as_labels, encoded, lab_cases, labelled
+from policies.model.inputs import as_cases, as_labels, labelled
 from policies.parameters import configure, settings
 from policies.registry import POLICIES, resolve
 from rulelearn import InputError, RuleSet, Scorecard
 from rulelearn.base import Array, Floats, Label, StrPath, suggest
-from rulelearn.notation.exports import exporter
 
 
-class PolicyClassifier(ClassifierMixin, BaseEstimator):
+class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier that learns a decision procedure with any policy.
 
     A policy's own settings are nested parameters, such as `policy__bias__beam_width`. Once fitted,
@@ -188,12 +188,6 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     @property
-    def fitted_(self) -> Fitted:
-        """Everything that a model file holds."""
-        check_is_fitted(self)
-        return self._fitted
-
-    @property
     def rules_(self) -> pd.DataFrame:
         """A row per rule, the default last, or per line of a scorecard, with training figures."""
         if not (self.fitted_.rule_set or self.fitted_.card):
@@ -276,109 +270,6 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """
         return explaining.explanation(self.fitted_, X)
 
-    def consult(
-        self, known: Any, lab: Any, *, budget: float | None = None, rounds: int | None = None
-    ) -> pd.DataFrame:
-        """Buy the gaps that are worth their price, and then decide.
-
-        It gives each case's `prediction`, its `tests` in the order bought, and what it `spent`.
-
-        Parameters
-        ----------
-        known
-            The cases, with gaps for what is not yet known.
-        lab
-            The same rows with their test results.
-        budget
-            The most to spend on tests for one case.
-        rounds
-            The most rounds of orders. 1 orders a single batch.
-        """
-        fitted, frame = self.fitted_, aligned(self.fitted_, known)
-        answers = lab_cases(fitted, frame, lab)
-        cases, tariff = encoded(fitted, frame), fitted.tariff()
-        result = consult(fitted.model, cases, answers, tariff, budget=budget, rounds=rounds)
-        hidden = terms.share_hidden(fitted, cases, answers)
-        terms.warn_of_other_terms(fitted, budget, in_turn=rounds is None, hidden=hidden)
-        columns = {
-            "prediction": as_labels(fitted.actions, used=result.predictions),
-            "tests": result.tests(fitted.schema.names),
-            "spent": result.spent,
-        }
-        return pd.DataFrame(columns, index=frame.index)
-
-    def consultation(
-        self, known: Any = (), *, budget: float | None = None, batch: bool = False
-    ) -> Consultation:
-        """Start advising on one case. Its `advice` says what to do next.
-
-        Parameters
-        ----------
-        known
-            `{attribute: value}` for what is in hand, which is not charged.
-        budget
-            The most to spend on tests for one case.
-        batch
-            Whether a case's tests are ordered at once, rather than one by one.
-        """
-        terms.warn_of_other_terms(self.fitted_, budget, in_turn=not batch)
-        return Consultation(self.fitted_, budget, batch).with_known(known)
-
-    def evaluate_buying(
-        self,
-        X: Any,
-        y: Any,
-        *,
-        hide: float = 1.0,
-        budget: float | None = None,
-        batch: bool = False,
-        costs: Costs | None = None,
-        random_state: Any = 0,
-    ) -> Buying:
-        """Hide a share of the priced values, and measure the model as it buys them back.
-
-        Parameters
-        ----------
-        X
-            The cases. Columns are matched by name, or by position if either table has no names.
-        y
-            Their true classes.
-        hide
-            The share of the priced values to hide.
-        budget
-            The most to spend on tests for one case.
-        batch
-            Whether a case's tests are ordered at once, rather than one by one.
-        costs
-            Costs to use in place of the model's own.
-        random_state
-            The seed that picks the hidden values.
-        """
-        problem, rng = labelled(self.fitted_, X, y, costs=costs), training.generator(random_state)
-        buying = measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)
-        terms.warn_of_other_terms(self.fitted_, budget, in_turn=not batch, hidden=hide, costs=costs)
-        return buying
-
-    def evaluate(
-        self, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None
-    ) -> Outcome:
-        """How `predict` fares on labelled rows.
-
-        Parameters
-        ----------
-        X
-            The cases. Columns are matched by name, or by position if either table has no names.
-        y
-            Their true classes.
-        costs
-            Costs to use in place of the model's own.
-        sample_weight
-            A weight for each row.
-        """
-        problem = labelled(self.fitted_, X, y, costs=costs, sample_weight=sample_weight)
-        terms.warn_of_blanks(self.fitted_, problem.cases)
-        return problem.outcome(self.fitted_.model.predict(problem.cases))
-
     def with_default(self, default: Label, X: Any = None, y: Any = None) -> "PolicyClassifier":
         """A copy whose rules fall back on another action.
 
@@ -412,28 +303,6 @@ class PolicyClassifier(ClassifierMixin, BaseEstimator):
         """
         problem = self._rows(X, y)
         return self._with_model(editing.edited_rules(self.fitted_, rules, problem), problem)
-
-    def to_text(self) -> str:
-        """The rules, a tree's paths or a scorecard, as text to edit and give to `with_rules`."""
-        return exporter("text")(self.fitted_)
-
-    def to_sql(self, *, dialect: str = "sqlite", table: str = "cases") -> str:
-        """The model as a SELECT that adds the column `prediction`.
-
-        Rules add `rule` and any `rule_name`, and a scorecard adds `total` and any `risk`.
-
-        Parameters
-        ----------
-        dialect
-            `"sqlite"`, `"duckdb"` or `"postgres"`.
-        table
-            The table to select from. It may be qualified, as `sales.orders`.
-        """
-        return exporter("sql", dialect=dialect, table=table)(self.fitted_)
-
-    def to_mermaid(self) -> str:
-        """A tree, or a rule list as a chain of questions, as a flowchart in Mermaid's language."""
-        return exporter("mermaid")(self.fitted_)
 
     def _rows(self, X: Any, y: Any) -> Problem | None:
         return None if X is None else labelled(self.fitted_, X, y)
