@@ -13,12 +13,13 @@ from evaluators.costs.folds import FoldCosts
 from evaluators.costs.needs import Spread
 from evaluators.costs.rows import refuse_unmatched
 from evaluators.outcome import Outcome, regrets
-from rulelearn import Bias, Cases, InputError, Rule, RuleSet
+from rulelearn import Bias, Cases, InputError, Rule, RuleSet, released
 from rulelearn.base import Codes, Floats, Label, Mask
-from rulelearn.data import Schema, encode_labelled
+from rulelearn.data import Prevalence, Sampling, Schema, effective_cases, encode_labelled
 from rulelearn.search import Coverage, search
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class Problem:
     """All that a policy is given: encoded cases, their labels and the costs. `of` makes one.
@@ -33,7 +34,7 @@ class Problem:
     labels
         Each case's position in `classes`.
     weights
-        Each case's weight, as a number of repeats. None means that all are 1.
+        Each case's weight in every total, any prevalence included. None means that all are 1.
     costs
         The error costs. `costs.losses(labels, amounts)` gives each row's cost of each action.
     tariff
@@ -43,6 +44,11 @@ class Problem:
         Rows by columns: the values that per-row costs multiply.
     positions
         Each case's row in the user's table.
+    importance
+        The weight of one observed case of each row, under relative weights or a prevalence. None
+        means that the weights are numbers of repeats. `observed` and `effective` follow from it.
+    sampling
+        The record of the whole table's weights and prevalence, if it has any.
 
     Examples
     --------
@@ -61,6 +67,8 @@ class Problem:
     tariff: Tariff
     amounts: Floats
     positions: Codes
+    importance: Floats | None = None
+    sampling: Sampling | None = None
 
     @classmethod
     def of(
@@ -72,6 +80,8 @@ class Problem:
         sample_weight: Any = None,
         types: Mapping[str, str] | None = None,
         ignore: Collection[str] = (),
+        prevalence: Prevalence | None = None,
+        weights_as: str | None = None,
     ) -> "Problem":
         """Check and encode a labelled table.
 
@@ -85,12 +95,18 @@ class Problem:
         costs
             The error costs and test prices. Without them, every error costs 1.
         sample_weight
-            A weight for each row. Whole weights count as repeated cases; others are relative.
+            A weight for each row.
         types
             Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
             kind is wrong.
         ignore
             Columns that no model may test.
+        prevalence
+            `{class: share}` where the model will be used. The other classes share the rest in
+            their proportions in the table.
+        weights_as
+            `"repeats"` if a weight counts identical cases, or `"relative"` if each row is one case.
+            By default whole weights are repeats, and others are relative.
         """
         costs = Costs() if costs is None else costs
         fold = costs if isinstance(costs, FoldCosts) else None
@@ -99,7 +115,8 @@ class Problem:
                 **{attribute.name: attribute.kind for attribute in fold.whole},
                 **(types or {}),
             }
-        data = encode_labelled(X, y, sample_weight, types=types, ignore=ignore)
+        weighing: dict[str, Any] = {"prevalence": prevalence, "weights_as": weights_as}
+        data = encode_labelled(X, y, sample_weight, types=types, ignore=ignore, **weighing)
         cases = fold.widened(data.cases) if fold else data.cases
         matrix = CostMatrix.of(costs, data.classes)
         target = getattr(y, "name", None)
@@ -112,7 +129,8 @@ class Problem:
         schema = cases.schema.carrying(matrix.columns)
         carried = {name: amounts[:, matrix.columns.index(name)] for name in schema.amounts}
         cases = attrs.evolve(cases, schema=schema, amounts=carried)
-        return cls(cases, data.labels, data.weights, matrix, tariff, amounts, data.kept)
+        rows = amounts, data.kept, data.importance, data.sampling
+        return cls(cases, data.labels, data.weights, matrix, tariff, *rows)
 
     def __len__(self) -> int:
         return len(self.cases)
@@ -147,6 +165,22 @@ class Problem:
         """Each case's weight, as an array even when all are 1."""
         return np.ones(len(self)) if self.weights is None else self.weights
 
+    @property
+    def observed(self) -> Floats:
+        """The observed cases that each row stands for: its repeats, or else 1."""
+        return self.mass if self.importance is None else self.mass / self.importance
+
+    @property
+    def effective(self) -> float:
+        """Kish's effective number of cases: so many of equal weight give as precise a mean."""
+        return effective_cases(self.mass, self.importance)
+
+    @cached_property
+    def case_weights(self) -> Floats:
+        """For each class, the mean weight of one observed case. It is 1 for repeats."""
+        cases = np.bincount(self.labels, self.observed, len(self.classes))
+        return np.divide(self.totals, cases, out=np.ones(len(cases)), where=cases > 0)
+
     @cached_property
     def caution(self) -> tuple[Label, ...]:
         """The actions from the safest: by the most that each can cost beyond the best one."""
@@ -180,9 +214,9 @@ class Problem:
         rows
             An array of positions, or a boolean mask.
         """
-        weights = None if self.weights is None else self.weights[rows]
-        arrays = {name: getattr(self, name)[rows] for name in ("labels", "amounts", "positions")}
-        return attrs.evolve(self, cases=self.cases.take(rows), weights=weights, **arrays)
+        names = "labels", "weights", "amounts", "positions", "importance"
+        arrays = {name: own[rows] for name in names if (own := getattr(self, name)) is not None}
+        return attrs.evolve(self, cases=self.cases.take(rows), **arrays)
 
     def coverage(self, rows: Codes | None = None) -> Coverage:
         """The rows as bitsets to search or prune on, as a `Workbench` takes them.

@@ -11,6 +11,7 @@ from typer import Argument, Option
 from typer.models import OptionInfo
 
 _TABLE = "A table; - reads standard input."
+_WEIGHTS = "weight_column weights_as prevalence"
 _POLICY = "NAME|FILE.py:NAME"
 _HIDE = "Hide this share of the priced values, as 0.4 or 40%, for the "
 
@@ -52,6 +53,13 @@ class Flags(ReadingFlags):
     target: str | None = flag("COL", "The column that holds the class.")
     domain: str | None = flag("NAME", "A bundled data set, such as mushroom, in place of DATA.")
     ignore: list[str] | None = flag("COL", "Leave a column out.")
+    weight_column: str | None = flag("COL", "The column of each row's weight.", "--weights")
+    weights_as: str | None = flag(
+        "repeats|relative", "Whether weights count identical cases, as whole ones do by default."
+    )
+    prevalence: list[str] | None = flag(
+        "CLASS=SHARE", "A class's share where the model is used, as fraud=2%."
+    )
     costs: Path | None = flag("FILE", "Error costs: true,predicted,cost.")
     test_costs: Path | None = flag("FILE", "Test prices: attribute,cost.")
     delays: bool = Option(
@@ -98,8 +106,8 @@ class FitFlags(Flags):
 
     order = (
         "data target domain costs test_costs delays policy settings ignore start hierarchies "
-        "min_accuracy max_cost max_rate confidence rate_of hide budget seed jobs scheduler output "
-        f"report as_json {READING}"
+        f"{_WEIGHTS} min_accuracy max_cost max_rate confidence rate_of hide budget seed jobs "
+        f"scheduler output report as_json {READING}"
     )
     policy: str = flag(_POLICY, "How to learn.", default="auto")
     start: Path | None = flag("FILE", "Rules or points to begin from; LOCKED ones are kept.")

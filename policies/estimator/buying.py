@@ -10,6 +10,7 @@ from policies.estimator import terms, training
 from policies.estimator.base import HasFitted
 from policies.model.consultation import Consultation
 from policies.model.inputs import aligned, as_labels, encoded, lab_cases, labelled
+from rulelearn.data import Prevalence
 
 
 class BuyingMixin(HasFitted):
@@ -71,6 +72,9 @@ class BuyingMixin(HasFitted):
         batch: bool = False,
         costs: Costs | None = None,
         random_state: Any = 0,
+        sample_weight: Any = None,
+        prevalence: Prevalence | None = None,
+        weights_as: str | None = None,
     ) -> Buying:
         """Hide a share of the priced values, and measure the model as it buys them back.
 
@@ -90,8 +94,17 @@ class BuyingMixin(HasFitted):
             Costs to use in place of the model's own.
         random_state
             The seed that picks the hidden values.
+        sample_weight
+            A weight for each row.
+        prevalence
+            `{class: share}` to weight the rows to. Without it they are taken as they come, whatever
+            the model's own.
+        weights_as
+            `"repeats"` or `"relative"`. By default, whole weights are taken as the model's were.
         """
-        problem, rng = labelled(self.fitted_, X, y, costs=costs), training.generator(random_state)
+        weighing = {"sample_weight": sample_weight, "weights_as": weights_as}
+        problem = labelled(self.fitted_, X, y, costs=costs, prevalence=prevalence, **weighing)
+        rng = training.generator(random_state)
         buying = measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)
         terms.warn_of_other_terms(self.fitted_, budget, in_turn=not batch, hidden=hide, costs=costs)
         return buying

@@ -24,6 +24,8 @@ from policies.parameters import configure, settings
 from policies.registry import POLICIES, resolve
 from rulelearn import InputError, RuleSet, Scorecard
 from rulelearn.base import Array, Floats, Label, StrPath, suggest
+from rulelearn.data import Prevalence
+from rulelearn.data.weights import RELATIVE
 
 
 class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixin, BaseEstimator):
@@ -55,6 +57,14 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
         certified at it, and a policy that has this setting is given it.
     budget
         With test prices, the most to spend on tests for one case; otherwise as `hidden`.
+    prevalence
+        `{class: share}` where the model will be used, if the table was sampled by class. The other
+        classes share the rest in their proportions in the table.
+    weight_column
+        The column of `X` with each row's weight, in place of `sample_weight`. No model tests it.
+    weights_as
+        `"repeats"` if a weight counts identical cases, or `"relative"` if each row is one case, as
+        with sums of money. By default whole weights are repeats, and others are relative.
     random_state
         The seed of every random choice.
 
@@ -72,8 +82,11 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
     0.0
     """
 
-    hidden: float | None = None  # for pickles that have neither
+    hidden: float | None = None  # for pickles that lack them
     budget: float | None = None
+    prevalence: Prevalence | None = None
+    weight_column: str | None = None
+    weights_as: str | None = None
 
     def __init__(
         self,
@@ -87,6 +100,9 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
         rate_of: str = "class",
         hidden: float | None = None,
         budget: float | None = None,
+        prevalence: Prevalence | None = None,
+        weight_column: str | None = None,
+        weights_as: str | None = None,
         random_state: Any = 0,
     ) -> None:
         self.policy = policy
@@ -98,6 +114,9 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
         self.rate_of = rate_of
         self.hidden = hidden
         self.budget = budget
+        self.prevalence = prevalence
+        self.weight_column = weight_column
+        self.weights_as = weights_as
         self.random_state = random_state
 
     def __sklearn_tags__(self) -> Any:
@@ -161,15 +180,13 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
         y
             The class of each row: text, whole numbers or booleans.
         sample_weight
-            A weight for each row. Whole weights count as repeated cases; others are relative.
+            A weight for each row. `weights_as` says what it means.
         """
         own, given = resolve(self.policy), stated(self.hidden, self.budget)
         policy = with_caps(own, self.max_rate, self.confidence, self.rate_of, **given)
         if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
             y = column_or_1d(y, warn=True)
-        problem = Problem.of(
-            X, y, self.costs, sample_weight=sample_weight, types=self.types, ignore=self.ignore
-        )
+        problem = training.problem_of(self, X, y, sample_weight)
         check_priced(given, problem)
         training.warn_if_pointless(policy, problem)
         learned = policy.learn(problem, training.generator(self.random_state))
@@ -270,7 +287,16 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
         """
         return explaining.explanation(self.fitted_, X)
 
-    def with_default(self, default: Label, X: Any = None, y: Any = None) -> "PolicyClassifier":
+    def with_default(
+        self,
+        default: Label,
+        X: Any = None,
+        y: Any = None,
+        *,
+        sample_weight: Any = None,
+        prevalence: Prevalence | None = None,
+        weights_as: str | None = None,
+    ) -> "PolicyClassifier":
         """A copy whose rules fall back on another action.
 
         Parameters
@@ -279,6 +305,13 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
             A class or action.
         X, y
             Labelled rows to measure the copy on. Without them it has no figures.
+        sample_weight
+            A weight for each of those rows.
+        prevalence
+            `{class: share}` to weight them to. It defaults to the model's own, for which the copy's
+            probabilities then hold. `{}` takes the rows as they come.
+        weights_as
+            `"repeats"` or `"relative"`. By default, whole weights are taken as the model's were.
         """
         model = self.fitted_.model
         if not is_editable(model):
@@ -286,10 +319,18 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
                 self.fitted_.card
             )
             raise InputError(f"only a rule set has a default to swap{hint}")
-        return self._with_model(model.with_default(default), self._rows(X, y))
+        problem = self._rows(X, y, prevalence, sample_weight=sample_weight, weights_as=weights_as)
+        return self._with_model(model.with_default(default), problem)
 
     def with_rules(
-        self, rules: RuleSet | Scorecard | StrPath, X: Any = None, y: Any = None
+        self,
+        rules: RuleSet | Scorecard | StrPath,
+        X: Any = None,
+        y: Any = None,
+        *,
+        sample_weight: Any = None,
+        prevalence: Prevalence | None = None,
+        weights_as: str | None = None,
     ) -> "PolicyClassifier":
         """A copy with other rules, or with a scorecard.
 
@@ -300,12 +341,25 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
         X, y
             Labelled rows to measure the copy on. Without them it has no figures, and no
             probabilities but those of a scorecard whose risks still hold.
+        sample_weight
+            A weight for each of those rows.
+        prevalence
+            `{class: share}` to weight them to. It defaults to the model's own, for which the copy's
+            probabilities then hold. `{}` takes the rows as they come.
+        weights_as
+            `"repeats"` or `"relative"`. By default, whole weights are taken as the model's were.
         """
-        problem = self._rows(X, y)
+        problem = self._rows(X, y, prevalence, sample_weight=sample_weight, weights_as=weights_as)
         return self._with_model(editing.edited_rules(self.fitted_, rules, problem), problem)
 
-    def _rows(self, X: Any, y: Any) -> Problem | None:
-        return None if X is None else labelled(self.fitted_, X, y)
+    def _rows(self, X: Any, y: Any, prevalence: Any, **weights: Any) -> Problem | None:
+        if X is None:
+            if prevalence or any(value is not None for value in weights.values()):
+                raise InputError("weights and a prevalence need labelled rows: give X and y")
+            return None
+        if prevalence is None and (sampling := self.fitted_.sampling):
+            prevalence = sampling.prevalence
+        return labelled(self.fitted_, X, y, prevalence=prevalence, **weights)
 
     def _with_model(self, model: Model, problem: Problem | None) -> "PolicyClassifier":
         copy = PolicyClassifier(**self.get_params(deep=False))
@@ -337,4 +391,10 @@ class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixi
             model.rate_of = caps.rate_of
             if caps.terms:
                 model.hidden, model.budget = caps.terms.hidden, caps.terms.budget
+        if sampling := fitted.sampling:
+            model.prevalence = sampling.prevalence or None
+            if sampling.column in fitted.schema.ignored:
+                model.weight_column = sampling.column
+            if model.weight_column or sampling.weights_as == RELATIVE:
+                model.weights_as = sampling.weights_as
         return model._adopt(fitted)

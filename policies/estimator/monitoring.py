@@ -6,11 +6,19 @@ from evaluators import Costs, Outcome
 from policies.estimator import terms
 from policies.estimator.base import HasFitted
 from policies.model.inputs import labelled
+from rulelearn.data import Prevalence
 
 
 class MonitoringMixin(HasFitted):
     def evaluate(
-        self, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None
+        self,
+        X: Any,
+        y: Any,
+        *,
+        costs: Costs | None = None,
+        sample_weight: Any = None,
+        prevalence: Prevalence | None = None,
+        weights_as: str | None = None,
     ) -> Outcome:
         """How `predict` fares on labelled rows.
 
@@ -24,7 +32,13 @@ class MonitoringMixin(HasFitted):
             Costs to use in place of the model's own.
         sample_weight
             A weight for each row.
+        prevalence
+            `{class: share}` to weight the rows to. Without it they are taken as they come, whatever
+            the model's own.
+        weights_as
+            `"repeats"` or `"relative"`. By default, whole weights are taken as the model's were.
         """
-        problem = labelled(self.fitted_, X, y, costs=costs, sample_weight=sample_weight)
+        weighing = {"sample_weight": sample_weight, "weights_as": weights_as}
+        problem = labelled(self.fitted_, X, y, costs=costs, prevalence=prevalence, **weighing)
         terms.warn_of_blanks(self.fitted_, problem.cases)
         return problem.outcome(self.fitted_.model.predict(problem.cases))

@@ -16,6 +16,7 @@ from policies.registry import POLICIES
 from rulelearn import Rule, RuleSet
 from rulelearn.base import InputError, as_text, checks, warn
 from rulelearn.data import as_frame
+from rulelearn.data.weights import weight_column
 from rulelearn.io import reading_of
 
 
@@ -25,6 +26,18 @@ def generator(random_state: Any) -> np.random.Generator:
     if checks.is_number(random_state) and random_state < 0:
         raise InputError(f"the seed must be a whole number of at least 0, not {random_state}")
     return np.random.default_rng(random_state)
+
+
+def problem_of(model: Any, X: Any, y: Any, sample_weight: Any = None) -> Problem:
+    """A table as a classifier's parameters have it. Its weight column is no attribute."""
+    ignore = [model.ignore] if isinstance(model.ignore, str) else model.ignore
+    if (column := model.weight_column) is not None:
+        if sample_weight is not None:
+            raise InputError(f"the weights are in the column {column!r}; leave out sample_weight")
+        sample_weight = weight_column(as_frame(X), y, column)
+        ignore = [*ignore, sample_weight.name]
+    options = {name: getattr(model, name) for name in ("types", "prevalence", "weights_as")}
+    return Problem.of(X, y, model.costs, sample_weight=sample_weight, ignore=ignore, **options)
 
 
 def warn_if_pointless(policy: Policy, problem: Problem) -> None:
@@ -52,7 +65,7 @@ def package(
     learned = attrs.evolve(learned, certificate=certificate)
     fitted = Fitted.of(policy, problem.schema, problem.costs, costs, learned)
     fitted = attrs.evolve(fitted, columns=tuple(as_frame(X).columns), named=has_names(X))
-    fitted = attrs.evolve(fitted, spreads=problem.tariff.spreads)
+    fitted = attrs.evolve(fitted, spreads=problem.tariff.spreads, sampling=problem.sampling)
     reading = _reading(X, y, [*problem.schema.names, *problem.costs.columns])
     fitted = attrs.evolve(fitted, target=target, reading=reading, model=model, training=training)
     if ON_A_FOLD.get():

@@ -9,6 +9,7 @@ import pandas as pd
 from evaluators import ExpectedCost, Outcome
 from policies.model.billing import Bill
 from policies.model.fitted import Fitted
+from policies.model.weighting import weighted, weighting_lines
 from rulelearn import Scorecard
 from rulelearn.base import as_text, printable
 from rulelearn.notation.cards import printer as cards
@@ -63,6 +64,8 @@ def notebook_html(fitted: Fitted) -> str:
     parts = [f"<p><b>PolicyClassifier</b>: {_safe(fitted.policy)}</p>"]
     if fitted.estimate:
         parts.append(f"<p>{' '.join(estimate_in_words(fitted.estimate, _number))}</p>")
+    if weighting := weighting_lines(fitted):
+        parts.append(f"<p>{_safe(' '.join(weighting))}</p>")
     if rules := fitted.rule_set:
         table = fitted.rule_table().drop(columns="covers").dropna(axis=1, how="all")
         table["prediction"] = table["prediction"].map(as_text)
@@ -83,7 +86,7 @@ def notebook_html(fitted: Fitted) -> str:
         parts.append(_lines(fitted.description()))
     if summary := fitted.training:
         rows = "cases given with the edit" if fitted.was_edited else "training cases"
-        start = f"On the {_number(summary.cases)} {rows}"
+        start = f"On the {_number(summary.cases)} {weighted(summary.sampling)}{rows}"
         if bill := summary.bill:
             billed = f"{terms_in_words(bill, _number)}: {total_in_words(bill, _number)}"
             parts.append(f"<p>{start}, {billed}.</p>")

@@ -21,7 +21,7 @@ from policies.parameters import describe
 from policies.testcost.trees.tree import Tree
 from rulelearn import Cases, InputError, RuleSet, Scorecard, released
 from rulelearn.base import Floats, Label, plain, warn
-from rulelearn.data import Schema
+from rulelearn.data import Sampling, Schema
 from rulelearn.io import Reading
 from rulelearn.notation.cards.printer import PrintedLine, PrintedRange, print_lines, print_ranges
 from rulelearn.notation.charts.chart import Chart
@@ -37,7 +37,8 @@ class Fitted:
 
     `columns` names the training table's columns in order, for arrays, and `named` says whether
     the table had those names itself. `training` is None once the model is edited without data,
-    and `estimate` after any edit. `spreads` are of the values that prices depend on.
+    and `estimate` after any edit. `spreads` are of the values that prices depend on. `sampling`
+    has the weights and the prevalence that it was fitted with.
     """
 
     policy: str
@@ -57,11 +58,14 @@ class Fitted:
     certificate: Certificate | None = None
     estimate: ExpectedCost | None = attrs.field(default=None, metadata=released.OPTIONAL)
     spreads: tuple[Spread, ...] = attrs.field(default=(), metadata=released.OPTIONAL)
+    sampling: Sampling | None = attrs.field(default=None, metadata=released.OPTIONAL)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "schema", self.schema.carrying(getattr(self.model, "amounts", ())))
         if self.bill and not self.bill.fits(len(self.classes), len(self.actions)):
             raise InputError("its bill is for other classes or actions")
+        if self.sampling and tuple(one.label for one in self.sampling.classes) != self.classes:
+            raise InputError("its class shares are for other classes")
         if self.certificate and not self.certificate.covers(self.model):
             warn("the rules were changed after their error cap was tested; the certificate is void")
             object.__setattr__(self, "certificate", None)

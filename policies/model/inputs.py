@@ -11,7 +11,9 @@ from evaluators.outcome import encode_labels
 from policies.model.fitted import Fitted
 from rulelearn import Cases, InputError, encode
 from rulelearn.base import Array, Codes, Label, listing
-from rulelearn.data import as_frame, check_weights
+from rulelearn.data import Prevalence, Sampling, as_frame
+from rulelearn.data.sampling import at_prevalence
+from rulelearn.data.weights import Weights
 
 
 def has_names(X: Any) -> bool:
@@ -46,17 +48,31 @@ def encoded(fitted: Fitted, frame: pd.DataFrame, amounts: Sequence[str] = ()) ->
 
 
 def labelled(
-    fitted: Fitted, X: Any, y: Any, *, costs: Costs | None = None, sample_weight: Any = None
+    fitted: Fitted,
+    X: Any,
+    y: Any,
+    *,
+    costs: Costs | None = None,
+    sample_weight: Any = None,
+    prevalence: Prevalence | None = None,
+    weights_as: str | None = None,
 ) -> Problem:
-    """Labelled rows in a fitted model's own codes, to judge it on."""
+    """Labelled rows in a fitted model's own codes, to judge it on.
+
+    No row is dropped, and the weights keep their total: the user's own, or the number of rows.
+    Without `weights_as`, whole weights are taken as the model's were.
+    """
     frame, matrix = aligned(fitted, X), fitted.matrix(costs)
     if len(frame) == 0:
         raise InputError("the table has no rows to measure on")
     cases = encoded(fitted, frame, matrix.columns)
     labels = encode_labels(y, len(frame), fitted.classes)
-    weights, rows = check_weights(sample_weight, len(frame)), np.arange(len(frame))
-    amounts = matrix.amounts(frame)
-    return Problem(cases, labels, weights, matrix, fitted.tariff(costs), amounts, rows)
+    usual = fitted.sampling.weights_as if fitted.sampling else None
+    given = Weights.of(sample_weight, len(frame), weights_as, whole=usual)
+    used, stated = at_prevalence(given, labels, fitted.classes, prevalence)
+    sampling = Sampling.of(labels, fitted.classes, given, used, stated)
+    rows = matrix.amounts(frame), np.arange(len(frame)), used.importance, sampling
+    return Problem(cases, labels, used.values, matrix, fitted.tariff(costs), *rows)
 
 
 def lab_cases(fitted: Fitted, known: pd.DataFrame, lab: Any) -> Cases:

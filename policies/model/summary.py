@@ -9,6 +9,7 @@ from policies.model.billing import Bill
 from policies.model.results import ResultCounts, counted_results
 from rulelearn import RuleSet, Scorecard, released
 from rulelearn.base import Floats, Label
+from rulelearn.data import Sampling
 from rulelearn.notation.cards.printer import range_starts
 
 _GROUPS = 10  # at most, in a calibration plot
@@ -54,6 +55,7 @@ class Summary:
     """How a model did on some rows, with all their values known. Costs are per case.
 
     With prices, the `bill` has what the same rows cost when their values must be bought.
+    With weights or a prevalence, `sampling` records them, and every count is a sum of weights.
     """
 
     cases: float
@@ -67,6 +69,7 @@ class Summary:
         default=(), repr=False, metadata=released.OPTIONAL
     )
     bill: Bill | None = attrs.field(default=None, eq=False, metadata=released.OPTIONAL)
+    sampling: Sampling | None = attrs.field(default=None, eq=False, metadata=released.OPTIONAL)
 
 
 def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
@@ -86,7 +89,7 @@ def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
     baseline = outcome.baseline_action, outcome.baseline_cost
     summary = Summary(outcome.cases, outcome.accuracy, outcome.cost, *baseline, figures, card)
     return with_patterns(model, problem), attrs.evolve(
-        summary, results=counted_results(model, problem)
+        summary, results=counted_results(model, problem), sampling=problem.sampling
     )
 
 

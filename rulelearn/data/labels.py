@@ -12,8 +12,8 @@ from rulelearn.base.limits import MAX_CLASSES
 from rulelearn.data.cases import Cases
 from rulelearn.data.encoding import encode
 from rulelearn.data.frames import as_frame
-
-_GRAIN = 2.0**-20  # weights are multiples of this, so their sums are exact in any order
+from rulelearn.data.sampling import Prevalence, Sampling, at_prevalence
+from rulelearn.data.weights import Weights
 
 
 @attrs.frozen(eq=False)
@@ -25,6 +25,8 @@ class Labelled:
     classes: tuple[Label, ...]
     weights: Floats | None
     kept: Codes
+    importance: Floats | None = None
+    sampling: Sampling | None = None
 
 
 def encode_labelled(
@@ -34,8 +36,10 @@ def encode_labelled(
     *,
     types: Mapping[str, str] | None = None,
     ignore: Collection[str] = (),
+    prevalence: Prevalence | None = None,
+    weights_as: str | None = None,
 ) -> Labelled:
-    """Encode a training set. Classes run from the most frequent.
+    """Encode a training set. Classes run from the greatest weight.
 
     Equally frequent classes are ordered by their cases, never by their names, so that renaming a
     class cannot change a tie-break in any learner.
@@ -49,16 +53,16 @@ def encode_labelled(
             f"0 feature(s) (shape={frame.shape}) while a minimum of 1 is required."
         )
     labels, classes = factorize_labels(y, len(frame))
-    weights = check_weights(sample_weight, len(frame))
-    kept = np.arange(len(frame))
-    if weights is not None and not weights.all():
-        kept = np.flatnonzero(weights)
-        frame, labels, weights = frame.iloc[kept], labels[kept], weights[kept]
-    cases = encode(frame, types=types, ignore=ignore)
-    weights = _as_counts(weights)
-    order = _class_order(cases, labels, np.bincount(labels, weights, len(classes)))
-    labels = np.argsort(order).astype(np.int16)[labels]
-    return Labelled(cases, labels, tuple(classes[code] for code in order), weights, kept)
+    given = Weights.of(sample_weight, len(frame), weights_as)
+    kept = np.flatnonzero(given.mass(len(frame)))
+    if len(kept) < len(frame):
+        frame, labels, given = frame.iloc[kept], labels[kept], given.take(kept)
+    weights, stated = at_prevalence(given, labels, classes, prevalence)
+    cases, used = encode(frame, types=types, ignore=ignore), weights.for_learning()
+    order = _class_order(cases, labels, np.bincount(labels, used.values, len(classes)))
+    labels, ordered = np.argsort(order).astype(np.int16)[labels], tuple(classes[n] for n in order)
+    sampling = Sampling.of(labels, ordered, given, weights, stated)
+    return Labelled(cases, labels, ordered, used.values, kept, used.importance, sampling)
 
 
 def factorize_labels(y: Any, rows: int) -> tuple[Codes, list[Label]]:
@@ -109,31 +113,6 @@ def _check_classes(classes: list[Any]) -> None:
         )
     if len({as_text(label) for label in classes}) < len(classes):
         raise InputError(f"the target mixes text and numbers for one class: {listing(classes)}")
-
-
-def check_weights(sample_weight: Any, rows: int) -> Floats | None:
-    if sample_weight is None:
-        return None
-    try:
-        weights = np.asarray(sample_weight, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"sample_weight must hold numbers: {error}") from error
-    if weights.shape not in ((), (rows,)):
-        raise InputError(f"sample_weight has shape {weights.shape}, but there are {rows} rows")
-    if not np.isfinite(weights).all() or (weights < 0).any():
-        raise InputError("sample_weight must be finite and not negative")
-    if not weights.any():
-        raise InputError("sample_weight is all zero; at least one weight must be above zero")
-    return np.broadcast_to(weights, rows)
-
-
-def _as_counts(weights: Floats | None) -> Floats | None:
-    """Whole weights count as repeated cases. Others are relative, and scaled to average 1."""
-    if weights is None:
-        return None
-    if (weights % 1).any():
-        weights = np.maximum(np.round(weights / weights.mean() / _GRAIN), 1) * _GRAIN
-    return None if (weights == 1).all() else np.array(weights)
 
 
 def _class_order(cases: Cases, labels: Codes, totals: Codes | Floats) -> list[int]:

@@ -137,8 +137,9 @@ def training_set(flags: Flags) -> Domain:
         raise InputError(f"{target!r} is the target, so it cannot be ignored; leave out --ignore")
     if data is not None and domain is None:
         in_force = merged_costs(Costs(), flags)
-        # A column that costs are per is read as numbers, even if no rule may test it.
+        # Weights, and columns that costs are per, are read as numbers even if they are ignored.
         amounts = {name_key(cost.column) for *_, cost in in_force.errors if isinstance(cost, Per)}
+        amounts |= {name_key(flags.weight_column)} if flags.weight_column else set()
         unused = [name for name in ignore if name_key(name) not in amounts]
         frame = read_table(data, **reading_options(flags, unused))
         found = Domain(data, *split_target(frame, target, data), in_force, "")

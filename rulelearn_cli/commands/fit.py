@@ -12,17 +12,17 @@ from domains import Domain
 from evaluators import Problem
 from evaluators.runs.parallel import running_on
 from policies import Goal, PolicyClassifier
+from policies.estimator.training import problem_of
 from policies.model import storage
 from policies.model.editing import starting_rules
 from policies.model.fitted import Fitted
-from policies.model.inputs import labelled
 from policies.parameters import configure, describe
 from policies.registry import resolve
 from rulelearn import InputError, InputWarning, RuleSet
 from rulelearn.base import find_label
 from rulelearn.data import Schema
 from rulelearn.io import read_hierarchies
-from rulelearn_cli.arguments import tables
+from rulelearn_cli.arguments import tables, weights
 from rulelearn_cli.arguments.outputs import check_outputs
 from rulelearn_cli.arguments.policies import has_setting, load_policy
 from rulelearn_cli.arguments.rates import cap_parameters, share_if_given
@@ -42,6 +42,7 @@ def run(flags: FitFlags) -> None:
     table = tables.training_set(flags)
     options = tables.column_options(table, flags) | cap_parameters(table, flags)
     options |= {"hidden": share_if_given(flags.hide, "--hide"), "budget": flags.budget}
+    options |= weights.fit_parameters(table, flags)
     model = PolicyClassifier(policy, table.costs, random_state=flags.seed, **options)
     if (flags.jobs not in (None, 1) or flags.scheduler) and not has_setting(policy, "n_jobs"):
         raise InputError(
@@ -54,7 +55,7 @@ def run(flags: FitFlags) -> None:
     save(flags.output, lambda path: storage.save(fitted, path))
     answer(flags, model_data(fitted), model_lines(fitted))
     if flags.report:
-        measured = Measured.on(fitted, labelled(fitted, table.X, table.y))
+        measured = Measured.on(fitted, _training_rows(model, table))
         fit_page(fitted, measured, tables.report_name(table.name, flags)).write(flags.report)
 
 
@@ -72,8 +73,7 @@ def _fit(
                 f"the policy {name} cannot use --{key}; leave it out, or choose a rule policy "
                 "such as auto or hill-climb"
             )
-    with warnings.catch_warnings(action="ignore", category=InputWarning):  # fit gives them
-        problem = Problem.of(table.X, table.y, table.costs, types=model.types, ignore=model.ignore)
+    problem = _training_rows(model, table)
     changes: dict[str, Any] = {}
     if start:
         found = starting_rules(start, problem)
@@ -83,6 +83,11 @@ def _fit(
     model.set_params(policy=configure(policy, changes)).fit(table.X, table.y)
     sources = " and ".join(f"{key} {file.name}" for key, file in files.items())
     return attrs.evolve(model.fitted_, policy=f"{name}, with {sources}")
+
+
+def _training_rows(model: PolicyClassifier, table: Domain) -> Problem:
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # fit gives them
+        return problem_of(model, table.X, table.y)
 
 
 def _hierarchies(file: Path, schema: Schema) -> dict[str, nx.DiGraph]:

@@ -8,6 +8,7 @@ import attrs
 
 from policies.model.display import NOT_CLINICAL, UNCHARGED, estimate_in_words, terms_in_words
 from policies.model.fitted import Fitted
+from policies.model.weighting import weighted, weighting_lines
 from rulelearn.base import as_text, quoted
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
@@ -62,8 +63,9 @@ def evaluation_page(
     fitted: Fitted, measured: Measured, source: str, buying: Sequence[str], edit: RuleEdit | None
 ) -> Page:
     """The report of `evaluate`. `buying` has the lines about hidden values, if any were hidden."""
-    cases = measured.summary.cases if measured.summary else 0
-    rows = f"the {figure(cases)} cases of {source}"
+    summary = measured.summary
+    cases = f"{figure(summary.cases)} {weighted(summary.sampling)}" if summary else ""
+    rows = f"the {cases}cases of {source}"
     extra = [Section("Buying tests", [Listing(buying)])] if buying else []
     if edit:
         blocks: list[Content] = [edit.verdict(), *edit.gap_remarks(), edit.table(), *edit.remarks()]
@@ -81,8 +83,11 @@ def _page(
     *extra: Section,
     estimated: bool = False,
 ) -> Page:
+    shown = attrs.evolve(fitted, training=measured.summary)
+    weighting = " ".join(weighting_lines(shown))
     sections = [
-        *model_sections(attrs.evolve(fitted, training=measured.summary)),
+        Section("How the rows are weighted", [weighting] if weighting else []),
+        *model_sections(shown),
         Section("The cap on errors", _certificate(fitted)),
         *extra,
         Section("Where the money goes", list(money.spending(measured))),

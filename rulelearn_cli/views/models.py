@@ -17,7 +17,9 @@ from policies.model.display import (
 )
 from policies.model.fitted import Fitted
 from policies.model.summary import Summary
+from policies.model.weighting import weighted, weighting_in_words, weighting_lines
 from rulelearn.base import Floats, quoted
+from rulelearn.data import Sampling
 from rulelearn.notation.charts.printer import chart_lines
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
@@ -30,7 +32,7 @@ def model_lines(fitted: Fitted) -> list[str]:
     ending = f" (stopped: {fitted.reason})" if fitted.reason else ""
     lines = [*estimate_in_words(fitted.estimate, figure), ""] if fitted.estimate else []
     lines += [f"Policy: {fitted.policy}{', then edited' if fitted.was_edited else ending}"]
-    lines += [costliest(fitted), ""]
+    lines += [costliest(fitted), *weighting_lines(fitted), ""]
     lines += rule_lines(fitted) if fitted.rule_set or fitted.card else fitted.description()
     if fitted.certificate:
         lines += ["", *str(fitted.certificate).split("\n")]
@@ -54,9 +56,10 @@ def model_lines(fitted: Fitted) -> list[str]:
 
 
 def measured_rows(fitted: Fitted, summary: Summary) -> str:
+    cases = f"{figure(summary.cases)} {weighted(summary.sampling)}"
     if fitted.was_edited:
-        return f"the {figure(summary.cases)} cases given when it was edited"
-    return f"its {figure(summary.cases)} training cases"
+        return f"the {cases}cases given when it was edited"
+    return f"its {cases}training cases"
 
 
 def model_data(fitted: Fitted) -> dict[str, Any]:
@@ -70,8 +73,8 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
         "actions": fitted.actions,
         "certificate": fitted.certificate and fitted.certificate.as_dict(),
         "with_tests": fitted.bill and fitted.bill.as_dict(),
-        "training": fitted.training
-        and attrs.asdict(fitted.training, filter=attrs.filters.exclude("bill", "rules", "card")),
+        "training": fitted.training and _summary_data(fitted.training),
+        "sampling": sampling_data(fitted.sampling),
     }
     if fitted.rule_set:
         data["gaps"] = gaps_in_words(fitted.rule_set)
@@ -81,6 +84,16 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
     if fitted.card:
         data |= card_data(fitted, fitted.card)
     return {**data, "history": fitted.history}
+
+
+def _summary_data(summary: Summary) -> dict[str, Any]:
+    """With its `sampling` only if the rows were weighted."""
+    left_out = "bill", "rules", "card", *["sampling"] * (summary.sampling is None)
+    return attrs.asdict(summary, filter=attrs.filters.exclude(*left_out))
+
+
+def sampling_data(sampling: Sampling | None) -> dict[str, Any] | None:
+    return attrs.asdict(sampling) if sampling else None
 
 
 def costliest(fitted: Fitted) -> str:
@@ -116,7 +129,9 @@ def rule_lines(fitted: Fitted) -> list[str]:
     return [evidence_in_words(fitted.rules()), *lines, gaps_in_words(fitted.rules())]
 
 
-def outcome_lines(outcome: Outcome, source: str, bill: Bill | None = None) -> list[str]:
+def outcome_lines(
+    outcome: Outcome, source: str, bill: Bill | None = None, sampling: Sampling | None = None
+) -> list[str]:
     """`bill` is what the same rows cost with their tests, if the outcome is without them."""
     errors = [
         [quoted(true), quoted(predicted), figure(cases), f"{rate:.2%}", f"{of_class:.2%}"]
@@ -124,7 +139,8 @@ def outcome_lines(outcome: Outcome, source: str, bill: Bill | None = None) -> li
         if cases or len(outcome.actions) <= 3
     ]
     header = ["true", "predicted", "cases", "of all", "of the class"]
-    lines = _headline(f"the {figure(outcome.cases)} cases of {source}", outcome, bill, bool(bill))
+    rows = f"the {figure(outcome.cases)} {weighted(sampling)}cases of {source}"
+    lines = [*weighting_in_words(sampling), *_headline(rows, outcome, bill, bool(bill))]
     lines += _set_aside(outcome, outcome.confusion.sum(axis=0))
     return [*lines, "", *TextTable(header, errors, "<<>>>").lines()] if errors else lines
 
