@@ -5,6 +5,7 @@ from .auto.policy import Auto as Auto
 from .auto.steering import falling_charges as falling_charges
 from .constraints.cap import Capped as Capped
 from .constraints.goal import Goal as Goal
+from .drift.result import Drift as Drift
 from .estimator.classifier import PolicyClassifier as PolicyClassifier
 from .estimator.from_tables import bayes_from_tables as bayes_from_tables
 from .loop.critics.holdout import Holdout as Holdout, TrainingRows as TrainingRows

@@ -153,6 +153,17 @@ class EvaluateFlags(Flags):
     output: Path | None = flag("MODEL", "Save --rules as a model.", "-o", "--output")
 
 
+class DriftFlags(Flags):
+    """Check whether new rows are like the training rows. It needs no labels.
+
+    It exits with 1 if the data has moved, with 0 if not, and with 2 or more if the check failed.
+    """
+
+    order = f"model data min_psi weight_column weights_as report as_json {READING}"
+    data: str = Argument(..., metavar="DATA", help=_TABLE)
+    min_psi: float = flag("PSI", "Count only changes of this size or more, as 0.1.", default=0.0)
+
+
 class ConsultFlags(Flags):
     """Advise on one case: the decision now, and the tests to order next.
 

@@ -17,6 +17,7 @@ COMMANDS: dict[str, type[flags.Flags]] = {
     "show": flags.ShowFlags,
     "predict": flags.PredictFlags,
     "evaluate": flags.EvaluateFlags,
+    "drift": flags.DriftFlags,
     "consult": flags.ConsultFlags,
     "compare": flags.CompareFlags,
     "tradeoff": flags.TradeoffFlags,

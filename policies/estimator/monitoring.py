@@ -3,6 +3,8 @@
 from typing import Any
 
 from evaluators import Costs, Outcome
+from policies.drift.comparison import find_drift
+from policies.drift.result import Drift
 from policies.estimator import terms
 from policies.estimator.base import HasFitted
 from policies.model.inputs import labelled
@@ -42,3 +44,26 @@ class MonitoringMixin(HasFitted):
         problem = labelled(self.fitted_, X, y, costs=costs, prevalence=prevalence, **weighing)
         terms.warn_of_blanks(self.fitted_, problem.cases)
         return problem.outcome(self.fitted_.model.predict(problem.cases))
+
+    def drift(
+        self,
+        X: Any,
+        *,
+        min_psi: float = 0.0,
+        weight_column: str | None = None,
+        weights_as: str | None = None,
+    ) -> Drift:
+        """Whether new rows differ from the training rows by more than chance. It needs no labels.
+
+        Parameters
+        ----------
+        X
+            The cases, as one table or as an iterable of tables, such as `read_chunks` gives.
+        min_psi
+            The least population stability index at which a change counts.
+        weight_column
+            The column of `X` that has each row's weight.
+        weights_as
+            `"repeats"` or `"relative"`. By default whole weights are repeats.
+        """
+        return find_drift(self.fitted_, X, min_psi, weight_column, weights_as)

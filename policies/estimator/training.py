@@ -70,6 +70,7 @@ def package(
     fitted = attrs.evolve(fitted, target=target, reading=reading, model=model, training=training)
     if ON_A_FOLD.get():
         return fitted
+    fitted = fitted.profiled(problem)
     return fitted.billed(problem, *(fitted.terms if fitted.certificate else _terms(policy)))
 
 

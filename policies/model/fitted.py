@@ -16,6 +16,7 @@ from evaluators.protocols import description_of, is_editable, proba_of, rules_of
 from policies.model import tables
 from policies.model.billing import Bill, bill_of
 from policies.model.charting import chart_of
+from policies.model.profile.profile import Profile
 from policies.model.summary import Summary, summarise
 from policies.parameters import describe
 from policies.testcost.trees.tree import Tree
@@ -59,6 +60,7 @@ class Fitted:
     estimate: ExpectedCost | None = attrs.field(default=None, metadata=released.OPTIONAL)
     spreads: tuple[Spread, ...] = attrs.field(default=(), metadata=released.OPTIONAL)
     sampling: Sampling | None = attrs.field(default=None, metadata=released.OPTIONAL)
+    profile: Profile | None = attrs.field(default=None, repr=False, metadata=released.OPTIONAL)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "schema", self.schema.carrying(getattr(self.model, "amounts", ())))
@@ -129,6 +131,10 @@ class Fitted:
             return self
         bill = bill_of(self.model, problem, hidden, budget)
         return attrs.evolve(self, training=attrs.evolve(self.training, bill=bill))
+
+    def profiled(self, problem: Problem) -> "Fitted":
+        """With the profile of these rows, which later rows are checked against for drift."""
+        return attrs.evolve(self, profile=Profile.of(self.model, problem, self.needed))
 
     @cached_property
     def chart(self) -> Chart | None:
@@ -243,7 +249,11 @@ class Fitted:
         edited = attrs.evolve(
             self, model=model, training=training, was_edited=True, certificate=None, estimate=None
         )
-        return edited if problem is None else edited.billed(problem, *self.terms)
+        if problem is not None:
+            return edited.profiled(problem).billed(problem, *self.terms)
+        decided = [rule.decides for rule in self.training.rules] if self.training else []
+        profile = self.profile and self.profile.carried(self.model, decided, model)
+        return attrs.evolve(edited, profile=profile)
 
 
 def _storable(estimate: Any) -> ExpectedCost | None:

@@ -157,6 +157,8 @@ def _try_out(fitted: Fitted) -> None:
             raise ValueError("its rules and their figures do not match")
     if card := fitted.card:
         _check_card(card, fitted)
+    if fitted.profile and not fitted.profile.fits(model, schema, len(actions)):
+        raise ValueError("its profile of the training rows does not match the model")
     if patterns := getattr(model, "patterns", None):
         lines = card.lines if card else fitted.rules().rules
         if set(patterns.names) != set(tested(lines)) or max(patterns.labels) >= len(fitted.classes):

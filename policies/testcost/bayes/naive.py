@@ -65,6 +65,11 @@ class NaiveBayes:
     def _regrets(self) -> Floats:
         return regrets(self.matrix)
 
+    @property
+    def n_parameters(self) -> int:
+        """The chances that were free to follow the training rows."""
+        return sum(table[1:].size for table in self._tables) + len(self.priors) - 1
+
     def proba(self, cases: Cases) -> Floats:
         evidence.check_fit(cases, self.cuts, [len(table) for table in self._tables])
         joint = np.tile(np.log(np.maximum(self.priors, _LEAST)), (len(cases), 1))

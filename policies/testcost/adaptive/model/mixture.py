@@ -70,6 +70,12 @@ class Mixture:
             relevance=np.array(self.influence),
         )
 
+    @property
+    def n_parameters(self) -> float:
+        """The size of a member's table, on average by weight."""
+        sizes = [len(member.labels) * sum(member.sizes) for member in self.members]
+        return float(np.dot(self.weights, sizes))
+
     def _beliefs(self, bins: Codes) -> Floats:
         pairs = zip(self.weights, self.members, strict=True)
         return np.hstack([weight * m.beliefs(bins) for weight, m in pairs])[:, self._order]

@@ -1,0 +1,1 @@
+"""Whether new rows are like a model's training rows. It needs no labels."""

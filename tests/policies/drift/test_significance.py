@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from scipy.stats import binom, fisher_exact
+
+from benchmarks import drift as simulation
+from policies.drift.significance import Counts, change, rise
+
+
+@pytest.mark.parametrize(("k", "n", "x", "m"), [(0, 50, 3, 5), (7, 60, 30, 90), (1, 50, 9e4, 1e6)])
+def test_the_p_values_are_fishers(k, n, x, m):
+    exact = fisher_exact([[x, m - x], [k, n - k]], alternative="greater").pvalue
+    assert rise(Counts(k, n), Counts(x, m)) == pytest.approx([exact])
+    assert change(Counts(x, m), Counts(k, n)) == pytest.approx([2 * exact])
+
+
+@pytest.mark.parametrize("share", [0.02, 0.3, 0.9])
+def test_the_level_holds_over_every_pair_of_small_samples(share):
+    old, new = (grid.ravel() for grid in np.meshgrid(np.arange(51), np.arange(6)))
+    alarms = change(Counts(old, 50), Counts(new, 5)) <= 0.05
+    assert (binom.pmf(old, 50, share) * binom.pmf(new, 5, share)) @ alarms <= 0.05
+
+
+@pytest.mark.filterwarnings("ignore::rulelearn.InputWarning")
+@pytest.mark.parametrize(
+    ("source", "policy"),
+    [("noise", "cs-id3"), ("categories", "cs-bayes"), ("prevalence", "cs-id3")],
+)
+def test_fresh_rows_seldom_raise_an_alarm(source, policy):
+    trials = (simulation.simulated(source, policy, 50, [5, 5000], seed) for seed in range(20))
+    assert np.sum([[drift.moved for drift in trial] for trial in trials], axis=0).max() <= 1
