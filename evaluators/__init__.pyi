@@ -9,3 +9,4 @@ from .outcome import Outcome as Outcome, measure as measure
 from .problem import Problem as Problem
 from .protocols import Learned as Learned, Model as Model, Policy as Policy
 from .scores import RiskPenalty as RiskPenalty, Tradeoff as Tradeoff, cost_scorer as cost_scorer
+from .uncertainty import Difference as Difference

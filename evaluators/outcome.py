@@ -6,17 +6,23 @@ import attrs
 import numpy as np
 
 from evaluators.costs import CostMatrix, Costs
+from evaluators.uncertainty import Decisions, Difference, intervals, paired, sensitivity
+from rulelearn import released
 from rulelearn.base import Codes, Floats, InputError, Label, locate
-from rulelearn.data import check_weights, factorize_labels
+from rulelearn.data import Prevalence, Sampling, factorize_labels
+from rulelearn.data.sampling import at_prevalence
+from rulelearn.data.weights import Weights
 
 ACTION = "class or action"  # what messages call a prediction
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class Outcome:
     """How a model's decisions on some labelled rows turned out. `measure` and `evaluate` give one.
 
-    Names that end in `total` are sums. The other costs are per case.
+    Names that end in `total` are sums. The other costs are per case. Intervals are at 95%, and
+    need the `rows`, which `measure`, `evaluate` and `evaluate_buying` keep.
 
     Parameters
     ----------
@@ -34,6 +40,8 @@ class Outcome:
         The cost of the decisions.
     test_total
         The amount spent on tests.
+    rows
+        Each row's class, action and weight, if they were kept.
 
     Examples
     --------
@@ -42,6 +50,8 @@ class Outcome:
     >>> outcome = measure(["ok", "ok", "bad", "bad"], ["ok", "ok", "ok", "bad"], costs)
     >>> outcome.cost, outcome.rate("bad", "ok"), outcome.rate("bad", "ok", of="class")
     (2.5, 0.25, 0.5)
+    >>> [round(limit, 3) for limit in outcome.rate_interval("bad", "ok", of="class")]
+    [0.013, 0.987]
     """
 
     classes: tuple[Label, ...]
@@ -51,6 +61,7 @@ class Outcome:
     constants: Floats
     error_total: float
     test_total: float = 0.0
+    rows: Decisions | None = attrs.field(default=None, repr=False)
 
     @classmethod
     def of(
@@ -94,6 +105,25 @@ class Outcome:
         matrix = costs.typical(amounts, weights)
         return cls(costs.classes, costs.actions, confusion, matrix, constants, total, float(tests))
 
+    @classmethod
+    def with_rows(cls, rows: Decisions) -> "Outcome":
+        """As `of`, but the rows are kept.
+
+        Parameters
+        ----------
+        rows
+            The `rows` of another outcome, or some of them from their `take(mask)`.
+        """
+        parts = rows.labels, rows.predictions, rows.weights, rows.amounts, rows.spent
+        return attrs.evolve(cls.of(rows.costs, *parts), rows=rows)
+
+    @property
+    def decisions(self) -> Decisions:
+        """The `rows`. An outcome without them is refused."""
+        if self.rows is None:
+            raise InputError("this outcome has only totals; use one from evaluate or measure")
+        return self.rows
+
     @property
     def cases(self) -> float:
         """The number of cases, or their weight."""
@@ -113,6 +143,23 @@ class Outcome:
     def cost(self) -> float:
         """Errors and tests together, per case."""
         return self.total / self.cases
+
+    @property
+    def cost_low(self) -> float:
+        """The lower limit of the interval for `cost`; NaN without `rows`."""
+        return self._cost_interval[0]
+
+    @property
+    def cost_high(self) -> float:
+        """The upper limit of the interval for `cost`; NaN without `rows`."""
+        return self._cost_interval[1]
+
+    @property
+    def _cost_interval(self) -> tuple[float, float]:
+        if self.rows is None:
+            return np.nan, np.nan
+        low, high = intervals.cost_interval(self.rows)
+        return min(low, self.cost), max(high, self.cost)  # whatever the rounding
 
     @property
     def error_cost(self) -> float:
@@ -158,31 +205,106 @@ class Outcome:
         of
             `"all"` for a share of all cases, or `"class"` for a share of the true class.
         """
-        if of not in ("all", "class"):
-            raise InputError(f"a rate is of 'all' cases or of the true 'class', not {of!r}")
-        row = self.confusion[place_of(true, self.classes, "class")]
-        count = row[place_of(predicted, self.actions, ACTION)]
-        return float(count / (self.cases if of == "all" else row.sum())) if count else 0.0
+        row, column = self.cell(true, predicted)
+        cases = self.confusion[row].sum() if _of_class(of) else self.cases
+        return float(self.confusion[row, column] / cases) if cases else 0.0
+
+    def rate_interval(
+        self, true: Label, predicted: Label, *, of: str = "all"
+    ) -> tuple[float, float]:
+        """The interval for `rate`.
+
+        Parameters
+        ----------
+        true, predicted, of
+            As for `rate`.
+        """
+        find = intervals.class_rate_intervals if _of_class(of) else intervals.rate_intervals
+        low, high = find(self.decisions)[:, *self.cell(true, predicted)].tolist()
+        return low, high
+
+    def cell(self, true: Label, predicted: Label) -> tuple[int, int]:
+        """Where one kind of case stands in `confusion`.
+
+        Parameters
+        ----------
+        true, predicted
+            As for `rate`.
+        """
+        return place_of(true, self.classes, "class"), place_of(predicted, self.actions, ACTION)
 
     def errors(self) -> list[dict[str, Any]]:
-        """Each kind of error: its cases, and their share of all cases and of the true class."""
+        """Each kind of error: its cases, and their share of all cases and of the true class.
+
+        With `rows`, each share has an interval, as in `rate_low` and `class_rate_high`.
+        """
+        totals, cases = self.confusion.sum(axis=1), self.cases
+        limits: dict[str, Floats] = {}
+        if self.rows is not None:
+            limits |= _limits("rate", intervals.rate_intervals(self.rows))
+            limits |= _limits("class_rate", intervals.class_rate_intervals(self.rows))
         return [
             {
                 "true": self.classes[true],
                 "predicted": self.actions[action],
                 "cases": float(count),
-                "rate": float(count / self.cases),
-                "class_rate": float(count and count / self.confusion[true].sum()),
+                "rate": float(count / cases),
+                "class_rate": float(count and count / totals[true]),
+                **{name: float(cells[true, action]) for name, cells in limits.items()},
             }
             for (true, action), count in np.ndenumerate(self.confusion)
             if true != action
         ]
 
+    def shares(self) -> list[dict[str, Any]]:
+        """Each `action`: its `cases` and `share`, and with `rows`, `share_low` and `share_high`."""
+        limits = _limits("share", intervals.action_intervals(self.rows)) if self.rows else {}
+        return [
+            {"action": self.actions[place], "cases": count, "share": count / self.cases}
+            | {name: float(ends[place]) for name, ends in limits.items()}
+            for place, count in enumerate(self.confusion.sum(axis=0).tolist())
+        ]
+
+    def against(self, other: "Outcome") -> Difference:
+        """This cost per case less another model's, with a paired interval.
+
+        Parameters
+        ----------
+        other
+            The other model's outcome, on the same rows and at the same error costs.
+        """
+        if not isinstance(other, Outcome):
+            raise InputError(f"against takes another Outcome, not a {type(other).__name__}")
+        return paired.paired(self.decisions, other.decisions)
+
+    def cost_ranges(self) -> list[dict[str, Any]]:
+        """For each error, the costs at which these decisions beat every constant action.
+
+        The other costs are held. Each has the error's `true` and `predicted`, its `cost` now,
+        whether such a range `exists`, and its ends `low` and `high`, which may be infinite. If
+        `per` names a column, the figures are rates that multiply it.
+        """
+        rows = self.decisions
+        amounts = zip(rows.costs.columns, rows.amounts.T, strict=True)
+        volumes = {None: self.confusion} | {name: rows.tally(amount) for name, amount in amounts}
+        return list(sensitivity.cost_ranges(rows.costs, self.total, self.constants, volumes))
+
     def as_dict(self) -> dict[str, Any]:
         """The figures as plain data, ready for `json.dumps`."""
-        costs = "cost", "error_cost", "test_cost", "total"
-        names = "cases", "accuracy", *costs, "risky_rate", "baseline_action", "baseline_cost"
-        return {name: getattr(self, name) for name in names} | {"errors": self.errors()}
+        costs = "cost", *("cost_low", "cost_high") * bool(self.rows), "error_cost", "test_cost"
+        names = "cases", "accuracy", *costs, "total", "risky_rate", "baseline_action"
+        figures = {name: getattr(self, name) for name in (*names, "baseline_cost")}
+        return figures | {"errors": self.errors(), "shares": self.shares()}
+
+
+def _of_class(of: str) -> bool:
+    if of not in ("all", "class"):
+        raise InputError(f"a rate is of 'all' cases or of the true 'class', not {of!r}")
+    return of == "class"
+
+
+def _limits(name: str, ends: Floats) -> dict[str, Floats]:
+    return {f"{name}_low": ends[0], f"{name}_high": ends[1]}
 
 
 def cheapest(costs: Floats) -> Any:
@@ -213,6 +335,8 @@ def measure(
     X: Any = None,
     spent: Any = None,
     sample_weight: Any = None,
+    prevalence: Prevalence | None = None,
+    weights_as: str | None = None,
 ) -> Outcome:
     """The `Outcome` of any model's predictions.
 
@@ -230,6 +354,10 @@ def measure(
         Each case's bill for tests.
     sample_weight
         A weight for each case.
+    prevalence
+        `{class: share}` to weight the cases to, if they were sampled by class.
+    weights_as
+        `"repeats"` or `"relative"`. By default whole weights are repeats, and others are relative.
 
     Examples
     --------
@@ -241,11 +369,17 @@ def measure(
     if rows == 0:
         raise InputError("there are no rows to measure on")
     matrix = CostMatrix.covering(costs, *(factorize_labels(v, rows)[1] for v in (y, predicted)))
-    return Outcome.of(
+    labels = encode_labels(y, rows, matrix.classes)
+    given = Weights.of(sample_weight, rows, weights_as)
+    used, stated = at_prevalence(given, labels, matrix.classes, prevalence)
+    decisions = Decisions.of(
         matrix,
-        encode_labels(y, rows, matrix.classes),
+        labels,
         encode_labels(predicted, rows, matrix.actions, ACTION),
-        check_weights(sample_weight, rows),
+        used.values,
         matrix.amounts(np.empty((rows, 0)) if X is None else X),
         None if spent is None else np.asarray(spent, dtype=float),
+        used.importance,
+        Sampling.of(labels, matrix.classes, given, used, stated),
     )
+    return Outcome.with_rows(decisions)

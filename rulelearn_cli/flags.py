@@ -144,11 +144,13 @@ class EvaluateFlags(Flags):
     """Measure a model on labelled rows, beside the best constant action."""
 
     order = (
-        "model data target costs hide budget batch test_costs delays seed rules output report "
-        f"as_json {READING}"
+        f"model data target costs by max_groups {_WEIGHTS} hide budget batch test_costs delays "
+        f"seed rules output report as_json {READING}"
     )
     data: str = Argument(..., metavar="DATA", help=_TABLE)
     hide: str | None = flag("RATE", _HIDE + "model to buy. The other flags about tests imply 100%.")
+    by: str | None = flag("COL", "Also give the figures for each group of this column.")
+    max_groups: int | None = flag("N", "The most groups or ranges for --by.", min=2)
     rules: Path | None = flag("FILE", "Edited rules or points to measure beside the model.")
     output: Path | None = flag("MODEL", "Save --rules as a model.", "-o", "--output")
 

@@ -5,6 +5,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from evaluators.audit.judging import judged
 from evaluators.buying.driver import Consulted, consult
 from evaluators.costs import Tariff
 from evaluators.outcome import Outcome
@@ -100,9 +101,9 @@ def measure_buying(
     shares = np.average(chosen.rounds > 0, axis=0, weights=problem.mass)
     busiest = np.argsort(-shares, kind="stable")
     return Buying(
-        model=problem.outcome(chosen.predictions, chosen.spent),
-        nothing=problem.outcome(model.predict(known)),
-        everything=problem.outcome(model.predict(cases.hide(hidden & ~gaps)), full_bill),
+        model=judged(problem, chosen.predictions, chosen.spent),
+        nothing=judged(problem, model.predict(known)),
+        everything=judged(problem, model.predict(cases.hide(hidden & ~gaps)), full_bill),
         ordered={cases.schema.names[n]: float(shares[n]) for n in busiest if shares[n]},
         most_spent=float(chosen.spent.max()),
     )

@@ -107,4 +107,5 @@ class BuyingMixin(HasFitted):
         rng = training.generator(random_state)
         buying = measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)
         terms.warn_of_other_terms(self.fitted_, budget, in_turn=not batch, hidden=hide, costs=costs)
+        terms.warn_of_broken_caps(self.fitted_, buying.model, bought=True)
         return buying

@@ -28,7 +28,7 @@ from rulelearn.data import Prevalence
 from rulelearn.data.weights import RELATIVE
 
 
-class PolicyClassifier(BuyingMixin, MonitoringMixin, ExportMixin, ClassifierMixin, BaseEstimator):
+class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixin, BaseEstimator):
     """A scikit-learn classifier that learns a decision procedure with any policy.
 
     A policy's own settings are nested parameters, such as `policy__bias__beam_width`. Once fitted,

@@ -2,16 +2,21 @@
 
 from typing import Any
 
+import pandas as pd
+
 from evaluators import Costs, Outcome
+from evaluators.audit.groups import grouping_values
+from evaluators.audit.judging import judged
+from evaluators.audit.table import Audit
 from policies.drift.comparison import find_drift
 from policies.drift.result import Drift
 from policies.estimator import terms
-from policies.estimator.base import HasFitted
-from policies.model.inputs import labelled
+from policies.estimator.buying import BuyingMixin
+from policies.model.inputs import aligned, labelled
 from rulelearn.data import Prevalence
 
 
-class MonitoringMixin(HasFitted):
+class MonitoringMixin(BuyingMixin):
     def evaluate(
         self,
         X: Any,
@@ -22,7 +27,7 @@ class MonitoringMixin(HasFitted):
         prevalence: Prevalence | None = None,
         weights_as: str | None = None,
     ) -> Outcome:
-        """How `predict` fares on labelled rows.
+        """How `predict` fares on labelled rows, with 95% intervals.
 
         Parameters
         ----------
@@ -43,7 +48,38 @@ class MonitoringMixin(HasFitted):
         weighing = {"sample_weight": sample_weight, "weights_as": weights_as}
         problem = labelled(self.fitted_, X, y, costs=costs, prevalence=prevalence, **weighing)
         terms.warn_of_blanks(self.fitted_, problem.cases)
-        return problem.outcome(self.fitted_.model.predict(problem.cases))
+        outcome = judged(problem, self.fitted_.model.predict(problem.cases))
+        terms.warn_of_broken_caps(self.fitted_, outcome, bought=False)
+        return outcome
+
+    def audit(
+        self, X: Any, y: Any, by: Any, *, max_groups: int | None = None, **options: Any
+    ) -> pd.DataFrame:
+        """A row for each group: its cost, action shares and error rates, with 95% intervals.
+
+        `too_small` marks a group of under 30 cases, and `too_small(TRUE:PREDICTED)` a rate whose
+        true class has under 30 there. Gaps are a group of their own.
+
+        Parameters
+        ----------
+        X
+            The cases. Columns are matched by name, or by position if either table has no names.
+        y
+            Their true classes.
+        by
+            The name of a column of `X`, which the model need not know, or a value for each row.
+        max_groups
+            The most groups, beside that of gaps. With more values than that, numbers and dates are
+            cut into ranges, and the rarest categories are pooled.
+        **options
+            Those of `evaluate`. With `hide`, `budget` or `batch`, those of `evaluate_buying`.
+        """
+        values = grouping_values(by, aligned(self.fitted_, X), y)
+        if options.keys() & {"hide", "budget", "batch"}:
+            outcome = self.evaluate_buying(X, y, **options).model
+        else:
+            outcome = self.evaluate(X, y, **options)
+        return Audit.of(outcome, values, max_groups).frame()
 
     def drift(
         self,

@@ -6,8 +6,10 @@ import attrs
 import numpy as np
 from scipy.special import bdtr
 
-from evaluators import Costs, Offer
+from evaluators import Costs, Offer, Outcome
+from evaluators.audit.caps import BROKEN, check_caps
 from evaluators.bounds import CapTerms, Certificate
+from evaluators.bounds.terms import percent
 from evaluators.costs import Tariff
 from evaluators.costs.rows import resolved
 from policies.model.fitted import Fitted
@@ -88,6 +90,19 @@ def share_hidden(fitted: Fitted, known: Cases, lab: Cases) -> float | None:
     count, lacking = int(values.sum()), int((values & ~known.known).sum())
     tails = bdtr(lacking, count, terms.hidden), bdtr(count - lacking, count, 1 - terms.hidden)
     return lacking / count if count and min(tails) < _CHANCE else None
+
+
+def warn_of_broken_caps(fitted: Fitted, outcome: Outcome, *, bought: bool) -> None:
+    """After measuring. A cap on a consultation says nothing of decisions made without one."""
+    certificate = fitted.certificate
+    if not (certificate and certificate.met) or (certificate.terms and not bought):
+        return
+    for cap in check_caps(certificate, outcome):
+        if cap.status == BROKEN:
+            warn(
+                f"the error cap does not hold on these rows: predicting {cap.predicted!r} for a "
+                f"true {cap.true!r} runs at {cap.rate:.2%}, against {percent(cap.max_rate)}"
+            )
 
 
 def warn_of_blanks(fitted: Fitted, cases: Cases) -> None:

@@ -4,6 +4,7 @@ import attrs
 import numpy as np
 
 from evaluators import Model, Outcome, Problem
+from evaluators.audit.judging import judged
 from evaluators.buying import buy_back, hidden_mask
 from evaluators.costs import CostMatrix
 from evaluators.protocols import rules_of
@@ -70,12 +71,19 @@ def bill_of(
     budget: float | None = None,
     effort: int = 1,
 ) -> Bill | None:
-    """None without prices; and, with a warning, if the model cannot be consulted.
+    """None without prices; and, with a warning, if the model cannot be consulted."""
+    return billed_outcome(model, problem, hidden, budget, effort)[0]
+
+
+def billed_outcome(
+    model: Model, problem: Problem, hidden: float, budget: float | None, effort: int
+) -> tuple[Bill, Outcome] | tuple[None, None]:
+    """The bill, and the outcome that it sums up.
 
     `effort` multiplies the most rows that are consulted.
     """
     if not problem.tariff.for_sale.any():
-        return None
+        return None, None
     quick = rules_of(model) or isinstance(model, Scorecard | NaiveBayes)
     rng = np.random.default_rng(0)
     rows = _sample(problem, effort * (_MOST_ROWS if quick else _MOST_PLANNED), rng)
@@ -84,10 +92,10 @@ def bill_of(
         consulted = buy_back(model, rows.cases, gaps, rows.tariff, budget)
     except Exception as error:  # a user's model may predict well enough, and be unable to buy
         warn(f"the model cannot be consulted, so its figures leave out the tests: {error}")
-        return None
-    outcome = rows.outcome(consulted.predictions, consulted.spent)
+        return None, None
+    outcome = judged(rows, consulted.predictions, consulted.spent)
     constants = problem.outcome(problem.labels).constants / problem.totals.sum()
-    return Bill(
+    bill = Bill(
         hidden=float(hidden),
         budget=None if budget is None or budget == np.inf else float(budget),
         sample=len(rows) if len(rows) < len(problem) else None,
@@ -96,12 +104,17 @@ def bill_of(
         confusion=tuple(map(tuple, outcome.confusion.round(9).tolist())),
         constants=tuple(constants.tolist()),
     )
+    return bill, outcome
 
 
 def _sample(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
-    """Rare classes whole, and each class with the weight that it has in all the rows."""
+    """Rare classes whole, and each class with the weight that it has in all the rows.
+
+    Rows are drawn whole, so each counts as one case, whatever its repeats.
+    """
     rows = thinned(problem, most, rng)
     if rows is problem:
         return problem
     scale = problem.totals / np.where(rows.totals > 0, rows.totals, 1)
-    return attrs.evolve(rows, weights=rows.mass * scale[rows.labels])
+    weights = rows.mass * scale[rows.labels]
+    return attrs.evolve(rows, weights=weights, importance=np.where(weights > 0, weights, 1))

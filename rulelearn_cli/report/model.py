@@ -1,8 +1,7 @@
 """The report on one model: for `fit`, `show` and `evaluate`."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import attrs
 
@@ -12,7 +11,7 @@ from policies.model.weighting import weighted, weighting_lines
 from rulelearn.base import as_text, quoted
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
-from rulelearn_cli.report import money
+from rulelearn_cli.report import certainty, money
 from rulelearn_cli.report.calibration import calibration
 from rulelearn_cli.report.flowchart import ChartSheet, chart_blocks, chart_sheet
 from rulelearn_cli.report.money import Measured
@@ -30,7 +29,8 @@ from rulelearn_cli.report.page import (
 from rulelearn_cli.report.prices import price_list
 from rulelearn_cli.report.scorecard import card_blocks, card_sheet
 from rulelearn_cli.report.sheet import Sheet
-from rulelearn_cli.views.edits import RuleEdit
+from rulelearn_cli.views.certainty import cap_alert, span
+from rulelearn_cli.views.evaluations import Evaluation
 from rulelearn_cli.views.models import measured_rows
 
 _SEEN = (
@@ -59,20 +59,22 @@ def fit_page(fitted: Fitted, measured: Measured, source: str | None = None) -> P
     return attrs.evolve(page, lead=lead, cards=figures)
 
 
-def evaluation_page(
-    fitted: Fitted, measured: Measured, source: str, buying: Sequence[str], edit: RuleEdit | None
-) -> Page:
-    """The report of `evaluate`. `buying` has the lines about hidden values, if any were hidden."""
+def evaluation_page(fitted: Fitted, measured: Measured, source: str, found: Evaluation) -> Page:
+    """The report of `evaluate`."""
     summary = measured.summary
     cases = f"{figure(summary.cases)} {weighted(summary.sampling)}" if summary else ""
     rows = f"the {cases}cases of {source}"
-    extra = [Section("Buying tests", [Listing(buying)])] if buying else []
-    if edit:
-        blocks: list[Content] = [edit.verdict(), *edit.gap_remarks(), edit.table(), *edit.remarks()]
-        extra.append(Section("What the edit changed", blocks))
     # The model file keeps no rows, so equal figures are the only sign that these are the same.
     seen = measured.summary == fitted.training and not fitted.was_edited
-    return _page(fitted, measured, rows, _SEEN if seen else "", *extra)
+    caveats = [cap_alert(found.caps), _SEEN * seen, *found.notes]
+    sections = certainty.evaluation_sections(found, measured)
+    page = _page(fitted, measured, rows, " ".join(filter(None, caveats)), *sections)
+    if outcome := measured.outcome:
+        interval = span(outcome.cost_low, outcome.cost_high)
+        saving, cost, *others = page.cards
+        cost = attrs.evolve(cost, label=f"{cost.label} (95% interval {interval})")
+        page = attrs.evolve(page, cards=[saving, cost, *others])
+    return page
 
 
 def _page(
@@ -88,10 +90,11 @@ def _page(
     sections = [
         Section("How the rows are weighted", [weighting] if weighting else []),
         *model_sections(shown),
-        Section("The cap on errors", _certificate(fitted)),
+        Section("The cap on errors, as tested at fitting", _certificate(fitted)),
         *extra,
         Section("Where the money goes", list(money.spending(measured))),
         Section("Against deciding every case alike", list(money.baselines(measured))),
+        Section("If the costs were different", list(certainty.other_costs(measured))),
         Section("Are the risks right?", list(calibration(fitted, measured.summary, rows))),
         Section("The costs assumed", list(money.assumed(measured.prices))),
         Section("The prices of tests", list(price_list(fitted.costs)) if fitted.priced else []),
@@ -163,9 +166,8 @@ def _rule_blocks(fitted: Fitted) -> list[Content]:
 def _certificate(fitted: Fitted) -> list[str]:
     if fitted.certificate is None:
         return []
-    paragraphs = re.split(r"\n(?!    )", str(fitted.certificate))
-    origin = "This was settled when the model was fitted, and no other figure here bears on it."
-    return [*(" ".join(text.split()) for text in paragraphs), origin]
+    origin = "This was settled when the model was fitted, and holds only for cases like those."
+    return [*certainty.paragraphs(str(fitted.certificate), indent=4), origin]
 
 
 def _method(fitted: Fitted, rows: str, measured: Measured, estimated: bool) -> Iterator[Content]:

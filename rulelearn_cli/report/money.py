@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from evaluators import Outcome, Problem
+from evaluators.audit.judging import judged
 from evaluators.costs import CostMatrix
 from policies.model.billing import Bill
 from policies.model.fitted import Fitted, Summary, summarise
@@ -13,7 +14,7 @@ from rulelearn.base import Floats, as_text
 from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.report.page import Bar, Content
 
-_MOST_ROWS = 20  # of a table that grows with the square of the number of classes
+MOST_ROWS = 20  # of a table that grows with the square of the number of classes
 
 
 @attrs.frozen(eq=False)
@@ -37,13 +38,9 @@ class Measured:
     def on(cls, fitted: Fitted, problem: Problem, buying: Outcome | None = None) -> "Measured":
         prices, summary = problem.costs, summarise(fitted.model, problem)[1]
         if buying is not None:
-            money = None if prices.columns else buying.confusion * prices.fixed
-            return cls(prices, summary, buying, money, bought=True)
-        predictions = fitted.model.predict(problem.cases)
-        losses = prices.losses(problem.labels, problem.amounts)
-        paid = losses[np.arange(len(problem)), predictions]
-        money = problem.tally(predictions, len(problem.actions), paid).T
-        return cls(prices, summary, problem.outcome(predictions), money)
+            return cls(prices, summary, buying, _money(buying, prices), bought=True)
+        outcome = judged(problem, fitted.model.predict(problem.cases))
+        return cls(prices, summary, outcome, _money(outcome, prices))
 
     @classmethod
     def stored(cls, fitted: Fitted) -> "Measured":
@@ -65,17 +62,23 @@ class Measured:
         agrees = np.allclose([outcome.cases, outcome.cost], [summary.cases, summary.cost])
         return cls(prices, summary, outcome, money) if agrees else cls(prices, summary)
 
-    def billed(self, bill: Bill | None) -> "Measured":
-        """With the outcome of a consultation of the same rows, if there is one."""
+    def billed(self, bill: Bill | None, outcome: Outcome | None = None) -> "Measured":
+        """With the bill of a consultation of the same rows, if any, and perhaps its `outcome`."""
         if bill is None:
             return self
-        outcome = bill.outcome(self.prices)
-        money = None if self.prices.columns else outcome.confusion * self.prices.fixed
+        outcome = outcome or bill.outcome(self.prices)
+        money = _money(outcome, self.prices)
         return Measured(self.prices, self.summary, outcome, money, bought=True, bill=bill)
 
     @property
     def result(self) -> Outcome | Summary | None:
         return self.outcome or self.summary
+
+
+def _money(outcome: Outcome, prices: CostMatrix) -> Floats | None:
+    if not prices.columns:
+        return outcome.confusion * prices.fixed
+    return outcome.rows.tally(outcome.rows.lost) if outcome.rows else None
 
 
 def spending(measured: Measured) -> Iterator[Content]:
@@ -87,11 +90,11 @@ def spending(measured: Measured) -> Iterator[Content]:
     kinds = [(t, a) for t, a in np.argwhere(outcome.confusion).tolist() if t != a or sizes[t, a]]
     kinds.sort(key=lambda kind: -sizes[kind])
     rows: list[list[object]] = []
-    for t, a in kinds[:_MOST_ROWS]:
+    for t, a in kinds[:MOST_ROWS]:
         kind = f"Truly {as_text(outcome.classes[t])}, decided {as_text(outcome.actions[a])}"
         share = outcome.confusion[t, a] / outcome.confusion[t].sum()
         rows.append([kind, figure(outcome.confusion[t, a]), f"{share:.1%}", Bar.of(amounts[t, a])])
-    if rest := kinds[_MOST_ROWS:]:
+    if rest := kinds[MOST_ROWS:]:
         cases, cost = (sum(cells[at] for at in rest) for cells in (outcome.confusion, amounts))
         rows.append([f"{len(rest)} other kinds", figure(cases), "", Bar.of(cost)])
     if outcome.test_total:

@@ -5,10 +5,10 @@ from typing import Any
 import attrs
 import numpy as np
 
-from evaluators import Outcome, Problem
+from evaluators import Difference, Outcome, Problem
 from policies.model.fitted import Fitted
 from rulelearn import Condition, Rule, RuleSet, Scorecard
-from rulelearn.base import quoted
+from rulelearn.base import Mask, quoted
 from rulelearn.rules.subsumption import Finding, review
 from rulelearn.scorecards.calibration import with_cutoffs
 from rulelearn_cli.output import TextTable, figure
@@ -29,6 +29,7 @@ class RuleEdit:
     changed: int
     findings: tuple[Finding, ...]
     changed_if_blank: dict[str, int]
+    difference: Difference
 
     @classmethod
     def of(
@@ -36,13 +37,15 @@ class RuleEdit:
     ) -> "RuleEdit":
         changed = original.model.predict(problem.cases) != edited.model.predict(problem.cases)
         findings, blanks = _findings(edited), _changed_if_blank(original, edited, problem)
-        return cls(edited.measured_on(problem), before, after, int(changed.sum()), findings, blanks)
+        shown, difference = edited.measured_on(problem), after.against(before)
+        return cls(shown, before, after, _count(changed, problem), findings, blanks, difference)
 
     def verdict(self) -> str:
         gap = round(self.after.total - self.before.total, 6)
         effect = f"{figure(abs(gap))} {'more' if gap > 0 else 'less'}" if gap else "the same"
+        rows = int(np.count_nonzero(self.after.decisions.weights))
         return (
-            f"The edit changes {figure(self.changed)} of {figure(self.after.cases)} decisions, "
+            f"The edit changes {figure(self.changed)} of {figure(rows)} decisions, "
             f"and costs {effect} in all."
         )
 
@@ -71,17 +74,23 @@ class RuleEdit:
     def around(self, lines: list[str]) -> list[str]:
         """The rules and their faults, then the lines of their outcome, then the comparison."""
         rules, comparison = rule_lines(self.edited), self.table().lines()
-        comparison += [self.verdict(), *self.gap_remarks()]
+        comparison += [self.verdict(), str(self.difference), *self.gap_remarks()]
         return [*rules, *self.remarks(), "", *lines, "", *comparison]
 
     def as_dict(self) -> dict[str, Any]:
         return {
             "original": self.before.as_dict(),
+            "difference": self.difference.as_dict(),
             "changed": self.changed,
             "changed_if_blank": self.changed_if_blank,
             "rules": self.edited.rule_table().to_dict("records"),
             "findings": [attrs.asdict(finding) for finding in self.findings],
         }
+
+
+def _count(rows: Mask, problem: Problem) -> int:
+    """Rows, whatever their weight, unless it is 0."""
+    return int(np.count_nonzero(rows * problem.mass))
 
 
 def _cheaper_cutoffs(card: Scorecard) -> list[str]:
@@ -112,5 +121,5 @@ def _changed_if_blank(old: Fitted, new: Fitted, problem: Problem) -> dict[str, i
     counts, names = {}, np.array(problem.schema.names, dtype=object)
     for name in sorted({test.attribute for _, test in _flagged(old) ^ _flagged(new)}):
         cases = problem.cases.hide((names == name)[None])
-        counts[name] = int((old.model.predict(cases) != new.model.predict(cases)).sum())
+        counts[name] = _count(old.model.predict(cases) != new.model.predict(cases), problem)
     return {name: count for name, count in counts.items() if count}

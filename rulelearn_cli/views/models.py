@@ -24,6 +24,7 @@ from rulelearn.notation.charts.printer import chart_lines
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.views.cards import card_data, card_lines
+from rulelearn_cli.views.certainty import cost_interval_line, error_table
 
 _NEITHER = "counts as neither right nor an error."
 
@@ -130,19 +131,18 @@ def rule_lines(fitted: Fitted) -> list[str]:
 
 
 def outcome_lines(
-    outcome: Outcome, source: str, bill: Bill | None = None, sampling: Sampling | None = None
+    outcome: Outcome,
+    source: str,
+    bill: Bill | None = None,
+    sampling: Sampling | None = None,
+    billed: Outcome | None = None,
 ) -> list[str]:
-    """`bill` is what the same rows cost with their tests, if the outcome is without them."""
-    errors = [
-        [quoted(true), quoted(predicted), figure(cases), f"{rate:.2%}", f"{of_class:.2%}"]
-        for true, predicted, cases, rate, of_class in map(dict.values, outcome.errors())
-        if cases or len(outcome.actions) <= 3
-    ]
-    header = ["true", "predicted", "cases", "of all", "of the class"]
+    """`bill` and `billed` are of the same rows with their tests, if the outcome is without them."""
     rows = f"the {figure(outcome.cases)} {weighted(sampling)}cases of {source}"
-    lines = [*weighting_in_words(sampling), *_headline(rows, outcome, bill, bool(bill))]
+    *costs, constant = _headline(rows, outcome, bill, bool(bill))
+    lines = [*weighting_in_words(sampling), *costs, cost_interval_line(outcome, billed), constant]
     lines += _set_aside(outcome, outcome.confusion.sum(axis=0))
-    return [*lines, "", *TextTable(header, errors, "<<>>>").lines()] if errors else lines
+    return [*lines, "", *errors.lines()] if (errors := error_table(outcome)).rows else lines
 
 
 def _set_aside(labels: Fitted | Outcome, decided: Floats) -> list[str]:

@@ -1,0 +1,1 @@
+"""A model on later rows: its outcome with intervals, for each group, and against its error caps."""
