@@ -42,6 +42,7 @@ nav:
       - how-to/costs.md
       - how-to/error-caps.md
       - how-to/editing-and-sql.md
+      - how-to/auditing.md
       - how-to/drift.md
       - how-to/buying-tests.md
       - how-to/bayes-from-tables.md

@@ -6,6 +6,7 @@ deciding, so the true cost, error rate and difference are counted, not estimated
 
 import argparse
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import attrs
@@ -13,10 +14,11 @@ import numpy as np
 import pandas as pd
 
 from evaluators import Costs, Outcome, Per, measure
+from evaluators.uncertainty.intervals import cost_interval
 from rulelearn.base import Floats
 
 MISS, ALARM = ("bad", "ok"), ("ok", "bad")
-FIGURES = "cost", "rate of all", "rate of class", "difference"
+FIGURES = "cost", "rate of all", "rate of class", "difference", "cost of a group"
 
 
 @attrs.frozen
@@ -50,6 +52,7 @@ class World:
             amount=rng.lognormal(4 + bad, 1.0),
             spent=self.priced * (2 + 300 * (rng.random(size) < 0.02 + 0.2 * bad)),
             chance=rng.choice([1, 5, 25], size) if self.sampled == "unevenly" else 1,
+            member=rng.random(size) < 0.2 + 0.1 * bad,
         )
 
     def samples(
@@ -63,7 +66,9 @@ class World:
                 halves = rng.integers([0, bad], [bad, len(table)], (self.rows // 2, 2))
                 yield table.iloc[halves.ravel()], {"prevalence": {"bad": bad / len(table)}}
             elif self.sampled == "repeats":
-                merged = rows.groupby(["y", "first", "second", "spent"], observed=True).size()
+                merged = rows.groupby(
+                    ["y", "first", "second", "spent", "member"], observed=True
+                ).size()
                 counted = {"sample_weight": merged.to_numpy(), "weights_as": "repeats"}
                 yield merged.index.to_frame(), counted
             elif self.sampled == "unevenly":
@@ -96,12 +101,16 @@ WORLDS = {
 }
 
 
-def _figures(first: Outcome, second: Outcome) -> Floats:
+def _figures(rows: pd.DataFrame, first: Outcome, second: Outcome) -> Floats:
     """By `FIGURES`: the value, and the two limits."""
     gap = second.against(first)
     rates = [(first.rate(*MISS, of=n), *first.rate_interval(*MISS, of=n)) for n in ("all", "class")]
-    cost = first.cost, first.cost_low, first.cost_high
-    return np.array([cost, *rates, (gap.cost, gap.low, gap.high)])
+    of_group = (np.nan, -np.inf, np.inf)  # an empty group claims nothing
+    cost = first.cost, *cost_interval(first.decisions)
+    if (members := rows["member"].to_numpy()).any():
+        group = Outcome.with_rows(first.decisions.take(members))
+        of_group = group.cost, *cost_interval(group.decisions)
+    return np.array([cost, *rates, (gap.cost, gap.low, gap.high), of_group])
 
 
 def coverage(world: World, runs: int, seed: int = 0, size: int = 400_000) -> dict[str, float]:
@@ -111,14 +120,12 @@ def coverage(world: World, runs: int, seed: int = 0, size: int = 400_000) -> dic
     that of the middle 95% of the costs measured.
     """
     table = world.population(size)
-    truth, samples = (
-        _figures(*world.outcomes(table))[:, 0],
-        world.samples(table, np.random.default_rng(seed)),
-    )
+    truth = _figures(table, *world.outcomes(table))[:, 0]
+    samples = world.samples(table, np.random.default_rng(seed))
     found, normal = [], []
-    for _, (rows, options) in zip(range(runs), samples, strict=False):
+    for rows, options in islice(samples, runs):
         first, second = world.outcomes(rows, **options)
-        found.append(_figures(first, second))
+        found.append(_figures(rows, first, second))
         own = first.decisions
         error = np.sqrt(own.weights * own.units @ (own.paid - first.cost) ** 2) / first.cases
         normal.append(abs(first.cost - truth[0]) <= 1.96 * error)
@@ -130,11 +137,11 @@ def coverage(world: World, runs: int, seed: int = 0, size: int = 400_000) -> dic
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     given = parser.parse_args()
-    print("| World | Rows | Cost | Rate of all | Rate of class | Difference | Normal | Width |")
-    print("|---" + "|--:" * 7 + "|")
+    header = ["World", "Rows", *map(str.capitalize, FIGURES), "Normal", "Width"]
+    print(f"| {' | '.join(header)} |\n|---{'|--:' * (len(header) - 1)}|")
     for name, world in WORLDS.items():
         *shares, width = coverage(world, given.runs, given.seed).values()
         cells = [name, f"{world.rows:,}", *(f"{share:.1%}" for share in shares), f"{width:.2f}"]

@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 import pandas as pd
 
+from evaluators.uncertainty import Decisions
 from rulelearn.base import Codes, Floats, InputError, InputWarning, as_text, checks, locate
 from rulelearn.data import Attribute, as_frame, encode
 from rulelearn.data.bins import UNKNOWN, bin_column, in_units, quantile_cuts
@@ -27,24 +28,24 @@ class Groups:
     codes: Codes
 
     @classmethod
-    def of(cls, values: pd.Series, weights: Floats, most: int | None = None) -> "Groups":
+    def of(cls, values: pd.Series, rows: Decisions, most: int | None = None) -> "Groups":
         """At most `most` groups, and one for the gaps. A group without weight is left out."""
         if most is not None and not (checks.is_number(most) and most % 1 == 0 and most >= 2):
             raise InputError(f"the most groups must be a whole number of at least 2, not {most!r}")
-        attribute, column = _encoded(values)
+        (attribute, column), weights = _encoded(values), rows.weights
         if attribute.ordered and values[weights > 0].nunique() > (most or _MOST_NUMBERS):
             names, codes = _ranges(attribute, column.astype(float), weights, int(most or _RANGES))
             kinds = ["range"] * len(names)
         else:
             names, codes = _values(attribute, column, values)
-            names, kinds, codes = _pooled(names, codes, weights, int(most or _MOST_VALUES))
+            names, kinds, codes = _pooled(names, codes, rows, int(most or _MOST_VALUES))
         codes = np.where(codes == UNKNOWN, len(names), codes)
         names, kinds = [*names, MISSING], [*kinds, "missing"]
         kept = np.flatnonzero(np.bincount(codes, weights, len(names)))
         places = np.full(len(names), UNKNOWN)
         places[kept] = np.arange(len(kept))
-        named = (tuple(part[place] for place in kept) for part in (names, kinds))
-        return cls(attribute.name, *named, places[codes])  # type: ignore[call-arg, arg-type]
+        shown, of_kinds = (tuple(part[place] for place in kept) for part in (names, kinds))
+        return cls(attribute.name, shown, of_kinds, places[codes])
 
 
 def grouping_values(by: Any, frame: pd.DataFrame, y: Any) -> pd.Series:
@@ -99,14 +100,17 @@ def _values(attribute: Attribute, column: Any, values: pd.Series) -> tuple[list[
 
 
 def _pooled(
-    names: list[str], codes: Codes, weights: Floats, most: int
+    names: list[str], codes: Codes, rows: Decisions, most: int
 ) -> tuple[list[str], list[str], Codes]:
-    """Of too many values the largest stay apart, and the rest become one group."""
+    """Of too many values the largest stay apart, if they recur, and the rest become one group."""
     known = codes != UNKNOWN
-    sizes = np.bincount(codes[known], weights[known], len(names))
+    sizes, cases = (
+        np.bincount(codes[known], n[known], len(names)) for n in (rows.weights, rows.repeats)
+    )
     if np.count_nonzero(sizes) <= most:
         return names, ["value"] * len(names), codes
-    kept = np.sort(np.argsort(-sizes, kind="stable")[: most - 1])
+    largest = np.argsort(-sizes, kind="stable")
+    kept = np.sort(largest[cases[largest] > 1][: most - 1])
     places = np.full(len(names), len(kept))
     places[kept] = np.arange(len(kept))
     others = f"({np.count_nonzero(sizes) - len(kept):,} other values)"

@@ -3,6 +3,7 @@
 from typing import Any
 
 import attrs
+import numpy as np
 import pandas as pd
 
 from evaluators.audit.groups import Groups
@@ -23,6 +24,10 @@ class Group:
     original: Outcome | None = None
 
     @property
+    def rows(self) -> int:
+        return int(np.count_nonzero(self.outcome.decisions.weights))
+
+    @property
     def too_small(self) -> bool:
         return self.outcome.decisions.effective()[0] < FEWEST
 
@@ -41,7 +46,12 @@ class Group:
         return [error | marks[error["true"]] for error in outcome.errors()]
 
     def as_dict(self) -> dict[str, Any]:
-        figures = {"group": self.name, "kind": self.kind, "too_small": self.too_small}
+        figures = {
+            "group": self.name,
+            "kind": self.kind,
+            "rows": self.rows,
+            "too_small": self.too_small,
+        }
         figures |= self.outcome.as_dict() | {"errors": self.errors()}
         if self.original and (difference := self.difference):
             figures |= {"original": self.original.as_dict()}
@@ -50,7 +60,8 @@ class Group:
 
     def as_row(self) -> dict[str, Any]:
         """Flat, for a DataFrame. A rate is of the true class, and NaN if the group has none."""
-        row = {"group": self.name, "cases": self.outcome.cases, "too_small": self.too_small}
+        row = {"group": self.name, "rows": self.rows, "cases": self.outcome.cases}
+        row |= {"too_small": self.too_small}
         names = "cost cost_low cost_high error_cost test_cost baseline_cost accuracy"
         row |= {name: getattr(self.outcome, name) for name in names.split()}
         for share in self.outcome.shares():
@@ -81,7 +92,7 @@ class Audit:
         original: Outcome | None = None,
     ) -> "Audit":
         """`values` has one for each of the outcome's rows, and `most` limits the groups."""
-        found, groups = Groups.of(values, outcome.decisions.weights, most), []
+        found, groups = Groups.of(values, outcome.decisions, most), []
         for code, (name, kind) in enumerate(zip(found.names, found.kinds, strict=True)):
             rows = found.codes == code
             own = Outcome.with_rows(outcome.decisions.take(rows))

@@ -6,6 +6,8 @@ equal cases this is exactly Clopper and Pearson's interval, and for a sum of rar
 to Fay and Feuer's. The quantiles come from moments, so nothing is drawn at random.
 """
 
+from functools import cache
+
 import numpy as np
 
 from evaluators.bounds import upper_bound
@@ -95,5 +97,5 @@ def _upper_share(part: Floats, rest: Floats, heavy: Floats) -> Floats:
     variance = squares * (1 - share) ** 2 + rest[1] / total**2 * share**2
     variance /= 1 + squares + rest[1] / total**2
     cases = share * (1 - share) / np.where(variance > 0, variance, 1) - 1
-    limit = np.vectorize(upper_bound)(np.maximum(share * cases - 1, 0), cases - 1, _LEVEL)
+    limit = np.vectorize(cache(upper_bound))(np.maximum(share * cases - 1, 0), cases - 1, _LEVEL)
     return np.where(rest[0] > 1e-12 * total, np.maximum(limit, share), 1.0)

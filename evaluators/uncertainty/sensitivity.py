@@ -1,11 +1,13 @@
 """How far each error's cost may move before a constant action is as cheap as the model."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from evaluators.costs import CostMatrix
+from evaluators.costs.errors import ANY
 from rulelearn.base import Floats
 
 _NOISE = 1e-12  # of the sums compared
@@ -21,33 +23,46 @@ def cost_ranges(
     """
     margins = constants - total
     margins[np.abs(margins) <= _NOISE * (np.abs(constants) + abs(total))] = 0
-    for true, action in np.argwhere(np.eye(*costs.fixed.shape) == 0).tolist():
-        rates = zip(costs.columns, costs.rates[:, true, action].tolist(), strict=True)
-        parts: dict[str | None, float] = {column: rate for column, rate in rates if rate}
-        if costs.fixed[true, action] or not parts:
-            parts[None] = float(costs.fixed[true, action])
-        for column, now in parts.items():
-            if column not in volumes:
-                continue
-            of_class = volumes[column][true]
-            slopes = np.full(len(margins), -of_class[action])
-            slopes[action] = np.delete(of_class, action).sum()
-            low, high = _positive_range(margins, slopes)
-            yield {
-                "true": costs.classes[true],
-                "predicted": costs.actions[action],
-                "per": column,
-                "cost": now,
-                "exists": low < high,
-                "low": now + low if low < high else np.nan,
-                "high": now + high if low < high else np.nan,
-            }
+    nearest = [np.delete(margins, n).min(initial=math.inf) for n in range(len(margins))]
+    wholes = {column: cells.sum(axis=1) for column, cells in volumes.items()}
+    for true, action, column, now in _prices(costs):
+        if column not in volumes:
+            continue
+        taken, whole = volumes[column][:, action], wholes[column]
+        own, every = (n.sum() if true is None else n[true] for n in (taken, whole))
+        # A higher cost widens the margin over always taking this action, and narrows the others.
+        steps = _steps(margins[action], every - own), _steps(nearest[action], -own)
+        low, high = max(step[0] for step in steps), min(step[1] for step in steps)
+        yield {
+            "true": ANY if true is None else costs.classes[true],
+            "predicted": costs.actions[action],
+            "per": column,
+            "cost": now,
+            "exists": low < high,
+            "low": now + low if low < high else math.nan,
+            "high": now + high if low < high else math.nan,
+        }
 
 
-def _positive_range(margins: Floats, slopes: Floats) -> tuple[float, float]:
-    """The steps for which every margin + slope x step is above 0."""
-    if (margins[slopes == 0] <= 0).any():
-        return 0.0, 0.0
-    roots = -margins / np.where(slopes == 0, 1, slopes)
-    low, high = roots[slopes > 0].max(initial=-np.inf), roots[slopes < 0].min(initial=np.inf)
-    return float(low), float(high)
+def _prices(costs: CostMatrix) -> Iterator[tuple[int | None, int, str | None, float]]:
+    """Each error's class, action, column and price; for a cost per amount, its fixed part too.
+
+    An action such as review that costs the same for every class also comes with None for a class.
+    """
+    tables = np.array([*costs.rates, costs.fixed])
+    cells: list[Any] = np.argwhere(np.eye(*costs.fixed.shape) == 0).tolist()
+    if len(costs.classes) > 1:
+        flat = np.flatnonzero((tables == tables[:, :1]).all(axis=(0, 1))).tolist()
+        cells += [(None, action) for action in flat if action >= len(costs.classes)]
+    for true, action in cells:
+        prices = zip((*costs.columns, None), tables[:, true or 0, action].tolist(), strict=True)
+        for column, price in [part for part in prices if part[1]] or [(None, 0.0)]:
+            yield true, action, column, price
+
+
+def _steps(margin: float, slope: float) -> tuple[float, float]:
+    """The range of steps for which margin + slope x step is above 0."""
+    if slope == 0:
+        return (-math.inf, math.inf) if margin > 0 else (0.0, 0.0)
+    root = float(-margin / slope)
+    return (root, math.inf) if slope > 0 else (-math.inf, root)

@@ -106,6 +106,7 @@ class BuyingMixin(HasFitted):
         problem = labelled(self.fitted_, X, y, costs=costs, prevalence=prevalence, **weighing)
         rng = training.generator(random_state)
         buying = measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)
-        terms.warn_of_other_terms(self.fitted_, budget, in_turn=not batch, hidden=hide, costs=costs)
-        terms.warn_of_broken_caps(self.fitted_, buying.model, bought=True)
+        fitted, turns = self.fitted_, not batch
+        if not terms.warn_of_other_terms(fitted, budget, in_turn=turns, hidden=hide, costs=costs):
+            terms.warn_of_broken_caps(fitted, buying.model, bought=True)
         return buying

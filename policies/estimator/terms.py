@@ -44,10 +44,10 @@ def warn_of_other_terms(
     in_turn: bool = True,
     hidden: float | None = None,
     costs: Costs | None = None,
-) -> None:
-    """Before a consultation. `hidden` is None where the share is not known."""
+) -> bool:
+    """Before a consultation; whether it warned. `hidden` is None where the share is not known."""
     if (terms := _certified(fitted)) is None:
-        return
+        return False
     costs, tariff, others = costs or fitted.costs, fitted.tariff(costs), []
     purses = tariff.purse(budget), tariff.purse(terms.budget)
     if hidden is not None and hidden != terms.hidden:
@@ -60,6 +60,7 @@ def warn_of_other_terms(
         others.append("at other test prices or delays")
     if others:
         warn(f"the error cap may not hold here: it was certified {'; '.join(others)}")
+    return bool(others)
 
 
 def _budget(amount: float | None) -> str:

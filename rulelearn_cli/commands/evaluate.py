@@ -18,7 +18,7 @@ from rulelearn_cli.arguments import tables, weights
 from rulelearn_cli.arguments.outputs import check_outputs
 from rulelearn_cli.arguments.rates import share
 from rulelearn_cli.flags import EvaluateFlags
-from rulelearn_cli.output import answer, save
+from rulelearn_cli.output import answer, save, say
 from rulelearn_cli.report.model import evaluation_page
 from rulelearn_cli.report.money import Measured
 from rulelearn_cli.views.edits import RuleEdit
@@ -75,7 +75,10 @@ def run(flags: EvaluateFlags) -> None:
         notes=weights.unweighted_notes(fitted, problem),
     )
     save(flags.output, model.save)
-    answer(flags, found.as_dict(), found.lines(tables.with_sheet(data, flags)))
+    if flags.as_json:
+        answer(flags, found.as_dict(), [])
+    else:
+        say(*found.lines(tables.with_sheet(data, flags)))
     if flags.report:
         bought = outcome if buying else None
         measured = Measured.on(model.fitted_, problem, bought).billed(bill, billed)

@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import attrs
+
+from evaluators.costs.errors import ANY
 from evaluators.uncertainty.sensitivity import cost_ranges
 from rulelearn.base import as_text
 from rulelearn_cli.output import TextTable, figure
@@ -37,8 +40,7 @@ def evaluation_sections(found: Evaluation, measured: Measured) -> list[Section]:
         sections.append(Section("What the edit changed", [*said, edit.table(), *edit.remarks()]))
     sections.append(Section("How sure the figures are", list(_intervals(measured))))
     if audit := found.audit:
-        blocks = audit_blocks(audit, uncharged=bool(found.bill))
-        shown = [block if isinstance(block, str) else _capitalised(block, 1) for block in blocks]
+        shown = list(audit_blocks(audit, uncharged=bool(found.bill)))
         sections.append(Section(f"Each group of \u201c{audit.column}\u201d", shown))
     return sections
 
@@ -53,13 +55,7 @@ def _intervals(measured: Measured) -> Iterator[Content]:
         return
     yield f"{cost_interval_line(outcome)} {_INTERVALS}"
     if (table := error_table(outcome)).rows:
-        yield _capitalised(table)
-
-
-def _capitalised(table: TextTable, first: int = 0) -> TextTable:
-    """With the headings of a report, from the `first` on."""
-    header = [name[:1].upper() + name[1:] for name in table.header]
-    return TextTable([*table.header[:first], *header[first:]], table.rows, table.align)
+        yield attrs.evolve(table, header=[name.capitalize() for name in table.header])
 
 
 def other_costs(measured: Measured) -> Iterator[Content]:
@@ -77,7 +73,7 @@ def other_costs(measured: Measured) -> Iterator[Content]:
     shown = sorted(ranges, key=_slack)[:MOST_ROWS] if len(ranges) > MOST_ROWS else ranges
     rows = [
         [
-            f"Truly {as_text(one['true'])}, decided {as_text(one['predicted'])}",
+            _kind(one),
             _amount(one["cost"], one["per"]),
             _range(one),
         ]
@@ -88,6 +84,11 @@ def other_costs(measured: Measured) -> Iterator[Content]:
         yield f"Of {len(ranges):,} costs, these are the {len(shown)} nearest to an end of a range."
     if measured.prices.columns and not outcome.rows:
         yield "For the costs that are per amount, run evaluate."
+
+
+def _kind(one: dict[str, Any]) -> str:
+    case = "Any case" if one["true"] == ANY else f"Truly {as_text(one['true'])}"
+    return f"{case}, decided {as_text(one['predicted'])}"
 
 
 def _slack(one: dict[str, Any]) -> float:

@@ -61,7 +61,7 @@ def audit_blocks(audit: Audit, uncharged: bool = False) -> Iterator[str | TextTa
     if len(actions) < len(taken) or len(kinds) < len(stakes):
         yield f"Only the {_MOST} commonest actions and costliest errors are shown; --json has all."
     if any(group.kind == "others" for group in groups):
-        yield "The rarer values are pooled; --max-groups N keeps more of them apart."
+        yield "The rarer values are pooled; --max-groups N keeps more apart, if they recur."
 
 
 def audit_lines(audit: Audit, uncharged: bool = False) -> list[str]:
@@ -73,14 +73,17 @@ def audit_lines(audit: Audit, uncharged: bool = False) -> list[str]:
 
 def _costs(audit: Audit) -> TextTable:
     bought, rows = bool(audit.whole.test_total), []
+    weighted = bool((audit.whole.decisions.weights != 1).any())
     for group in audit.groups:
         own = group.outcome
         costs = own.cost, *[own.test_cost] * bought, own.baseline_cost
         cost, *others = (figure(round(n, 9)) for n in costs)
         mark = "* too small to judge" * group.too_small
         interval, right = span(own.cost_low, own.cost_high), f"{own.accuracy:.2%}"
-        rows.append([_name(group), figure(own.cases), cost, interval, *others, right, mark])
-    names = "cases", "cost", "95% interval", *["for tests"] * bought, "best constant", "accuracy"
+        sizes = map(figure, [*[group.rows] * weighted, round(own.cases, 6)])
+        rows.append([_name(group), *sizes, cost, interval, *others, right, mark])
+    names = [*["rows"] * weighted, "cases", "cost", "95% interval", *["for tests"] * bought]
+    names += ["best constant", "accuracy"]
     return TextTable([audit.column, *names, ""], rows, "<" + ">" * len(names) + "<")
 
 

@@ -30,6 +30,8 @@ def test_every_range_against_recounting_the_rows(seed):
     amount, spent, weights = rng.uniform(0.1, 2, (3, size))
     fixed, rates = rng.uniform(1, 9, (3, 4)) - 8 * np.eye(3, 4), np.zeros((3, 4))
     rates[0, 1], rates[2, 3], fixed[2, 3] = 2, 0.5, 0
+    if flat := seed % 2:
+        rates[:, 3], fixed[:, 3] = 0.5, 1
 
     def price(true, action):
         rate, plus = rates[true, action], fixed[true, action]
@@ -44,9 +46,10 @@ def test_every_range_against_recounting_the_rows(seed):
     costs = Costs({(CLASSES[t], ACTIONS[a]): price(t, a) for t, a in np.ndindex(3, 4)})
     options = {"X": pd.DataFrame({"amount": amount}), "spent": spent, "sample_weight": weights}
     ranges = measure(np.take(CLASSES, y), np.take(ACTIONS, said), costs, **options).cost_ranges()
-    assert len(ranges) == 10
+    assert len(ranges) == 10 + 5 * flat
     for one in ranges:
-        cell = CLASSES.index(one["true"]), ACTIONS.index(one["predicted"])
+        true = slice(None) if one["true"] == "*" else CLASSES.index(one["true"])
+        cell = true, ACTIONS.index(one["predicted"])
         ends = [end for end in (one["low"], one["high"]) if np.isfinite(end)]
         near = [end + step for end in ends for step in (-1e-6, 1e-6)]
         for cost in (*near, *np.linspace(-60, 60, 41), -1e6, 1e6, one["cost"]):
