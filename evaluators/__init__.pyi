@@ -1,3 +1,4 @@
+from .capacity.limits import ShareLimit as ShareLimit
 from .comparison.comparison import Comparison as Comparison, compare as compare
 from .comparison.contenders.classifiers import LeastRisk as LeastRisk
 from .comparison.frontier import Frontier as Frontier, tradeoff as tradeoff

@@ -42,6 +42,8 @@ class Outcome:
         The amount spent on tests.
     rows
         Each row's class, action and weight, if they were kept.
+    limited
+        The positions of the actions that a `max_share` rules out as a constant.
 
     Examples
     --------
@@ -62,6 +64,7 @@ class Outcome:
     error_total: float
     test_total: float = 0.0
     rows: Decisions | None = attrs.field(default=None, repr=False)
+    limited: tuple[int, ...] = ()
 
     @classmethod
     def of(
@@ -103,7 +106,8 @@ class Outcome:
             total, constants = total + (sums * rates).sum(), constants + sums.sum(axis=1) @ rates
         tests = 0.0 if spent is None else (spent if weights is None else spent * weights).sum()
         matrix = costs.typical(amounts, weights)
-        return cls(costs.classes, costs.actions, confusion, matrix, constants, total, float(tests))
+        figures = confusion, matrix, constants, total, float(tests)
+        return cls(costs.classes, costs.actions, *figures, limited=costs.limited)
 
     @classmethod
     def with_rows(cls, rows: Decisions) -> "Outcome":
@@ -173,13 +177,14 @@ class Outcome:
 
     @property
     def baseline_action(self) -> Label:
-        """The best constant action on these rows."""
-        return self.actions[cheapest(self.constants)]
+        """The best constant action on these rows, of those that are not `limited`."""
+        free = np.delete(np.arange(len(self.actions)), self.limited)
+        return self.actions[free[cheapest(self.constants[free])]]
 
     @property
     def baseline_cost(self) -> float:
         """The cost per case of the best constant action."""
-        return float(self.constants.min()) / self.cases
+        return float(np.delete(self.constants, self.limited).min()) / self.cases
 
     @property
     def riskiest(self) -> tuple[Label, Label] | None:

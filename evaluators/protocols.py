@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from evaluators.bounds import Certificate
+from evaluators.capacity.limits import ShareLimit
 from evaluators.costs import Offer
 from evaluators.expectation import ExpectedCost
 from evaluators.problem import Problem
@@ -117,6 +118,8 @@ class Learned:
         The outcome of an error cap, from a policy that tests one.
     estimate
         The cost to expect on new cases, from a policy that validates.
+    limits
+        The limits on actions' shares that the model was learned under.
 
     Examples
     --------
@@ -132,6 +135,7 @@ class Learned:
     reason: str = ""
     certificate: Certificate | None = None  # from a policy that caps errors
     estimate: ExpectedCost | None = None
+    limits: tuple[ShareLimit, ...] = ()
 
 
 @runtime_checkable

@@ -4,6 +4,7 @@ from .auto.learner import CostSearch as CostSearch, ListBias as ListBias
 from .auto.policy import Auto as Auto
 from .auto.steering import falling_charges as falling_charges
 from .constraints.cap import Capped as Capped
+from .constraints.capacity import Capacity as Capacity
 from .constraints.goal import Goal as Goal
 from .drift.result import Drift as Drift
 from .estimator.classifier import PolicyClassifier as PolicyClassifier

@@ -27,6 +27,13 @@ def settings(policy: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
         yield from settings(value, f"{prefix}{name}.")
 
 
+def setting(policy: Any, name: str, default: Any) -> Any:
+    """The outermost setting of that name that is not None, or else the default."""
+    found = [(path, value) for path, value in settings(policy) if path.split(".")[-1] == name]
+    found.sort(key=lambda one: one[0].count("."))
+    return next((value for _, value in found if value is not None), default)
+
+
 def configure(policy: Any, changes: Mapping[str, Any]) -> Any:
     """A copy of a policy with settings changed, outer ones first.
 

@@ -106,12 +106,15 @@ class FitFlags(Flags):
 
     order = (
         "data target domain costs test_costs delays policy settings ignore start hierarchies "
-        f"{_WEIGHTS} min_accuracy max_cost max_rate confidence rate_of hide budget seed jobs "
-        f"scheduler output report as_json {READING}"
+        f"{_WEIGHTS} min_accuracy max_cost max_share max_rate confidence rate_of hide "
+        f"budget seed jobs scheduler output report as_json {READING}"
     )
     policy: str = flag(_POLICY, "How to learn.", default="auto")
     start: Path | None = flag("FILE", "Rules or points to begin from; LOCKED ones are kept.")
     hierarchies: Path | None = flag("FILE", "Groups of values: attribute,value,parent.")
+    max_share: list[str] | None = flag(
+        "ACTION=SHARE", "The most of the cases that an action may get, as call=10%."
+    )
     max_rate: list[str] | None = flag(
         "TRUE:PREDICTED=RATE", "Certify a cap on an error, as fraud:pay=1%."
     )
@@ -134,8 +137,11 @@ class ShowFlags(Flags):
 class PredictFlags(Flags):
     """Write the table as CSV with a prediction for each row, and its rule or total."""
 
-    order = f"model data output proba explain {READING}"
+    order = f"model data output capacity proba explain {READING}"
     data: str = Argument(..., metavar="DATA", help=_TABLE)
+    capacity: list[str] | None = flag(
+        "ACTION=N", "Give an action to at most N cases, where it should save most."
+    )
     proba: bool = Option(False, "--proba", help="Add each class's probability.")
     explain: bool = Option(False, "--explain", help="Add the reason for each decision.")
 

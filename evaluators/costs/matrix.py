@@ -9,6 +9,7 @@ import numpy as np
 
 from evaluators.costs.costs import Costs
 from evaluators.costs.errors import ANY, Per, repeated
+from rulelearn import released
 from rulelearn.base import Codes, Floats, InputError, Label, as_text, find_label, suggest, warn
 from rulelearn.base.errors import AbsentClassWarning
 from rulelearn.data import as_frame, as_numbers
@@ -16,13 +17,15 @@ from rulelearn.data import as_frame, as_numbers
 _CostRows = dict[tuple[Label, Label], float | Per]
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class CostMatrix:
     """The cost of each action for each class: `fixed`, plus `rates` times a row's `columns`.
 
     Action k is the right one for class k, and normally has its name. Actions past the classes,
     such as "review", are right for none. `fixed` is classes by actions, and `rates` holds one
-    such matrix for each of the `columns` that per-row costs refer to.
+    such matrix for each of the `columns` that per-row costs refer to. The `limited` actions
+    cannot be given to every case, so they are no baseline to compare a model with.
     """
 
     classes: tuple[Label, ...]
@@ -30,6 +33,7 @@ class CostMatrix:
     fixed: Floats
     columns: tuple[str, ...]
     rates: Floats
+    limited: tuple[int, ...] = ()
 
     @classmethod
     def of(
@@ -69,8 +73,8 @@ class CostMatrix:
                 classes.append(label)
         return cls.of(costs, classes)
 
-    def amounts(self, table: Any) -> Floats:
-        """Rows by `columns`, read from a table."""
+    def amounts(self, table: Any, before: int = 0) -> Floats:
+        """Rows by `columns`, read from a table, or from a chunk with rows `before` it."""
         frame = as_frame(table)
         amounts = np.empty((len(frame), len(self.columns)))
         for place, name in enumerate(self.columns):
@@ -78,8 +82,8 @@ class CostMatrix:
                 hint = suggest(name, frame.columns)
                 raise InputError(f"a cost is per {name!r}, but there is no such column; {hint}")
             amounts[:, place] = as_numbers(frame[name])
-            for row in np.flatnonzero(~np.isfinite(amounts[:, place]))[:1]:
-                raise InputError(f"a cost is per {name!r}, but row {row + 1} has no value there")
+            for row in np.flatnonzero(~np.isfinite(amounts[:, place]))[:1] + before + 1:
+                raise InputError(f"a cost is per {name!r}, but row {row} has no value there")
         return amounts
 
     def losses(self, labels: Codes, amounts: Floats) -> Floats:

@@ -23,6 +23,7 @@ def cost_ranges(
     """
     margins = constants - total
     margins[np.abs(margins) <= _NOISE * (np.abs(constants) + abs(total))] = 0
+    margins[list(costs.limited)] = math.inf
     nearest = [np.delete(margins, n).min(initial=math.inf) for n in range(len(margins))]
     wholes = {column: cells.sum(axis=1) for column, cells in volumes.items()}
     for true, action, column, now in _prices(costs):

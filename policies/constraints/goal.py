@@ -12,7 +12,7 @@ from evaluators.comparison.frontier import Levels
 from evaluators.expectation import expected_cost
 from evaluators.outcome import cheapest
 from evaluators.weighting import ladder, score_for, stakes, weighted
-from policies.constraints.parts import check_whole, fewest_in_part, with_min_cases
+from policies.constraints.parts import check_whole, fewest_in_part, refuse_limited, with_min_cases
 from policies.registry import resolve
 from rulelearn import InputError, RuleSet
 from rulelearn.base import Codes, Floats, checks, progress, warn
@@ -93,6 +93,7 @@ class Goal:
     def __attrs_post_init__(self) -> None:
         self._levels()
         check_weighable(self.policy)
+        refuse_limited(self.policy)
 
     def _levels(self) -> Levels:
         return Levels(min_accuracy=self.min_accuracy, max_cost=self.max_cost)

@@ -1,4 +1,6 @@
-"""A policy's `min_cases`, which counts cases of the whole table, when it learns from a part."""
+"""What the constraints share: `min_cases` when a policy learns from a part of the table, and
+which of them go together.
+"""
 
 import math
 
@@ -9,7 +11,12 @@ from policies.loop.guarantees import guarantees_of
 from policies.parameters import configure, settings
 from policies.points.policy import Points
 from policies.points.start import Start
-from rulelearn import RuleSet, Scorecard
+from rulelearn import InputError, RuleSet, Scorecard
+
+ONE_CONSTRAINT = (
+    "a limit on an action's share (max_share, --max-share) cannot be combined with an error cap, a "
+    "goal or another such limit, since each picks the model; give one of them"
+)
 
 
 def fewest_in_part(policy: Policy, part: Problem, whole: Problem, margin: float = 0.0) -> int:
@@ -42,6 +49,11 @@ def check_whole(policy: Policy, whole: Problem) -> None:
     """Refuse a `min_cases` that the whole table, or a locked rule in it, falls short of."""
     if (guarantees := guarantees_of(policy)).min_cases:
         guarantees.check(_locked(policy, whole), whole)
+
+
+def refuse_limited(policy: Policy) -> None:
+    if getattr(policy, "max_share", None):
+        raise InputError(ONE_CONSTRAINT)
 
 
 def _locked(policy: Policy, problem: Problem) -> RuleSet | Scorecard:

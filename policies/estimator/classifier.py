@@ -8,16 +8,18 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import column_or_1d
 
-from evaluators import Costs, ExpectedCost, Model, Policy, Problem
+from evaluators import Costs, ExpectedCost, Model, Policy, Problem, ShareLimit
 from evaluators.bounds import Certificate
 from evaluators.protocols import is_editable
 from policies.constraints.cap import with_caps
 from policies.constraints.cap.terms import check_priced, stated
+from policies.constraints.capacity import with_capacity
 from policies.estimator import terms, training
 from policies.estimator.buying import BuyingMixin
 from policies.estimator.exporting import ExportMixin
 from policies.estimator.monitoring import MonitoringMixin
 from policies.model import display, editing, explaining, storage
+from policies.model.allocating import allocation_table
 from policies.model.fitted import Fitted
 from policies.model.inputs import as_cases, as_labels, labelled
 from policies.parameters import configure, settings
@@ -48,6 +50,9 @@ class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixi
     max_rate
         Caps on errors to certify, as `{(true, predicted): rate}`. `certificate_` tells whether they
         were met.
+    max_share
+        `{action: share}`: the most of all cases that an action, such as review, may get. `limits_`
+        tells what each limit costs.
     confidence
         The confidence at which all the caps must hold together.
     rate_of
@@ -87,6 +92,7 @@ class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixi
     prevalence: Prevalence | None = None
     weight_column: str | None = None
     weights_as: str | None = None
+    max_share: Mapping[Label, float] | None = None
 
     def __init__(
         self,
@@ -96,6 +102,7 @@ class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixi
         types: Mapping[str, str] | None = None,
         ignore: Collection[str] = (),
         max_rate: Mapping[tuple[Label, Label], float] | None = None,
+        max_share: Mapping[Label, float] | None = None,
         confidence: float = 0.95,
         rate_of: str = "class",
         hidden: float | None = None,
@@ -110,6 +117,7 @@ class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixi
         self.types = types
         self.ignore = ignore
         self.max_rate = max_rate
+        self.max_share = max_share
         self.confidence = confidence
         self.rate_of = rate_of
         self.hidden = hidden
@@ -184,13 +192,14 @@ class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixi
         """
         own, given = resolve(self.policy), stated(self.hidden, self.budget)
         policy = with_caps(own, self.max_rate, self.confidence, self.rate_of, **given)
+        named = self.policy if policy is own or self.max_rate else policy
+        policy = with_capacity(policy, self.max_share)
         if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
             y = column_or_1d(y, warn=True)
         problem = training.problem_of(self, X, y, sample_weight)
         check_priced(given, problem)
         training.warn_if_pointless(policy, problem)
         learned = policy.learn(problem, training.generator(self.random_state))
-        named = self.policy if policy is own or self.max_rate else policy
         fitted = training.package(learned, problem, policy=named, costs=self.costs, X=X, y=y)
         return self._adopt(fitted)
 
@@ -243,6 +252,11 @@ class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixi
         """The outcome of `max_rate`; None without a cap, and once the model is edited."""
         return self.fitted_.certificate
 
+    @property
+    def limits_(self) -> tuple[ShareLimit, ...]:
+        """For each action in `max_share`: its share, and what one more place is worth."""
+        return self.fitted_.limits
+
     def predict(self, X: Any) -> Array:
         """Each case's class or action, from what is known. It never buys a value.
 
@@ -264,6 +278,22 @@ class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixi
             The cases. Columns are matched by name, or by position if either table has no names.
         """
         return self.fitted_.proba(as_cases(self.fitted_, X))
+
+    def allocate(self, X: Any, capacity: Mapping[Label, int] | None = None) -> pd.DataFrame:
+        """Fill fixed numbers of places with the cases where they are expected to save most.
+
+        It gives each case's `prediction`, and the `saving` over its best action without a limit.
+        A place that would save nothing stays empty, and among equals the earlier rows go first.
+        The table's `attrs["next_place"]` has what one more place for each action would save.
+
+        Parameters
+        ----------
+        X
+            The cases. Columns are matched by name, or by position if either table has no names.
+        capacity
+            `{action: places}`. An action in `max_share` that it leaves out gets that share of `X`.
+        """
+        return allocation_table(self.fitted_, X, capacity)
 
     def apply(self, X: Any) -> Array:
         """The number of the rule that decides each case, as in `rules_`.
@@ -391,6 +421,7 @@ class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixi
             model.rate_of = caps.rate_of
             if caps.terms:
                 model.hidden, model.budget = caps.terms.hidden, caps.terms.budget
+        model.max_share = {one.action: one.most for one in fitted.limits} or None
         if sampling := fitted.sampling:
             model.prevalence = sampling.prevalence or None
             if sampling.column in fitted.schema.ignored:

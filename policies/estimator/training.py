@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evaluators import Costs, Learned, Policy, Problem, Tradeoff
+from evaluators.capacity.limits import limiting
 from evaluators.splits import ON_A_FOLD
 from policies.estimator.terms import with_prices
 from policies.model.fitted import Fitted, summarise
@@ -59,6 +60,7 @@ def package(
     """A policy's result, with its training figures and how the table was read."""
     if not isinstance(learned, Learned):
         raise InputError(f"a policy must return Learned(model), not {type(learned).__name__}")
+    problem = attrs.evolve(problem, costs=limiting(problem.costs, learned.limits))
     model, training = summarise(_renamed(learned.model, policy), problem)
     target = name if isinstance(name := getattr(y, "name", None), str) else None
     certificate = with_prices(learned.certificate, costs or Costs(), problem.schema)

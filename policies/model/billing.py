@@ -57,7 +57,10 @@ class Bill:
     def outcome(self, costs: CostMatrix) -> Outcome:
         constants, cases = np.array(self.constants), self.cases
         totals = constants * cases, self.error_cost * cases, self.test_cost * cases
-        return Outcome(costs.classes, costs.actions, np.array(self.confusion), costs.fixed, *totals)
+        found = Outcome(
+            costs.classes, costs.actions, np.array(self.confusion), costs.fixed, *totals
+        )
+        return attrs.evolve(found, limited=costs.limited)
 
     def as_dict(self) -> dict[str, float | None]:
         names = "cost", "test_cost", "error_cost", "accuracy", "hidden", "budget", "sample"

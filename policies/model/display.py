@@ -9,6 +9,7 @@ import pandas as pd
 from evaluators import ExpectedCost, Outcome
 from policies.model.billing import Bill
 from policies.model.fitted import Fitted
+from policies.model.limits import limits_in_words
 from policies.model.weighting import weighted, weighting_lines
 from rulelearn import Scorecard
 from rulelearn.base import as_text, printable
@@ -98,6 +99,7 @@ def notebook_html(fitted: Fitted) -> str:
         )
         if not (fitted.estimate or fitted.was_edited):
             parts.append(f"<p>{NO_ESTIMATE}</p>")
+    parts += (f"<p>{_safe(line)}</p>" for line in limits_in_words(fitted.limits, _number))
     if fitted.certificate:
         parts.append(_lines(str(fitted.certificate).split("\n")))
     return "\n".join([_OPENING, *parts, "</div>"])

@@ -8,14 +8,16 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from evaluators import Costs, ExpectedCost, Learned, Model, Problem
+from evaluators import Costs, ExpectedCost, Learned, Model, Problem, ShareLimit
 from evaluators.bounds import Certificate
+from evaluators.capacity.limits import limiting
 from evaluators.costs import CostMatrix, Tariff
 from evaluators.costs.needs import Spread
 from evaluators.protocols import description_of, is_editable, proba_of, rules_of
 from policies.model import tables
 from policies.model.billing import Bill, bill_of
 from policies.model.charting import chart_of
+from policies.model.limits import remeasured
 from policies.model.profile.profile import Profile
 from policies.model.summary import Summary, summarise
 from policies.parameters import describe
@@ -61,9 +63,12 @@ class Fitted:
     spreads: tuple[Spread, ...] = attrs.field(default=(), metadata=released.OPTIONAL)
     sampling: Sampling | None = attrs.field(default=None, metadata=released.OPTIONAL)
     profile: Profile | None = attrs.field(default=None, repr=False, metadata=released.OPTIONAL)
+    limits: tuple[ShareLimit, ...] = attrs.field(default=(), metadata=released.OPTIONAL)
 
     def __attrs_post_init__(self) -> None:
         object.__setattr__(self, "schema", self.schema.carrying(getattr(self.model, "amounts", ())))
+        if not {one.action for one in self.limits} <= set(self.actions):
+            raise InputError("it limits an unknown action")
         if self.bill and not self.bill.fits(len(self.classes), len(self.actions)):
             raise InputError("its bill is for other classes or actions")
         if self.sampling and tuple(one.label for one in self.sampling.classes) != self.classes:
@@ -93,6 +98,7 @@ class Fitted:
             reason=learned.reason,
             certificate=learned.certificate,
             estimate=_storable(learned.estimate),
+            limits=tuple(learned.limits),
         )
 
     @property
@@ -183,7 +189,7 @@ class Fitted:
         return None if uncounted else proba_of(self.model, cases)
 
     def matrix(self, costs: Costs | None = None) -> CostMatrix:
-        return CostMatrix.of(costs or self.costs, self.classes, self.actions)
+        return limiting(CostMatrix.of(costs or self.costs, self.classes, self.actions), self.limits)
 
     def tariff(self, costs: Costs | None = None) -> Tariff:
         costs = costs or self.costs
@@ -249,6 +255,7 @@ class Fitted:
         edited = attrs.evolve(
             self, model=model, training=training, was_edited=True, certificate=None, estimate=None
         )
+        edited = attrs.evolve(edited, limits=remeasured(self.limits, model, problem))
         if problem is not None:
             return edited.profiled(problem).billed(problem, *self.terms)
         decided = [rule.decides for rule in self.training.rules] if self.training else []

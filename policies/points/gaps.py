@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 import attrs
 import numpy as np
 
+from evaluators import Problem
 from policies.auto.table import Table
 from policies.loop.revisions.blanking.rows import HANDFUL
 from policies.points.evidence import Evidence
@@ -34,12 +35,9 @@ def with_scored_gaps(
     cases, index = problem.cases, problem.schema.index
     gaps = {name: problem.weigh(cases.gaps(index(name))) for name in tested(card.lines)}
     for_sale = [name for name in gaps if priced and problem.tariff.for_sale[index(name)]]
-    rare = [name for name in gaps if gaps[name] < HANDFUL and name not in for_sale]
-    stakes, lines = stakes_by_class(problem), card.lines
-    if len(stakes) == 2 and not math.isclose(stakes[0], stakes[1]):
-        side = 1 if costlier_class(problem) == card.toward else -1
-        lines = tuple(_flagged(line, rare, line.points[0] * side > 0) for line in lines)
-        rare = []
+    rare, lines = rarely_missing(card, problem, priced=priced), card.lines
+    if safer := toward_the_costlier(card, problem, rare):
+        rare, lines = [], safer
     if rare or for_sale:
         lines = _cheapest(card.with_lines(lines), table, evidence, rare, for_sale)
     if not any(gaps.values()):
@@ -51,6 +49,22 @@ def with_scored_gaps(
     if lines == card.lines:
         return card
     return measured(card.with_lines(_joined(lines)), terms, cases, evidence.real)
+
+
+def rarely_missing(card: Scorecard, problem: Problem, *, priced: bool) -> list[str]:
+    """The card's columns that have under ten gaps, and are not for sale."""
+    places = {name: problem.schema.index(name) for name in tested(card.lines)}
+    free = {name: n for name, n in places.items() if not (priced and problem.tariff.for_sale[n])}
+    return [name for name, n in free.items() if problem.weigh(problem.cases.gaps(n)) < HANDFUL]
+
+
+def toward_the_costlier(card: Scorecard, problem: Problem, names: list[str]) -> tuple[Line, ...]:
+    """Lines on which gaps in those columns count for the costlier of two classes, if any."""
+    stakes = stakes_by_class(problem)
+    if len(stakes) != 2 or math.isclose(stakes[0], stakes[1]):
+        return ()
+    side = 1 if costlier_class(problem) == card.toward else -1
+    return tuple(_flagged(line, names, line.points[0] * side > 0) for line in card.lines)
 
 
 def _joined(lines: Iterable[Line]) -> list[Line]:

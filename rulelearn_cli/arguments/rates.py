@@ -1,6 +1,8 @@
-"""Rates as people type them: 0.4, 0,4 or 40%, and the caps of `--max-rate`."""
+"""Rates and numbers of places as people type them: 0.4, 0,4 or 40%, and 1,000."""
 
 import math
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from domains import Domain
@@ -25,6 +27,36 @@ def share(text: str, flag: str) -> float:
 
 def share_if_given(text: str | None, flag: str) -> float | None:
     return None if text is None else share(text, flag)
+
+
+def shares(texts: list[str] | None, flag: str, form: str) -> tuple[tuple[str, float], ...] | None:
+    """Each LABEL=SHARE of a repeated flag, whose `form` is shown if one is not."""
+    return tuple((label, share(text, flag)) for label, text in _pairs(texts, flag, form)) or None
+
+
+def places(texts: list[str]) -> dict[str, int]:
+    """The ACTION=N of `--capacity`.
+
+    >>> places(["call=1,000", "visit = 1.500"])
+    {'call': 1000, 'visit': 1500}
+    """
+    found = {}
+    for action, text in _pairs(texts, "--capacity", "ACTION=N, as call=1000"):
+        value, unit = typed_number(text, "," if re.search(r"\.\d{3}$", text) else ".")
+        if unit or not (value >= 0 and value.is_integer()):
+            raise InputError(f"--capacity takes a whole number of places, as 1000; got {text!r}")
+        if action in found:
+            raise InputError(f"the limit on {action!r} is repeated; keep one")
+        found[action] = int(value)
+    return found
+
+
+def _pairs(texts: list[str] | None, flag: str, form: str) -> Iterator[tuple[str, str]]:
+    for text in texts or ():
+        label, _, value = text.rpartition("=")
+        if not label.strip():
+            raise InputError(f"{flag} takes {form}; got {text!r}")
+        yield label.strip(), value.strip()
 
 
 def cap_parameters(table: Domain, flags: FitFlags) -> dict[str, Any]:

@@ -71,6 +71,7 @@ def run(flags: EvaluateFlags) -> None:
         edit=RuleEdit.of(fitted, model.fitted_, problem, before, outcome) if before else None,
         audit=None if by is None else Audit.of(outcome, by, flags.max_groups, before),
         certificate=fitted.certificate,
+        limits=fitted.limits,
         sampling=problem.sampling,
         notes=weights.unweighted_notes(fitted, problem),
     )

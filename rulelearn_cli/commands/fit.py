@@ -25,7 +25,7 @@ from rulelearn.io import read_hierarchies
 from rulelearn_cli.arguments import tables, weights
 from rulelearn_cli.arguments.outputs import check_outputs
 from rulelearn_cli.arguments.policies import has_setting, load_policy
-from rulelearn_cli.arguments.rates import cap_parameters, share_if_given
+from rulelearn_cli.arguments.rates import cap_parameters, share_if_given, shares
 from rulelearn_cli.flags import FitFlags
 from rulelearn_cli.output import answer, save, showing_progress
 from rulelearn_cli.report.model import fit_page
@@ -42,6 +42,7 @@ def run(flags: FitFlags) -> None:
     table = tables.training_set(flags)
     options = tables.column_options(table, flags) | cap_parameters(table, flags)
     options |= {"hidden": share_if_given(flags.hide, "--hide"), "budget": flags.budget}
+    options["max_share"] = shares(flags.max_share, "--max-share", "ACTION=SHARE, as call=10%")
     options |= weights.fit_parameters(table, flags)
     model = PolicyClassifier(policy, table.costs, random_state=flags.seed, **options)
     if (flags.jobs not in (None, 1) or flags.scheduler) and not has_setting(policy, "n_jobs"):

@@ -2,62 +2,108 @@
 
 import sys
 import warnings
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
+import attrs
+import numpy as np
 import pandas as pd
 
 from policies.estimator.terms import warn_of_blanks
 from policies.model import storage
+from policies.model.allocating import Prospects, allocated, checked_places
 from policies.model.explaining import grounds, reasons
 from policies.model.fitted import Fitted
 from policies.model.inputs import as_cases, as_labels
-from rulelearn.base import replacing
+from rulelearn.base import Codes, quoted, replacing
 from rulelearn.io import read_written_chunks, write_csv
 from rulelearn_cli.arguments import tables
 from rulelearn_cli.arguments.outputs import check_outputs
+from rulelearn_cli.arguments.rates import places
 from rulelearn_cli.flags import PredictFlags
+from rulelearn_cli.output import figure, note
 
 _CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
 
 
+@attrs.frozen(eq=False)
+class _Chunk:
+    """Some rows as they were `written`, their actions, and the `others` of the added columns."""
+
+    written: pd.DataFrame
+    actions: Codes
+    others: dict[str, Any]
+    prospects: Prospects | None
+
+
 def run(flags: PredictFlags) -> None:
     check_outputs(flags)
-    fitted, options = storage.load(flags.model), tables.reading_options(flags)
-    rows = max(_CELLS // max(len(fitted.columns), 10), 100)
+    fitted = storage.load(flags.model)
+    given = checked_places(fitted, places(flags.capacity)) if flags.capacity else None
+    chunks: Iterable[_Chunk] = _decided(fitted, flags)
+    if given is not None:
+        chunks = list(_within(given, fitted, list(chunks)))
+    with replacing(flags.output) if flags.output else nullcontext(sys.stdout.buffer) as file:
+        for number, chunk in enumerate(chunks):
+            answers = {"prediction": as_labels(fitted.actions, used=chunk.actions), **chunk.others}
+            added = pd.DataFrame(answers, index=chunk.written.index)
+            kept = chunk.written.rename(columns={name: f"{name} (input)" for name in added})
+            write_csv(pd.concat([kept, added], axis=1), file, header=number == 0)
+
+
+def _decided(fitted: Fitted, flags: PredictFlags) -> Iterator[_Chunk]:
+    rows, options = max(_CELLS // max(len(fitted.columns), 10), 100), tables.reading_options(flags)
     chunks = read_written_chunks(flags.data, rows=rows, reading=fitted.reading, **options)
     warned: set[str] = set()
-    needed = fitted.needed
-    empty, count = needed, 0
-    with replacing(flags.output) if flags.output else nullcontext(sys.stdout.buffer) as file:
-        for number, (chunk, written) in enumerate(chunks):
-            empty, count = tables.empty_columns(chunk, empty), count + len(chunk)
-            cases = tables.completed(chunk, fitted, needed)
-            with warnings.catch_warnings(record=True) as caught:
-                added = pd.DataFrame(_answers(fitted, cases, flags), index=chunk.index)
-            _warn_once(caught, warned)
-            kept = written.rename(columns={name: f"{name} (input)" for name in added})
-            write_csv(pd.concat([kept, added], axis=1), file, header=number == 0)
+    needed = [*fitted.needed, *(fitted.matrix().columns if flags.capacity else ())]
+    empty, count = fitted.needed, 0
+    for chunk, written in chunks:
+        with _warning_once(warned):
+            table = tables.completed(chunk, fitted, needed)
+            cases = as_cases(fitted, table)
+            warn_of_blanks(fitted, cases)
+            others = grounds(fitted, cases)
+            if fitted.rule_set and not any(fitted.rule_set.names):
+                del others["rule_name"]
+            if flags.explain:
+                others["reason"] = reasons(fitted, cases)
+            if flags.proba:
+                shares = zip(fitted.sorted_classes, fitted.proba(cases).T, strict=True)
+                others |= {f"p({label})": share for label, share in shares}
+            prospects = Prospects.of_table(fitted, table, cases, count) if flags.capacity else None
+        empty, count = tables.empty_columns(chunk, empty), count + len(chunk)
+        yield _Chunk(written, fitted.model.predict(cases), others, prospects)
     tables.warn_of_empty(empty, count, flags.data)
 
 
-def _answers(fitted: Fitted, chunk: pd.DataFrame, flags: PredictFlags) -> dict[str, Any]:
-    cases = as_cases(fitted, chunk)
-    warn_of_blanks(fitted, cases)
-    answers = {"prediction": as_labels(fitted.actions, used=fitted.model.predict(cases))}
-    answers |= grounds(fitted, cases)
-    if fitted.rule_set and not any(fitted.rule_set.names):
-        del answers["rule_name"]
-    if flags.explain:
-        answers["reason"] = reasons(fitted, cases)
-    if flags.proba:
-        shares = zip(fitted.sorted_classes, fitted.proba(cases).T, strict=True)
-        answers |= {f"p({label})": share for label, share in shares}
-    return answers
+def _within(given: dict[int, int], fitted: Fitted, chunks: list[_Chunk]) -> Iterator[_Chunk]:
+    """The places are shared out over the whole file, so all of it is held."""
+    found = allocated(fitted, Prospects.joined([c.prospects for c in chunks if c.prospects]), given)
+    for one in found.usage:
+        more = figure(round(one.worth, 9)) if one.worth else "nothing"
+        note(
+            f"{quoted(one.action)}: {one.filled:,} of {one.places:,} places filled, expected to "
+            f"save {figure(round(one.saved, 6))} in all. One more place would save {more}."
+        )
+    ends = np.cumsum([len(chunk.actions) for chunk in chunks])
+    parts = (np.split(column, ends[:-1]) for column in (found.actions, found.savings))
+    for chunk, actions, savings in zip(chunks, *parts, strict=True):
+        others = {"saving": savings, **chunk.others}
+        if "reason" in others:
+            names = np.array(list(map(quoted, fitted.actions)), dtype=object)
+            moved = (
+                "; by expected saving, " + names[actions] + " in place of " + names[chunk.actions]
+            )
+            others["reason"] = others["reason"] + np.where(actions == chunk.actions, "", moved)
+        yield attrs.evolve(chunk, actions=actions, others=others)
 
 
-def _warn_once(caught: list[warnings.WarningMessage], warned: set[str]) -> None:
+@contextmanager
+def _warning_once(warned: set[str]) -> Iterator[None]:
     """Each chunk may have new values in the same column. Those of the first stand for all."""
+    with warnings.catch_warnings(record=True) as caught:
+        yield
     for warning in caught:
         topic = getattr(warning.message, "column", str(warning.message))
         if topic not in warned:

@@ -1,6 +1,5 @@
 """A scorecard's risks beside what happened, as a plot and a table."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,11 +8,11 @@ import numpy as np
 
 from policies.model.fitted import Fitted
 from policies.model.summary import RiskGroup, Summary
-from rulelearn.base import Floats, as_text, printable
+from rulelearn.base import Floats, as_text
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.report.page import Content, Picture
+from rulelearn_cli.report.plotting import BLUE, GREY, drawable, tidy
 
-_BLUE, _GREY = "#1f5fa8", "#8a8f98"
 _Z = 1.959964  # for 95%
 
 
@@ -64,30 +63,21 @@ def plot(groups: Sequence[RiskGroup], subject: str, rows: str) -> Any:
     top = min(1, 1.1 * max(high.max(), predicted.max()))
     canvas = Figure(figsize=(7.2, 4.6), layout="constrained")
     axes, sizes = canvas.subplots(2, sharex=True, height_ratios=[4, 1])
-    axes.plot([0, top], [0, top], "--", color=_GREY, linewidth=1, label="as predicted")
-    axes.vlines(predicted, low, high, color=_BLUE, alpha=0.5, label="95% interval")
-    axes.plot(predicted, observed, "o", color=_BLUE, label="a group of cases")
-    axes.set_title(_drawn(f"On {rows}", "On the report's cases"), fontsize=10, parse_math=False)
+    axes.plot([0, top], [0, top], "--", color=GREY, linewidth=1, label="as predicted")
+    axes.vlines(predicted, low, high, color=BLUE, alpha=0.5, label="95% interval")
+    axes.plot(predicted, observed, "o", color=BLUE, label="a group of cases")
+    axes.set_title(drawable(f"On {rows}", "On the report's cases"), fontsize=10, parse_math=False)
     axes.set_ylabel("observed share")
     axes.legend(frameon=False, fontsize=9)
-    sizes.vlines(predicted, 0, cases, color=_GREY, linewidth=3)
+    sizes.vlines(predicted, 0, cases, color=GREY, linewidth=3)
     sizes.set(ylabel="cases", ylim=(0, None))
-    label = _drawn(f"predicted chance of {subject}", "predicted chance")
+    label = drawable(f"predicted chance of {subject}", "predicted chance")
     sizes.set_xlabel(label, parse_math=False)
     for axis in (axes.yaxis, sizes.xaxis):
         axis.set_major_formatter(PercentFormatter(1))
     for panel in (axes, sizes):
-        panel.spines[["top", "right"]].set_visible(False)
-        panel.grid(alpha=0.25)
+        tidy(panel)
     return canvas
-
-
-def _drawn(text: str, otherwise: str) -> str:
-    """The text on one line, if the plot's font has all its characters."""
-    from matplotlib.font_manager import FontProperties, findfont, get_font
-
-    text, font = textwrap.shorten(printable(text), 80), get_font(findfont(FontProperties()))
-    return text if all(font.get_char_index(ord(letter)) for letter in text) else otherwise
 
 
 def _share(share: float) -> str:

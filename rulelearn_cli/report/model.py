@@ -13,6 +13,7 @@ from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
 from rulelearn_cli.report import certainty, money
 from rulelearn_cli.report.calibration import calibration
+from rulelearn_cli.report.capacity import capacity
 from rulelearn_cli.report.flowchart import ChartSheet, chart_blocks, chart_sheet
 from rulelearn_cli.report.money import Measured
 from rulelearn_cli.report.page import (
@@ -94,6 +95,7 @@ def _page(
         *extra,
         Section("Where the money goes", list(money.spending(measured))),
         Section("Against deciding every case alike", list(money.baselines(measured))),
+        Section("Savings against capacity", list(capacity(fitted, measured.curves, rows))),
         Section("If the costs were different", list(certainty.other_costs(measured))),
         Section("Are the risks right?", list(calibration(fitted, measured.summary, rows))),
         Section("The costs assumed", list(money.assumed(measured.prices))),

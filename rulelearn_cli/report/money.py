@@ -7,11 +7,13 @@ import numpy as np
 
 from evaluators import Outcome, Problem
 from evaluators.audit.judging import judged
+from evaluators.capacity.limits import limiting
 from evaluators.costs import CostMatrix
 from policies.model.billing import Bill
 from policies.model.fitted import Fitted, Summary, summarise
 from rulelearn.base import Floats, as_text
 from rulelearn_cli.output import TextTable, figure, total
+from rulelearn_cli.report.capacity import SavingsCurve, savings_curves
 from rulelearn_cli.report.page import Bar, Content
 
 MOST_ROWS = 20  # of a table that grows with the square of the number of classes
@@ -33,14 +35,17 @@ class Measured:
     money: Floats | None = None
     bought: bool = False
     bill: Bill | None = None
+    curves: tuple[SavingsCurve, ...] = ()
 
     @classmethod
     def on(cls, fitted: Fitted, problem: Problem, buying: Outcome | None = None) -> "Measured":
+        problem = attrs.evolve(problem, costs=limiting(problem.costs, fitted.limits))
         prices, summary = problem.costs, summarise(fitted.model, problem)[1]
+        curves = savings_curves(fitted, problem)
         if buying is not None:
-            return cls(prices, summary, buying, _money(buying, prices), bought=True)
+            return cls(prices, summary, buying, _money(buying, prices), bought=True, curves=curves)
         outcome = judged(problem, fitted.model.predict(problem.cases))
-        return cls(prices, summary, outcome, _money(outcome, prices))
+        return cls(prices, summary, outcome, _money(outcome, prices), curves=curves)
 
     @classmethod
     def stored(cls, fitted: Fitted) -> "Measured":
@@ -57,7 +62,9 @@ class Measured:
             return cls(prices, summary)
         money, constants = confusion * prices.fixed, confusion.sum(axis=1) @ prices.fixed
         labels = prices.classes, prices.actions
-        outcome = Outcome(*labels, confusion, prices.fixed, constants, money.sum())
+        outcome = Outcome(
+            *labels, confusion, prices.fixed, constants, money.sum(), limited=prices.limited
+        )
         # A tree's counts may be of the rows that it was grown on, rather than of all.
         agrees = np.allclose([outcome.cases, outcome.cost], [summary.cases, summary.cost])
         return cls(prices, summary, outcome, money) if agrees else cls(prices, summary)
@@ -68,7 +75,7 @@ class Measured:
             return self
         outcome = outcome or bill.outcome(self.prices)
         money = _money(outcome, self.prices)
-        return Measured(self.prices, self.summary, outcome, money, bought=True, bill=bill)
+        return attrs.evolve(self, outcome=outcome, money=money, bought=True, bill=bill)
 
     @property
     def result(self) -> Outcome | Summary | None:
@@ -110,7 +117,8 @@ def baselines(measured: Measured) -> Iterator[Content]:
     constants = [(result.baseline_cost, result.baseline_action)]
     if outcome is not None:
         every = zip(outcome.constants / outcome.cases, outcome.actions, strict=True)
-        constants = sorted(every, key=lambda pair: pair[0])[:4]
+        allowed = (pair for code, pair in enumerate(every) if code not in outcome.limited)
+        constants = sorted(allowed, key=lambda pair: pair[0])[:4]
     rows = [["The model", total(result.cost, result.cases), Bar.of(result.cost)]]
     for cost, act in constants:
         rows.append([f"Always {as_text(act)}", total(cost, result.cases), Bar.of(cost, muted=True)])

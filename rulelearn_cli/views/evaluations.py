@@ -4,16 +4,19 @@ from typing import Any
 
 import attrs
 
-from evaluators import Outcome
+from evaluators import Outcome, ShareLimit
 from evaluators.audit.caps import CapCheck, check_caps
 from evaluators.audit.table import Audit
 from evaluators.bounds import Certificate
+from evaluators.bounds.terms import percent
 from evaluators.buying import Buying
 from policies.model.billing import Bill
+from policies.model.limits import limits_checked
+from rulelearn.base import quoted
 from rulelearn.data import Sampling
 from rulelearn_cli.views.advice import buying_lines
 from rulelearn_cli.views.audits import audit_lines
-from rulelearn_cli.views.certainty import cap_lines
+from rulelearn_cli.views.certainty import cap_lines, share_span
 from rulelearn_cli.views.edits import RuleEdit
 from rulelearn_cli.views.models import outcome_lines, sampling_data
 
@@ -36,6 +39,7 @@ class Evaluation:
     edit: RuleEdit | None
     audit: Audit | None
     certificate: Certificate | None
+    limits: tuple[ShareLimit, ...]
     sampling: Sampling | None
     notes: list[str]
 
@@ -53,12 +57,23 @@ class Evaluation:
             lines.append("  These figures are of the whole consultation, as the cap is.")
         return lines
 
+    def limit_lines(self) -> list[str]:
+        return [
+            f"Capacity: at most {percent(one['most'])} of cases may get {quoted(one['action'])}. "
+            f"Here {one['share']:.2%} do (95% interval "
+            f"{share_span(one['share_low'], one['share_high'])})"
+            + (", which is over the limit by more than chance explains." if one["over"] else ".")
+            for one in limits_checked(self.limits, self.outcome)
+        ]
+
     def buying_lines(self) -> list[str]:
         return buying_lines(self.buying, **self.terms) if self.buying else []
 
     def lines(self, source: str) -> list[str]:
         own = outcome_lines(self.outcome, source, self.bill, self.sampling, self.billed)
-        lines = _paragraphs(self.buying_lines(), [*self.notes, *own], self.cap_lines())
+        lines = _paragraphs(
+            self.buying_lines(), [*self.notes, *own], self.cap_lines(), self.limit_lines()
+        )
         groups = audit_lines(self.audit, bool(self.bill)) if self.audit else []
         return _paragraphs(self.edit.around(lines) if self.edit else lines, groups)
 
@@ -72,6 +87,7 @@ class Evaluation:
             others = {"errors": billed.errors(), "cost_ranges": billed.cost_ranges()}
             figures["with_tests"] = self.bill.as_dict() | limits | others
         figures["caps"] = [attrs.asdict(cap) | {"exceeded": cap.exceeded} for cap in self.caps]
+        figures["limits"] = limits_checked(self.limits, self.outcome)
         for part in (self.edit, self.audit):
             figures |= part.as_dict() if part else {}
         return figures | {"sampling": sampling_data(self.sampling), "notes": self.notes}

@@ -16,6 +16,7 @@ from policies.model.display import (
     total_in_words,
 )
 from policies.model.fitted import Fitted
+from policies.model.limits import limits_in_words
 from policies.model.summary import Summary
 from policies.model.weighting import weighted, weighting_in_words, weighting_lines
 from rulelearn.base import Floats, quoted
@@ -35,6 +36,8 @@ def model_lines(fitted: Fitted) -> list[str]:
     lines += [f"Policy: {fitted.policy}{', then edited' if fitted.was_edited else ending}"]
     lines += [costliest(fitted), *weighting_lines(fitted), ""]
     lines += rule_lines(fitted) if fitted.rule_set or fitted.card else fitted.description()
+    if fitted.limits:
+        lines += ["", *limits_in_words(fitted.limits, figure)]
     if fitted.certificate:
         lines += ["", *str(fitted.certificate).split("\n")]
     summary = fitted.training
@@ -73,6 +76,7 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
         "classes": fitted.classes,
         "actions": fitted.actions,
         "certificate": fitted.certificate and fitted.certificate.as_dict(),
+        "limits": list(map(attrs.asdict, fitted.limits)),
         "with_tests": fitted.bill and fitted.bill.as_dict(),
         "training": fitted.training and _summary_data(fitted.training),
         "sampling": sampling_data(fitted.sampling),

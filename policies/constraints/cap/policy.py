@@ -19,7 +19,7 @@ from policies.constraints.cap.codes import fits_whole, in_codes_of, recoded
 from policies.constraints.cap.rows import CapRows, Caps
 from policies.constraints.cap.terms import handed_down, stated, terms_of, with_settings
 from policies.constraints.goal import Goal
-from policies.constraints.parts import check_whole, fewest_in_part, with_min_cases
+from policies.constraints.parts import check_whole, fewest_in_part, refuse_limited, with_min_cases
 from policies.loop.guarantees import guarantees_of
 from policies.registry import resolve
 from rulelearn import InputError, released
@@ -187,6 +187,7 @@ def with_caps(
 
 
 def _refuse_unsound(policy: Policy, problem: Problem) -> None:
+    refuse_limited(policy)
     if isinstance(policy, Goal | Capped):
         raise InputError(
             "an error cap picks the cheapest rules that it can certify, so it cannot also honour "

@@ -45,7 +45,7 @@ class TreeVariants:
         for variant in dict.fromkeys([tree, *self._widened(tree)]):
             actions = np.array([node.action for node in variant.nodes])
             yield (
-                _pruned(variant, actions, self._may_ask(variant)),
+                variant.pruned(actions, self._may_ask(variant)),
                 level,
                 UNSEEN_ERRORS * questions,
             )
@@ -82,7 +82,7 @@ class TreeVariants:
             variant = Tree(nodes, tree.actions)
             left = variant.reached(self.rows.problem).sum(axis=1)
             asks = np.array([(left[own] >= np.minimum(reached[own], 1)).all() for own in branches])
-            yield _pruned(variant, np.array([node.action for node in nodes]), asks)
+            yield variant.pruned(np.array([node.action for node in nodes]), asks)
 
     def _relabellings(self, tree: Tree) -> Iterator[tuple[Tree, float]]:
         """Under each surcharge, the pruning and the actions of least error and test cost.
@@ -108,7 +108,7 @@ class TreeVariants:
                 )
         found: dict[Tree, list[float]] = {}
         for step, level in enumerate(RELABELLED_SURCHARGES):
-            found.setdefault(_pruned(tree, actions[:, step], asks[:, step]), []).append(level)
+            found.setdefault(tree.pruned(actions[:, step], asks[:, step]), []).append(level)
         return ((variant, own[len(own) // 2]) for variant, own in found.items())
 
     def _paid(self, tree: Tree, stops: Codes, result: Consulted) -> Floats:
@@ -157,17 +157,6 @@ def _moved(branches: list[Node], danger: Floats, scale: Margins, margin: float) 
 
 def _threshold(test: Condition, cases: Cases) -> float:
     return test.threshold(cases.schema[test.attribute])
-
-
-def _pruned(tree: Tree, actions: Codes, asks: Mask) -> Tree:
-    """With other actions, and a leaf wherever it `asks` no more."""
-    places, nodes = {-1: -1}, list[Node]()
-    for place, (node, action) in enumerate(zip(tree.nodes, actions.tolist(), strict=True)):
-        if node.parent in places:
-            if asks[place]:
-                places[place] = len(nodes)
-            nodes.append(attrs.evolve(node, parent=places[node.parent], action=action))
-    return Tree(nodes, tree.actions)
 
 
 def reordered_tree(tree: Tree, classes: Sequence[int], problem: Problem) -> Tree:

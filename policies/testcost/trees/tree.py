@@ -72,7 +72,7 @@ class Tree:
             place = pending.pop()
             node = self.nodes[place]
             test = conjunction(node.conditions) or "start"
-            lines.append(f"{'  ' * self._depths[place]}{test}: {quoted(self.actions[node.action])}")
+            lines.append(f"{'  ' * self.depths[place]}{test}: {quoted(self.actions[node.action])}")
             pending += reversed(self.children[place])
         return "\n".join(lines)
 
@@ -85,7 +85,8 @@ class Tree:
         return children
 
     @cached_property
-    def _depths(self) -> list[int]:
+    def depths(self) -> list[int]:
+        """For each node, the questions above it."""
         depths = [0]
         for node in self.nodes[1:]:
             depths.append(depths[node.parent] + 1)
@@ -95,7 +96,7 @@ class Tree:
     def _tests(self) -> dict[int, str]:
         """The attribute that each inner node tests: level by level, the busiest node first."""
         inner = [place for place, children in enumerate(self.children) if children]
-        inner.sort(key=lambda place: (self._depths[place], -sum(self.nodes[place].counts)))
+        inner.sort(key=lambda place: (self.depths[place], -sum(self.nodes[place].counts)))
         return {n: self.nodes[self.children[n][0]].conditions[0].attribute for n in inner}
 
     def _takes_gaps(self, place: int) -> bool:
@@ -172,6 +173,16 @@ class Tree:
         """The same tree, with the counts of these rows."""
         pairs = zip(self.nodes, self.reached(problem).tolist(), strict=True)
         return Tree([attrs.evolve(node, counts=counts) for node, counts in pairs], self.actions)
+
+    def pruned(self, actions: Codes, asks: Mask) -> "Tree":
+        """With other actions, and a leaf wherever it `asks` no more."""
+        places, nodes = {-1: -1}, list[Node]()
+        for place, (node, action) in enumerate(zip(self.nodes, actions.tolist(), strict=True)):
+            if node.parent in places:
+                if asks[place]:
+                    places[place] = len(nodes)
+                nodes.append(attrs.evolve(node, parent=places[node.parent], action=action))
+        return Tree(nodes, self.actions)
 
     def predict(self, cases: Cases) -> Codes:
         return np.array([node.action for node in self.nodes])[self.stops(cases)]

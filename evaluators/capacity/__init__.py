@@ -1,0 +1,1 @@
+"""Limits on how many cases an action can take."""

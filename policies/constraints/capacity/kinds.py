@@ -1,0 +1,225 @@
+"""The changes that each kind of model allows. Locked rules and lines never change."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import attrs
+import numpy as np
+
+from evaluators import Problem
+from policies.constraints.capacity.changes import ORDERED, Changes, Scanner
+from policies.loop.revisions.gaps import least_risk_gaps
+from policies.points.gaps import rarely_missing, toward_the_costlier
+from policies.points.start import losses_of
+from policies.testcost.trees.tree import Node, Tree
+from rulelearn import Condition, Line, Rule, RuleSet, Scorecard
+from rulelearn.base import Floats, Label
+from rulelearn.data.bins import in_units
+from rulelearn.scorecards import MOST_CONDITIONS, MOST_POINTS, Cutoffs
+from rulelearn.scorecards.calibration import calibrated
+
+_OPPOSITE = {"<=": ">", ">": "<=", "=": "!="}
+_BUSIEST = 16
+_PRICE_STEPS = 2.0 ** -np.arange(16)  # times the most at stake in one decision
+
+
+@attrs.frozen
+class Shape:
+    """A policy's own limits on the rules in a list and the conditions in a rule or path, and
+    whether it was told the default.
+    """
+
+    rules: float
+    conditions: float
+    fixed_default: bool
+
+
+def changes_of(model: Any, scan: Scanner, shape: Shape) -> Iterator[Changes]:
+    """None, for a model that is no rule set, scorecard or tree."""
+    if isinstance(model, RuleSet):
+        yield from _of_rules(model, scan, shape)
+    elif isinstance(model, Scorecard):
+        yield from _of_card(model, scan, shape)
+    elif isinstance(model, Tree):
+        yield from _of_tree(model, scan, shape)
+
+
+def with_safe_gaps(model: Any, problem: Problem, allowed: Callable[[Any], bool]) -> Any:
+    """As the learners of lists and cards decide them. In a tree, a gap stops at a new question."""
+    if isinstance(model, RuleSet):
+        return least_risk_gaps(model, problem, allowed)
+    if isinstance(model, Scorecard):
+        lines = toward_the_costlier(model, problem, rarely_missing(model, problem, priced=True))
+        if lines and allowed(safer := model.with_lines(lines)):
+            return safer
+    return model
+
+
+def recounted(model: Any, problem: Problem) -> Any:
+    """A changed scorecard or tree, with the counts and risks of what it has become."""
+    if isinstance(model, Scorecard):
+        if model.cutoffs and model.calibrated:
+            counts = np.eye(len(problem.classes))[problem.labels] * problem.mass[:, None]
+            model = calibrated(model, model.totals(problem.cases), counts)
+        return model.counted(problem.cases, problem.labels, problem.weights)
+    return model.recounted(problem) if isinstance(model, Tree) else model
+
+
+def _replaced(items: Sequence[Any], place: int, *new: Any) -> list[Any]:
+    return [*items[:place], *new, *items[place + 1 :]]
+
+
+def _of_parts(
+    parts: Sequence[Any], rebuilt: Callable[[list[Any]], Any], scan: Scanner, longest: float
+) -> Iterator[Changes]:
+    """Drop a rule or a line, or drop, revise or add one of its conditions."""
+
+    def having(place: int, at: int, *tests: Condition) -> Any:
+        conditions = _replaced(parts[place].conditions, at, *tests)
+        return rebuilt(_replaced(parts, place, attrs.evolve(parts[place], conditions=conditions)))
+
+    free = [place for place, part in enumerate(parts) if not part.locked]
+    models = [rebuilt(_replaced(parts, place)) for place in free]
+    fallbacks = list(map(scan.decided, models))
+    busiest = _busiest(np.array([scan.rows.weights @ (no != scan.now) for no in fallbacks]))
+    for number, (place, without, no) in enumerate(zip(free, models, fallbacks, strict=True)):
+        part, size = parts[place], len(parts[place].conditions)
+        yield scan.whole(without, -size, no)
+        if number not in busiest:
+            continue
+        for at, test in enumerate(part.conditions):
+            yes = scan.decided(wider := having(place, at))
+            if size > 1:
+                yield scan.whole(wider, -1, yes)
+            yield from scan.revised(test, yes, no, partial(having, place, at))
+        if size < longest:
+            yield from scan.added(scan.now, no, partial(having, place, size))
+
+
+def _of_rules(rules: RuleSet, scan: Scanner, shape: Shape) -> Iterator[Changes]:
+    def ending(action: Label, *tests: Condition) -> RuleSet:
+        return rules.with_rules([*rules.rules, Rule(tests, action, certainty=0.0)])
+
+    yield from _of_parts(rules.rules, rules.with_rules, scan, shape.conditions)
+    for action in rules.actions:
+        if action != rules.default:
+            if not shape.fixed_default:
+                yield scan.whole(rules.with_default(action))
+            if len(rules.rules) < shape.rules:
+                yield from scan.added(
+                    scan.decided(ending(action)), scan.now, partial(ending, action)
+                )
+        for place, rule in enumerate(rules.rules):
+            if not rule.locked and action not in (rule.action, rules.default):
+                other = attrs.evolve(rule, action=action)
+                yield scan.whole(rules.with_rules(_replaced(rules.rules, place, other)))
+
+
+def _of_card(card: Scorecard, scan: Scanner, shape: Shape) -> Iterator[Changes]:
+    """With cut-offs, those and the points move by one. Otherwise the price in its losses moves."""
+    if card.cutoffs or card.by_class:
+        yield from _of_parts(
+            card.lines, card.with_lines, scan, min(shape.conditions, MOST_CONDITIONS)
+        )
+    totals, rows = card.totals(scan.cases), scan.rows
+    if cutoffs := card.cutoffs:
+        for other in _other_cutoffs(cutoffs, card.actions):
+            moved = attrs.evolve(card, cutoffs=other)
+            yield scan.whole(moved, actions=moved.decide(totals))
+        for points in () if card.by_class else (-1, 1):
+            yes = card.decide(totals + points)
+            yield from scan.added(yes, scan.now, partial(_with_line, card, points))
+        for place, line in enumerate(() if card.by_class else card.lines):
+            for points in () if line.locked else (line.points[0] - 1, line.points[0] + 1):
+                if 0 < abs(points) <= MOST_POINTS:
+                    other_line = attrs.evolve(line, points=points)
+                    yield scan.whole(card.with_lines(_replaced(card.lines, place, other_line)))
+    elif card.calibrated:
+        losses = card.losses or losses_of(rows.problem)
+        amounts = losses.amounts(rows.problem.cases) if losses.columns else None
+        for step in np.append(_PRICE_STEPS, -_PRICE_STEPS):
+            for prices in float(f"{step * rows.span:.1g}") * np.eye(len(rows.limited)):
+                fixed = np.vectorize(lambda loss: float(f"{loss:.10g}"))(
+                    losses.fixed + rows.added(prices)
+                )
+                priced = attrs.evolve(card, losses=attrs.evolve(losses, fixed=fixed))
+                yield scan.whole(priced, actions=priced.decide(totals, amounts))
+
+
+def _with_line(card: Scorecard, points: int, test: Condition) -> Scorecard:
+    return card.with_lines([*card.lines, Line([test], points)])
+
+
+def _other_cutoffs(cutoffs: Cutoffs, actions: Sequence[Label]) -> Iterator[Cutoffs]:
+    """With one start moved by up to three, or with another action for one range."""
+    for place, start in enumerate(cutoffs.starts):
+        for step in (-3, -2, -1, 1, 2, 3):
+            starts = _replaced(cutoffs.starts, place, start + step)
+            if all(low < high for low, high in pairwise(starts)):
+                yield Cutoffs(starts, cutoffs.actions)
+    for place in range(len(cutoffs.actions)):
+        for action in actions:
+            own = _replaced(cutoffs.actions, place, action)
+            kept = [n for n in range(len(cutoffs.starts)) if own[n] != own[n + 1]]
+            yield Cutoffs([cutoffs.starts[n] for n in kept], [own[0], *(own[n + 1] for n in kept)])
+
+
+def _of_tree(tree: Tree, scan: Scanner, shape: Shape) -> Iterator[Changes]:
+    """Another action for a node, a question at a leaf, or a threshold moved."""
+    stops, own = tree.stops(scan.cases), np.array([node.action for node in tree.nodes])
+
+    def acting(action: int, place: int) -> Tree:
+        """Without the questions that then lead to one action, whatever their answers."""
+        actions = np.array(_replaced(own.tolist(), place, action))
+        below = tree.summed(np.eye(len(tree.actions))[actions])
+        return tree.pruned(actions, np.count_nonzero(below, axis=1) > 1)
+
+    def asking(action: int, place: int, test: Condition) -> Tree:
+        node, other = tree.nodes[place], attrs.evolve(test, op=_OPPOSITE[test.op])
+        new = (
+            Node(place, [test], action, node.counts),
+            Node(place, [other], node.action, node.counts),
+        )
+        return Tree([*tree.nodes, *new], tree.actions)
+
+    cases = np.bincount(stops, scan.rows.weights, len(own))
+    leaves = np.array([not children for children in tree.children])
+    for action in range(len(tree.actions)):
+        yield scan.grouped(stops, len(own), action, partial(acting, action))
+        for place in _busiest(cases * leaves * np.less(tree.depths, shape.conditions)):
+            actions = np.where(stops == place, action, scan.now)
+            yield from scan.added(actions, scan.now, partial(asking, action, place))
+    for place in _busiest(tree.summed(cases) * ~leaves):
+        yield from _of_thresholds(tree, tree.children[place], scan)
+
+
+def _busiest(cases: Floats) -> list[int]:
+    """The few parts whose conditions are worth scanning, so that a large model stays quick."""
+    return sorted(n for n in np.argsort(-cases, kind="stable")[:_BUSIEST].tolist() if cases[n])
+
+
+def _of_thresholds(tree: Tree, branches: Sequence[int], scan: Scanner) -> Iterator[Changes]:
+    """Each threshold of a question moves in both its branches, as far as its neighbours."""
+    cases = scan.cases
+    tests = [test for n in branches for test in tree.nodes[n].conditions if test.op in ORDERED]
+    if not tests or not all(test.op in _OPPOSITE for test in tests):
+        return
+    attribute, column = cases.schema[tests[0].attribute], cases.column(tests[0].attribute)
+
+    def moved(old: Any, new: Condition) -> Tree:
+        nodes = list(tree.nodes)
+        for n in branches:
+            own = nodes[n].conditions
+            own = tuple(attrs.evolve(c, value=new.value) if c.value == old else c for c in own)
+            nodes[n] = attrs.evolve(nodes[n], conditions=own)
+        return Tree(nodes, tree.actions)
+
+    known, cuts = column[np.isfinite(column)], sorted({test.threshold(attribute) for test in tests})
+    edges = [known.min(initial=cuts[0]) - 1, *cuts, known.max(initial=cuts[-1])]
+    for low, cut, high in zip(edges, cuts, edges[2:], strict=False):
+        test = partial(Condition, attribute.name, "<=")
+        build = partial(moved, in_units(attribute, cut))
+        yes, no = (scan.decided(build(test(in_units(attribute, end)))) for end in (high, low))
+        yield from scan.revised(test(in_units(attribute, cut)), yes, no, build)
