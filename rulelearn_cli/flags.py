@@ -237,9 +237,12 @@ class InspectFlags(Flags):
 
 
 class ExportFlags(Flags):
-    """Write rules, a tree or a scorecard as text that you can edit, as SQL or for Mermaid."""
+    """Write rules, a tree or a scorecard as text that you can edit, SQL, PMML or Mermaid."""
 
-    order = "model to dialect table output"
-    to: str = flag("text|sql|mermaid", "Rules to edit, a SELECT, or a flowchart.", default=...)
+    order = "model to proba dialect table output"
+    to: str = flag(
+        "text|sql|pmml|mermaid", "Rules to edit, a SELECT, PMML 4.4 or a flowchart.", default=...
+    )
+    proba: bool = Option(False, "--proba", help="In SQL or PMML, add each class's probability.")
     dialect: str | None = flag("NAME", "sqlite (the default), duckdb or postgres.")
     table: str | None = flag("NAME", "The table to select from; cases by default.")

@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MPLBACKEND", "Agg")
 
+pytest.register_assert_rewrite("tests.exported")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

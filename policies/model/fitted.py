@@ -168,13 +168,22 @@ class Fitted:
             return list(self.schema.names)
         return [name for name in (*self.schema.names, *self.schema.ignored) if name in used]
 
+    @property
+    def gaps_are_unknown(self) -> bool:
+        """Whether a gap may be a test not yet run, as it may if any test has a price."""
+        return bool(self.costs.tests)
+
     def proba(self, cases: Cases) -> Floats:
         """Probabilities, cases by `sorted_classes`. A model that has none is refused.
 
-        Where no value can be bought, a gap on a scorecard scores as printed, and so has that risk.
+        Where no value can be bought, rules and scorecards treat a gap as printed, and so it has
+        the figures of the deciding rule or of the total.
         """
-        if self.card and not self.costs.tests:
-            proba: Floats | None = self.card.chances(self.card.totals(cases))
+        proba: Floats | None
+        if self.card and not self.gaps_are_unknown:
+            proba = self.card.chances(self.card.totals(cases))
+        elif self.model is self.rule_set and not self.gaps_are_unknown:
+            proba = self.rules().shares()[self.rules().decide(cases)]
         else:
             proba = proba_of(self.model, cases)
         if proba is None:
@@ -204,7 +213,7 @@ class Fitted:
                 "explain gives each case's total and reasons"
             )
         if self.rule_set is None:
-            raise InputError(f"a {self.policy} model is not made of rules, nor is it a tree")
+            raise InputError(f"this {self.policy} model is not made of rules, nor is it a tree")
         return self.rule_set
 
     def printed_rules(self) -> list[PrintedRule]:

@@ -11,7 +11,7 @@ from rulelearn_cli.output import save
 
 
 def run(flags: ExportFlags) -> None:
-    options = {"dialect": flags.dialect, "table": flags.table}
+    options = {"dialect": flags.dialect, "table": flags.table, "proba": flags.proba or None}
     export = exporter(flags.to, **{name: v for name, v in options.items() if v is not None})
     check_outputs(flags)
     text = export(storage.load(flags.model))

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import Protocol
+from typing import Any, Protocol
 
-from rulelearn.base import InputError, suggest
-from rulelearn.data import Schema
+from rulelearn.base import Floats, InputError, Label, suggest
+from rulelearn.data import Cases, Schema
 from rulelearn.io import Reading
 from rulelearn.notation.cards.printer import PrintedLine
 from rulelearn.notation.charts.chart import Chart
@@ -17,7 +17,8 @@ from rulelearn.scorecards import Scorecard
 # Each module, with the options of its `export(model, **options)`. It is imported on first use.
 EXPORTS = {
     "text": (),
-    "sql": ("dialect", "table"),
+    "sql": ("dialect", "table", "proba"),
+    "pmml": ("proba",),
     "mermaid": (),
 }
 
@@ -35,12 +36,23 @@ class Exportable(Protocol):
     def card(self) -> Scorecard | None: ...
     @property
     def chart(self) -> Chart | None: ...
+    @property
+    def model(self) -> Any: ...
+    @property
+    def classes(self) -> tuple[Label, ...]: ...
+    @property
+    def sorted_classes(self) -> list[Label]: ...
+    @property
+    def actions(self) -> tuple[Label, ...]: ...
+    @property
+    def gaps_are_unknown(self) -> bool: ...
+    def proba(self, cases: Cases) -> Floats: ...
     def printed_lines(self) -> list[PrintedLine]: ...
     def rules(self) -> RuleSet: ...
     def printed_rules(self) -> list[PrintedRule]: ...
 
 
-def exporter(to: str, **options: str) -> Callable[[Exportable], str]:
+def exporter(to: str, **options: str | bool) -> Callable[[Exportable], str]:
     """The function that turns a fitted model into the language `to`, with its options set."""
     if to.lower() not in EXPORTS:
         raise InputError(f"cannot export to {to!r}; {suggest(to, EXPORTS)}")

@@ -12,7 +12,9 @@ from sqlglot import exp
 from sqlglot.generator import Generator
 
 from rulelearn.base import InputError, as_text
-from rulelearn.data import TRUTH, Attribute
+from rulelearn.data import Attribute
+from rulelearn.data.schema import BOOLEANS
+from rulelearn.notation.exports.spellings import NUMBER, spellings
 from rulelearn.rules import Condition
 
 ROW = "t"  # the table's alias. SQLite reads an unknown name as text, unless it is qualified
@@ -20,7 +22,6 @@ ROW = "t"  # the table's alias. SQLite reads an unknown name as text, unless it 
 Sql = Any  # a node of sqlglot, whose base class differs between its releases
 
 _COMPARE = {"=": exp.EQ, "!=": exp.NEQ, ">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE}
-_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]+)?")
 
 
 def _checked(text: str) -> str:
@@ -121,7 +122,7 @@ def _text_test(condition: Condition, attribute: Attribute, dialect: str) -> Sql:
     if attribute.kind == "boolean":
         text = call("LOWER", call("TRIM", text))
     gaps = [""]
-    if attribute.kind == "boolean" or all(map(_NUMBER.fullmatch, attribute.values)):
+    if attribute.kind == "boolean" or all(map(NUMBER.fullmatch, attribute.values)):
         gaps += ["nan", "NaN"]
     if condition.op == "is missing":
         return _among(call("COALESCE", text, string("")), gaps)
@@ -138,14 +139,5 @@ def _among(value: Sql, texts: list[str]) -> Sql:
 
 
 def _spellings(value: str, attribute: Attribute, dialect: str) -> list[str]:
-    """What a category becomes as text, if the database holds it as a number, boolean or time."""
-    if attribute.kind == "boolean":
-        return [value, *(k for k, v in TRUTH.items() if v == value != k), f"{value == 'true':.1f}"]
-    others = []
-    if _NUMBER.fullmatch(value) and as_text(float(value)) == value:
-        others = [value if "." in value else re.sub("(?=e)|$", ".0", value, count=1)]
-    elif value in ("true", "false") and dialect == "sqlite":
-        others = [f"{value == 'true':d}"]
-    elif re.fullmatch(r"\d{4}-\d\d-\d\d(T[\d:]{8})?", value):
-        others = [value.replace("T", " ") if "T" in value else f"{value} 00:00:00"]
-    return [value, *(text for text in others if text not in attribute.codes)]
+    numbered = value in BOOLEANS and dialect == "sqlite"
+    return spellings(value, attribute, [f"{value == 'true':d}"] * numbered)

@@ -1,14 +1,16 @@
 """The parts of a query that rule sets and scorecards share."""
 
+import math
 import re
-import textwrap
 from collections.abc import Container, Iterable, Iterator, Sequence
 
 from sqlglot import exp
 
-from rulelearn.base import InputError, Label, as_text, listing, printable, quoted, suggest
+from rulelearn.base import InputError, Label, as_text, listing, printable, suggest
 from rulelearn.data import Schema
 from rulelearn.io import Reading
+from rulelearn.notation.exports import notes
+from rulelearn.notation.exports.formulas.language import Step
 from rulelearn.notation.exports.sql.conditions import ROW, Sql, column, name, string, test
 from rulelearn.rules import Condition
 
@@ -17,6 +19,8 @@ _STORED = {
     "numeric": "numbers, or text that is a plain number such as -1234.5",
     "date": "dates, timestamps or text such as 2024-01-31 09:30:00, in UTC",
 }
+_MOST_NESTED = 8  # subqueries. More are named by WITH, since SQLite's parser may run out of stack
+_MOST_COLUMNS = {"sqlite": 2000, "postgres": 1664}
 
 Branch = tuple[Sql, Sql]
 
@@ -32,14 +36,39 @@ def holding(tests: Iterable[Condition], schema: Schema, dialect: str) -> Sql:
     return all_of([test(one, schema[one.attribute], dialect) for one in tests])
 
 
-def step(select: Sql, dialect: str) -> Sql:
-    """A subquery. The offset stops the database from copying each column into every use of it."""
-    query = select.offset(0)
-    return (query.limit(-1) if dialect == "sqlite" else query).subquery(ROW)
+def stacked(steps: Sequence[Step], shown: Step, schema: Schema, table: str, dialect: str) -> Sql:
+    """A SELECT of the table's columns and those `shown`, over a subquery for each step."""
+    names, working = (*schema.names, *schema.ignored), [text for step in steps for text in step]
+    check_distinct(working, (*names, *working), dialect)
+    chances = [text for text in shown if text.startswith("p(")]
+    check_distinct(chances, chances, dialect)
+    if len(working) + len(shown) > _MOST_COLUMNS.get(dialect, math.inf):
+        raise InputError(
+            f"this model needs {len(working):,} working columns, more than {dialect} allows; "
+            "use the dialect duckdb, or fit a smaller model"
+        )
+    source: Sql = from_table(table)
+    earlier = []
+    for number, step in enumerate(steps, 1):
+        # The offset stops the database from copying each column into every use of it.
+        query = exp.select(star(), *_aliased(step)).from_(source).offset(0)
+        query = query.limit(-1) if dialect == "sqlite" else query
+        if len(steps) > _MOST_NESTED:
+            earlier.append((name(f"_step_{number}"), query))
+        source = from_table(f"_step_{number}") if earlier else query.subquery(ROW)
+    added = {text.lower() for text in shown}
+    select = exp.select(*kept(schema, added), *_aliased(shown)).from_(source)
+    for alias, query in earlier:
+        select.with_(exp.TableAlias(this=alias), as_=query, copy=False)
+    return select
 
 
-def written(query: Sql, notes: Iterable[str], dialect: str) -> str:
-    comments = "".join(f"-- {printable(note)}".rstrip() + "\n" for note in notes)
+def _aliased(step: Step) -> list[Sql]:
+    return [exp.alias_(value, name(text)) for text, value in step.items()]
+
+
+def written(query: Sql, remarks: Iterable[str], dialect: str) -> str:
+    comments = "".join(f"-- {printable(note)}".rstrip() + "\n" for note in remarks)
     return comments + query.sql(dialect, pretty=True, max_text_width=100) + "\n"
 
 
@@ -110,17 +139,5 @@ def assumptions(
     for kind, stored in _STORED.items():
         precision = ", to the millisecond" if (kind, dialect) == ("date", "sqlite") else ""
         if names := [text for text in used if schema[text].kind == kind]:
-            yield from _note(names, f"must hold {stored}{precision}")
-    steps: dict[str, list[str]] = {}
-    for text, cleaning in (reading or Reading()).restrict(used).cleaning().items():
-        for step in cleaning:
-            steps.setdefault(step, []).append(text)
-    if steps:
-        yield "The training file was cleaned as follows. This query assumes that the table was too."
-    for step, names in steps.items():
-        yield from _note(names, step)
-
-
-def _note(names: Sequence[str], remark: str) -> list[str]:
-    line = f"{', '.join(map(quoted, names))}: {printable(remark)}"
-    return textwrap.wrap(f"  {line}", 97, subsequent_indent="    ", break_on_hyphens=False)
+            yield from notes.about(names, f"must hold {stored}{precision}")
+    yield from notes.cleaning(used, reading, "query")

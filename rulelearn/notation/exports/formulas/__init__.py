@@ -1,0 +1,1 @@
+"""The arithmetic of a model, written once for SQL and PMML."""

@@ -1,0 +1,55 @@
+"""The comments that SQL and PMML share: the model in words, and what it assumes of a table."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+import attrs
+
+from rulelearn.base import printable, quoted
+from rulelearn.io import Reading
+from rulelearn.notation.cards import printer
+from rulelearn.notation.printer import evidence_in_words, print_rules
+from rulelearn.rules import RuleSet
+from rulelearn.scorecards import Scorecard
+
+
+def rules_in_words(rules: RuleSet, values: str) -> Iterator[str]:
+    """`values` is the language's word for what it works out, such as "columns"."""
+    yield evidence_in_words(rules)
+    if rules.evidence == "vote":
+        order = ", ".join(map(quoted, rules.caution))
+        yield f"The _votes {values} count thousandths, for {order} in turn. The earlier wins a tie."
+    for rule in print_rules(rules):
+        yield f"{rule.number:>3}  {rule.statement}"
+
+
+def card_in_words(card: Scorecard, values: str) -> Iterator[str]:
+    yield printer.direction_in_words(card)
+    if card.by_class:
+        yield f"The points are for {', '.join(map(quoted, card.classes))} in turn."
+    for line in printer.print_lines(card):
+        yield f"  {attrs.evolve(line, locked=False)}"
+    yield from printer.decision_in_words(card)
+    if card.risks:
+        yield f"The risk is the chance of {quoted(card.toward)}."
+    if not (card.cutoffs or card.highest_wins):
+        yield f"The _cost {values} compare the actions in turn. Those up to _least count as a tie."
+
+
+def cleaning(used: Sequence[str], reading: Reading | None, export: str) -> Iterator[str]:
+    steps: dict[str, list[str]] = {}
+    for text, own in (reading or Reading()).restrict(used).cleaning().items():
+        for step in own:
+            steps.setdefault(step, []).append(text)
+    if steps:
+        yield (
+            "The training file was cleaned as follows. "
+            f"This {export} assumes that the table was too."
+        )
+    for step, names in steps.items():
+        yield from about(names, step)
+
+
+def about(names: Sequence[str], remark: str) -> list[str]:
+    line = f"{', '.join(map(quoted, names))}: {printable(remark)}"
+    return textwrap.wrap(f"  {line}", 97, subsequent_indent="    ", break_on_hyphens=False)
