@@ -69,9 +69,9 @@ def expected_cost(
     floor = float(rows.mass @ losses.min(axis=1) / rows.mass.sum())
     cost = outcome.cost + _allowance(chosen, rivals) / outcome.cases
     above = max(cost - floor, 0.0)
-    variance = _REFITTING * len(chosen) * float(np.var(chosen)) / outcome.cases**2 + doubt**2
-    worst = float(np.average(np.ptp(losses, axis=1), weights=np.ptp(losses, axis=1) ** 2 + 1e-300))
-    worst /= len(chosen)
+    variance = _REFITTING * _squares(chosen, rows) / outcome.cases**2 + doubt**2
+    stakes = np.ptp(losses, axis=1) * (1 if rows.importance is None else rows.importance)
+    worst = float(np.average(stakes, weights=stakes**2 + 1e-300)) / len(chosen)
 
     def quantile(mean: float, spread: float, level: float) -> float:
         return spread / mean * gammaincinv(mean**2 / spread, level) if mean and spread else mean
@@ -80,6 +80,22 @@ def expected_cost(
     high = max(floor + quantile(above + worst, variance + worst**2, 0.975), cost)
     figures = cost, low, high, constant, outcome.test_total / outcome.cases
     return ExpectedCost(*map(float, figures))
+
+
+def _squares(chosen: Floats, rows: Problem) -> float:
+    """The variance of the total of some rows' weighted costs.
+
+    Under weights that differ, a row departs from the mean times its weight. A class whose share a
+    prevalence fixes has a mean of its own, as its share adds no doubt.
+    """
+    if rows.weights is None or len(chosen) != len(rows):
+        return len(chosen) * float(np.var(chosen))
+    fixed = rows.sampling.prevalence if rows.sampling else {}
+    strata = np.array([n * (label in fixed) for n, label in enumerate(rows.classes, 1)])[
+        rows.labels
+    ]
+    means = np.bincount(strata, chosen)[strata] / np.bincount(strata, rows.weights)[strata]
+    return float(np.sum((chosen - means * rows.weights) ** 2))
 
 
 def _allowance(chosen: Floats, rivals: Sequence[tuple[Floats, Floats]]) -> float:

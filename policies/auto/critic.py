@@ -5,6 +5,7 @@ import numpy as np
 
 from evaluators import Outcome, Problem
 from evaluators.outcome import cheapest, regrets
+from evaluators.sampled import expected_mass
 from policies.loop.critics.validation import CrossValidation
 from policies.loop.learning import Fit
 from policies.loop.training import Critique, Trainer
@@ -65,17 +66,17 @@ def inferred(
     everyone, costs = np.arange(len(whole)), stakes.problem.costs
     risks = costs.risks(chances, whole.amounts)
     lost = regrets(costs.losses(whole.labels, whole.amounts))[everyone, taught]
-    lost += _UNDERRATED * (risks[everyone, followed] - risks[everyone, taught])
+    mass = expected_mass(whole, chances)
+    departures = risks[everyone, followed] - risks[everyone, taught]
+    lost += _UNDERRATED * departures * (mass / whole.mass)
     lost += stakes.tests * spent
     outcome, actions = whole.outcome(taught, spent), np.eye(len(whole.actions))
     changes = actions[followed] - actions[taught]
-    extra = (
-        _UNDERRATED * (whole.costs.risks(chances, whole.amounts) * changes).sum(axis=1) * whole.mass
-    )
+    extra = _UNDERRATED * (whole.costs.risks(chances, whole.amounts) * changes).sum(axis=1) * mass
     paid = whole.costs.losses(whole.labels, whole.amounts)[everyone, taught] + spent
     outcome = attrs.evolve(
         outcome,
-        confusion=outcome.confusion + chances.T @ (changes * whole.mass[:, None]),
+        confusion=outcome.confusion + chances.T @ (changes * mass[:, None]),
         error_total=outcome.error_total + extra.sum(),
     )
     doubt = abs(extra.sum()) / outcome.cases / 2

@@ -5,6 +5,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from evaluators import Problem
+from evaluators.sampled import as_sampled, case_weight, in_population
 from policies.auto.search.features import Binned, FeatureSet
 from policies.auto.search.rows import BinnedRows
 from policies.auto.table import Table
@@ -35,15 +36,13 @@ def real_share(rows: int) -> float:
 
 
 def smoothed(
-    problem: Problem,
-    features: FeatureSet,
-    bins: Binned,
-    weights: Floats,
-    extra: int,
-    rng: np.random.Generator,
-) -> tuple[Binned, Floats, Floats]:
-    """The real rows and `extra` simulated ones: their bins, class probabilities and amounts."""
-    per = problem.costs.columns
+    problem: Problem, features: FeatureSet, bins: Binned, extra: int, rng: np.random.Generator
+) -> tuple[Binned, Floats, Floats, Floats]:
+    """The real rows and `extra` simulated ones: bins, class probabilities, amounts and weights.
+
+    The model is fitted, and cases are drawn, as the table was sampled, and weighted after.
+    """
+    per, weights = problem.costs.columns, as_sampled(problem).mass.astype(float)
     fixed = [n for n, feature in enumerate(features.features) if feature.attribute.name in per]
     draws = 4 * min(len(problem.classes) - 1, 4)  # so that a partner is often of the same class
     simulated, sources = simulate(bins, weights, fixed, extra, draws, rng)
@@ -51,7 +50,9 @@ def smoothed(
     with threadpool_limits(1):
         proba = taught(features, bins, problem.labels, weights, rng)
     proba = np.pad(proba, ((0, 0), (0, len(problem.classes) - proba.shape[1])))
-    return bins, proba, np.vstack([problem.amounts, problem.amounts[sources]])
+    proba = in_population(problem, proba)
+    mass = np.append(weights, np.full(extra, weights.mean())) * case_weight(problem, proba)
+    return bins, proba, np.vstack([problem.amounts, problem.amounts[sources]]), mass
 
 
 def lesson(table: Table, rng: np.random.Generator, most: int = _MOST) -> Lesson:
@@ -60,9 +61,9 @@ def lesson(table: Table, rng: np.random.Generator, most: int = _MOST) -> Lesson:
     sample, problem, feature_set = table.sample, table.problem, table.settings.space.feature_set
     size, costs, weights = len(problem), problem.costs, sample.weights
     extra = max(min(max(_EACH * size, _FEWEST), most) - size, 0)
-    bins, proba, amounts = smoothed(problem, feature_set, sample.bins, weights, extra, rng)
+    bins, proba, amounts, mass = smoothed(problem, feature_set, sample.bins, extra, rng)
     real = real_share(size)
-    mass = np.append(weights, np.full(extra, weights.mean())) * (1 - real) * size / len(bins)
+    mass = mass * (1 - real) * size / len(bins)
     losses = costs.risks(proba, amounts).T * mass
     losses[:, :size] += real * sample.losses
     mass[:size] += real * weights

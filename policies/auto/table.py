@@ -9,6 +9,7 @@ import numpy as np
 
 from evaluators import Problem
 from evaluators.outcome import regrets
+from evaluators.sampled import as_sampled
 from policies.auto.search.billing import Billing
 from policies.auto.search.boxes import BoxSpace
 from policies.auto.search.features import FIRST, Feature, FeatureSet
@@ -42,7 +43,7 @@ class Shape(Protocol):
 class Table:
     """The rows that the `locked` rules leave undecided, under the costs that the score implies.
 
-    `rows` are their positions in the loop's whole problem. A fold has a `share` of their weight,
+    `rows` are their positions in the loop's whole problem. A fold has a `share` of their cases,
     by which charges and `min_cases` shrink.
     """
 
@@ -59,7 +60,7 @@ class Table:
             return self
         at = np.searchsorted(self.rows, rows[np.isin(rows, self.rows)])
         own = self.rows[at], self.problem.take(at), self.sample.take(at)
-        share = float(own[2].weights.sum() / (self.sample.weights.sum() or 1))
+        share = float(own[2].cases.sum() / (self.sample.cases.sum() or 1))
         settings = attrs.evolve(self.settings, least=self.settings.least * share)
         return Table(self.locked, *own, settings, share)
 
@@ -70,7 +71,7 @@ class Table:
     @cached_property
     def unit(self) -> float:
         """What the mildest mistake on one case loses."""
-        lost = regrets(self.problem.matrix)
+        lost = regrets(as_sampled(self.problem).matrix)
         return float(lost[lost > 0].min()) if lost.any() else 1.0
 
     def charges(self, method: str) -> list[float]:
@@ -143,13 +144,14 @@ def _table(bias: Shape, context: Context) -> Table:
     billed = context.hidden * context.stakes.tests
     billing = Billing.of(features, whole, context.hidden, billed) if billed else None
     bins = features.binned(problem.cases)
-    mass = problem.mass.astype(float)
-    sample = BinnedRows(bins, mass, np.ascontiguousarray(losses), mass, billing)
+    mass, cases = problem.mass.astype(float), problem.observed.astype(float)
+    sample = BinnedRows(bins, mass, np.ascontiguousarray(losses), cases, billing)
     size = math.inf if promised.size is None else promised.size
     size -= locked.size
     limits = most, size, float(promised.min_cases or 0)
     settings = SearchSettings(space, *limits, *_widths(bins.shape), tuple(guesses))
-    return Table(locked, rows, problem, sample, settings)
+    lightest = float(problem.case_weights.min())
+    return Table(locked, rows, problem, sample, attrs.evolve(settings, lightest=lightest))
 
 
 def _needs(features: FeatureSet, promised: Guarantees, problem: Problem) -> Bits:

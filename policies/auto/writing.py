@@ -56,5 +56,7 @@ def finished(table: Table, rules: RuleSet, *, sharpen: bool) -> RuleSet:
     paid = sample.losses[rules.verdicts[deciders], np.arange(len(cases))]
     best = paid <= sample.losses.min(axis=0)
     right, total = (np.bincount(deciders, w, size) for w in (sample.weights * best, sample.weights))
-    sure = np.round(np.maximum(right - 0.5, 0) / np.maximum(total, 1), 6)
+    cases_each = np.bincount(deciders, sample.cases, size)
+    unit = np.divide(total, cases_each, out=np.ones(size), where=cases_each > 0)
+    sure = np.round(np.maximum(right - unit / 2, 0) / np.maximum(total, unit), 6)
     return rules.with_rules(attrs.evolve(r, certainty=sure[n]) for n, r in enumerate(rules.rules))

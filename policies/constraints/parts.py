@@ -27,14 +27,14 @@ def fewest_in_part(policy: Policy, part: Problem, whole: Problem, margin: float 
     """
     if not (min_cases := guarantees_of(policy).min_cases):
         return 0
-    share = min(part.mass.sum() / whole.mass.sum(), 1)
+    share = min(part.observed.sum() / whole.observed.sum(), 1)
     spare = margin * math.sqrt(1 - share)
     root = (spare + math.sqrt(spare**2 + 4 * min_cases * share)) / 2
     locked = _locked(policy, part)
     if isinstance(locked, Scorecard):
-        cases = np.append(part.mass @ locked.holds(part.cases), part.mass.sum())
+        cases = np.append(part.observed @ locked.holds(part.cases), part.observed.sum())
     else:
-        cases = np.bincount(locked.decide(part.cases), part.mass, len(locked.verdicts))
+        cases = np.bincount(locked.decide(part.cases), part.observed, len(locked.verdicts))
     return max(min(math.ceil(root**2 - 1e-9), min_cases, int(cases.min())), 1)
 
 

@@ -46,6 +46,8 @@ class Guarantees:
     the conditions alone, so it holds for every possible case. On a scorecard, a line counts as a
     rule for the class that its points lead to.
 
+    `min_cases` counts observed cases, whatever they weigh.
+
     A tree's size is its questions, and `min_cases` is asked of its leaves: the few cases that a gap
     stops at a question are exempt. No tree with a question on a monotone attribute passes.
     """
@@ -95,7 +97,7 @@ class Guarantees:
             if test.attribute in directions:
                 return f"`{test}` is a branch of a tree, which cannot promise monotone"
         if self.min_cases and tree.size:
-            cases = np.bincount(tree.stops(problem.cases), problem.mass, len(tree.nodes))
+            cases = np.bincount(tree.stops(problem.cases), problem.observed, len(tree.nodes))
             cases[[node.parent for node in tree.nodes[1:]]] = np.inf
             for place in np.flatnonzero(cases < self.min_cases).tolist():
                 leaf = f"the leaf `{conjunction(tree.nodes[place].conditions)}`"
@@ -109,7 +111,9 @@ class Guarantees:
                 wanted = directions[test.attribute][problem.classes.index(card.toward)]
                 if test.op != "is missing" and _direction(test) != wanted * np.sign(line.points[0]):
                     return f"`{test}` in `{line}` goes against monotone"
-            if self.min_cases and (n := problem.weigh(line.covers(problem.cases))) < self.min_cases:
+            if not self.min_cases:
+                continue
+            if (n := problem.observed @ line.covers(problem.cases)) < self.min_cases:
                 return f"`{line}` holds for {n:g} cases, and min_cases is {self.min_cases}"
         return None
 
@@ -121,7 +125,7 @@ class Guarantees:
                 if test.op != "is missing" and (not allowed or _direction(test) != allowed):
                     return f"`{test}` in `{rule}` goes against monotone"
         if self.min_cases and rules.rules:
-            cases = np.bincount(rules.decide(problem.cases), problem.mass, len(rules.verdicts))
+            cases = np.bincount(rules.decide(problem.cases), problem.observed, len(rules.verdicts))
             for place in np.flatnonzero(cases < self.min_cases):
                 line = [*rules.rules, rules.otherwise][place]
                 return f"`{line}` decides {cases[place]:g} cases, and min_cases is {self.min_cases}"
@@ -129,7 +133,7 @@ class Guarantees:
 
     def check(self, locked: RuleSet | Scorecard, problem: Problem) -> None:
         """Refuse a table or locked rules with which no list could keep the guarantees."""
-        if self.min_cases and (cases := problem.mass.sum()) < self.min_cases:
+        if self.min_cases and (cases := problem.observed.sum()) < self.min_cases:
             raise InputError(f"min_cases is {self.min_cases}, but the table has {cases:g} cases")
         if fault := self.breach(locked, problem):
             kind = "lines" if isinstance(locked, Scorecard) else "rules"

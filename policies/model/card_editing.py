@@ -54,7 +54,7 @@ def completed(
             card = attrs.evolve(card, risks=None, doubling=None)
     if problem and not card.calibrated:
         counts = np.eye(len(card.classes))[problem.labels] * problem.mass[:, None]
-        card = calibrated(card, card.totals(problem.cases), counts)
+        card = calibrated(card, card.totals(problem.cases), counts, problem.case_weights)
     if weighed and not (card.calibrated and losses):
         raise InputError(f"{source}: {_lack(card, matrix)}")
     card = attrs.evolve(card, cutoffs=written.cutoffs, losses=losses)
@@ -71,7 +71,9 @@ def completed(
         and [x.conditions for x in card.lines] == [x.conditions for x in old.lines]
     ):
         return attrs.evolve(card, cells=old.cells, patterns=old.patterns)
-    return card.counted(problem.cases, problem.labels, problem.weights) if problem else card
+    if problem is None:
+        return card
+    return card.counted(problem.cases, problem.labels, problem.weights, problem.case_weights)
 
 
 def _draft(

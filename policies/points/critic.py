@@ -7,6 +7,7 @@ import numpy as np
 
 from evaluators import Outcome, Problem
 from evaluators.outcome import cheapest
+from evaluators.sampled import expected_mass
 from policies.auto.critic import inferred
 from policies.loop.critics.validation import CrossValidation
 from policies.loop.training import Critique, Trainer
@@ -41,8 +42,9 @@ class CardCritic:
 def _estimated(trainer: Trainer, followed: Codes, spent: Floats, chances: Floats) -> Critique:
     whole = trainer.context.stakes.problem
     risks, rows = whole.costs.risks(chances, whole.amounts), np.arange(len(whole))
-    anchors = cheapest(risks), np.full(len(whole), cheapest(whole.mass @ risks))
-    own, best, worst = (whole.mass @ risks[rows, actions] for actions in (followed, *anchors))
+    mass = expected_mass(whole, chances)
+    anchors = cheapest(risks), np.full(len(whole), cheapest(mass @ risks))
+    own, best, worst = (mass @ risks[rows, actions] for actions in (followed, *anchors))
     share = min((own - best) / (worst - best), 1) ** 2 if worst > best else 1
     smooth, constant = (inferred(trainer, followed, spent, chances, one) for one in anchors)
 

@@ -4,6 +4,7 @@ import attrs
 import numpy as np
 
 from evaluators import Problem
+from evaluators.sampled import expected_mass, in_sample
 from policies.auto.imitation import lesson, real_share
 from policies.auto.search.rows import BinnedRows
 from policies.auto.table import Table
@@ -42,14 +43,15 @@ def from_labels(table: Table) -> Evidence:
 
 def from_teacher(table: Table, rng: np.random.Generator, *, simulated: bool) -> Evidence:
     taught, own = lesson(table, rng, _ROWS * simulated), from_labels(table).counts
-    size, share = len(own), real_share(len(own))
+    size, share, problem = len(own), real_share(len(own)), table.problem
     mass = taught.sample.weights.copy()
-    mass[:size] -= share * table.problem.mass
+    mass[:size] -= share * problem.mass
     counts = taught.chances * mass[:, None]
     counts[:size] += share * own
     seen = size / (size + _HALFWAY)
-    real = seen * own + (1 - seen) * taught.unseen * table.problem.mass[:, None]
-    return Evidence(taught.sample, counts, real, taught.unseen, _signal(own, taught.unseen))
+    real = seen * own + (1 - seen) * taught.unseen * expected_mass(problem, taught.unseen)[:, None]
+    signal = _signal(own / problem.case_weights, in_sample(problem, taught.unseen))
+    return Evidence(taught.sample, counts, real, taught.unseen, signal)
 
 
 def _signal(counts: Floats, unseen: Floats) -> float:

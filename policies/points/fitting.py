@@ -73,7 +73,8 @@ def fit_card(bias: Any, rng: np.random.Generator, context: Context) -> Fit:
     if bias.or_missing and (context.final or context.hidden):
         card = with_scored_gaps(card, terms, table, evidence, priced=bool(context.hidden))
     if context.final or context.hidden:
-        card = card.counted(table.problem.cases, table.problem.labels, table.problem.weights)
+        own = table.problem
+        card = card.counted(own.cases, own.labels, own.weights, own.case_weights)
     return Fit(card, {"lines": len(card.lines), "signal": evidence.signal}, Notes(evidence.unseen))
 
 
@@ -98,7 +99,7 @@ def _search(terms: Terms, table: Table, evidence: Evidence, thrift: float) -> Li
     for row, line in zip(fixed[1:], locked, strict=True):
         row[:] = line.covers(problem.cases)
     signs = np.array([0, *(np.sign(line.points[0]) * single for line in locked)])
-    imitating, lightest = evidence.unseen is not None, float(problem.mass.min())
+    imitating, lightest = evidence.unseen is not None, float(problem.observed.min())
     few = _FEW[not single] if imitating else 1
     least = max(table.settings.least, few * lightest)
     rising = (terms.toward, int(len(problem.classes) > 1) - terms.toward) if single else (0, 0)

@@ -33,7 +33,7 @@ def with_scored_gaps(
     """
     problem = table.problem
     cases, index = problem.cases, problem.schema.index
-    gaps = {name: problem.weigh(cases.gaps(index(name))) for name in tested(card.lines)}
+    gaps = {name: problem.observed @ cases.gaps(index(name)) for name in tested(card.lines)}
     for_sale = [name for name in gaps if priced and problem.tariff.for_sale[index(name)]]
     rare, lines = rarely_missing(card, problem, priced=priced), card.lines
     if safer := toward_the_costlier(card, problem, rare):
@@ -42,13 +42,13 @@ def with_scored_gaps(
         lines = _cheapest(card.with_lines(lines), table, evidence, rare, for_sale)
     if not any(gaps.values()):
         return card.with_lines(lines)
-    enough = (problem.weigh(line.covers(cases)) >= table.settings.least for line in lines)
+    enough = (problem.observed @ line.covers(cases) >= table.settings.least for line in lines)
     lines = tuple(
         new if ok else old for new, old, ok in zip(lines, card.lines, enough, strict=True)
     )
     if lines == card.lines:
         return card
-    return measured(card.with_lines(_joined(lines)), terms, cases, evidence.real)
+    return measured(card.with_lines(_joined(lines)), terms, problem, evidence.real)
 
 
 def rarely_missing(card: Scorecard, problem: Problem, *, priced: bool) -> list[str]:

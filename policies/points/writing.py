@@ -3,6 +3,7 @@
 import attrs
 import numpy as np
 
+from evaluators import Problem
 from policies.auto.search.boxes import Box
 from policies.auto.search.features import FIRST, GAP, OTHER
 from policies.auto.table import Table
@@ -12,7 +13,6 @@ from policies.points.search.rounding import Bounds, whole_points
 from policies.points.terms import Terms
 from rulelearn import Line, Scorecard
 from rulelearn.base import Floats
-from rulelearn.data import Cases
 from rulelearn.scorecards.calibration import calibrated, with_cutoffs
 
 _NEARLY_ALL = 0.8
@@ -40,7 +40,7 @@ def written(terms: Terms, table: Table, evidence: Evidence, found: Lines) -> Sco
             lines.append(Line(space.conditions(box), own, name=name))
     lines.sort(key=lambda line: (int(np.argmax(line.points)), -max(line.points)))
     lines = [*[Line([], first)] * bool(first.any()), *locked, *lines]
-    return measured(terms.blank.with_lines(lines), terms, table.problem.cases, evidence.real)
+    return measured(terms.blank.with_lines(lines), terms, table.problem, evidence.real)
 
 
 def _plainer(box: Box, points: int, table: Table) -> Box | None:
@@ -66,9 +66,9 @@ def _plainer(box: Box, points: int, table: Table) -> Box | None:
     return opposite if allowed and plain and cases >= max(table.settings.least, 1e-9) else None
 
 
-def measured(card: Scorecard, terms: Terms, cases: Cases, counts: Floats) -> Scorecard:
+def measured(card: Scorecard, terms: Terms, problem: Problem, counts: Floats) -> Scorecard:
     """With the risks that these cases show, and the decisions that follow from the costs."""
-    card = calibrated(card, card.totals(cases), counts)
+    card = calibrated(card, card.totals(problem.cases), counts, problem.case_weights)
     return (
         attrs.evolve(card, cutoffs=None) if card.by_class or terms.own_costs else with_cutoffs(card)
     )

@@ -12,18 +12,26 @@ _STIFFNESS = 30.0  # against a bend at a knot, in units of log likelihood
 _DOUBT = 0.5  # imagined cases of the wrong class, so that no total is certain
 
 
-def calibrated(card: Scorecard, totals: Codes, counts: Floats) -> Scorecard:
+def calibrated(
+    card: Scorecard, totals: Codes, counts: Floats, case_weights: Floats | None = None
+) -> Scorecard:
     """The card with `risks`, or `doubling`, that fit some cases.
 
     `totals` is rows by columns of points, and `counts` has each row's weight in each class.
+    `case_weights` has what one observed case of each class weighs, if that is not 1. The curve is
+    then fitted to the cases as observed, and its odds are shifted to the weights.
     """
+    units = np.ones(len(card.classes)) if case_weights is None else case_weights
     if card.by_class:
-        return attrs.evolve(card, doubling=_doubling(totals, counts))
-    hits = counts[:, card.classes.index(card.toward)]  # type: ignore[arg-type]
+        return attrs.evolve(card, doubling=_doubling(totals, counts / units, np.log(units)))
+    toward = card.classes.index(card.toward)  # type: ignore[arg-type]
+    counts, factor = counts / units, units[toward] / units[toward - 1]
+    hits = counts[:, toward]
     low, high = totals.min(), totals.max()
     places = totals[:, 0] - low
     hits, cases = (np.bincount(places, one).astype(float) for one in (hits, counts.sum(axis=1)))
     risks = _smooth(hits, cases) if len(card.classes) > 1 else np.ones(len(cases))
+    risks = risks * factor / (1 + risks * (factor - 1))
     listed = np.union1d(totals, [total for total in _sums(card) if low <= total <= high]).astype(
         int
     )
@@ -91,8 +99,11 @@ def _rising(risks: Floats, weights: Floats) -> Floats:
     )
 
 
-def _doubling(totals: Codes, counts: Floats) -> float:
-    """The likeliest points to double the odds, to three digits."""
+def _doubling(totals: Codes, counts: Floats, shifts: Floats) -> float:
+    """The likeliest points to double the odds, to three digits.
+
+    The log odds among the `counts` are those of the totals, less each class's shift.
+    """
     from scipy.optimize import minimize_scalar
     from scipy.special import logsumexp
 
@@ -103,7 +114,7 @@ def _doubling(totals: Codes, counts: Floats) -> float:
 
     def loss(log_points: float) -> float:
         points = np.exp(log_points)
-        return float(cases @ logsumexp(behind / points, axis=1)) - seen / points
+        return float(cases @ logsumexp(behind / points - shifts, axis=1)) - seen / points
 
     found = minimize_scalar(loss, bounds=(-3, 6), method="bounded", options={"xatol": 1e-3})
     return float(f"{np.exp(found.x):.3g}")

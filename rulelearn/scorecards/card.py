@@ -175,7 +175,13 @@ class Scorecard:
         """
         return attrs.evolve(self, lines=tuple(lines), cells=(), patterns=None)
 
-    def counted(self, cases: Cases, labels: Codes, weights: Floats | None = None) -> "Scorecard":
+    def counted(
+        self,
+        cases: Cases,
+        labels: Codes,
+        weights: Floats | None = None,
+        case_weights: Floats | None = None,
+    ) -> "Scorecard":
         """A copy with `cells` counted on labelled cases. `predict` does not change.
 
         Parameters
@@ -186,8 +192,11 @@ class Scorecard:
             Each case's position in `classes`.
         weights
             Each case's weight.
+        case_weights
+            What one observed case of each class weighs, if that is not 1.
         """
-        cells = counted_cells(self.lines, cases, labels, weights, len(self.classes))
+        units = np.ones(len(self.classes)) if case_weights is None else case_weights
+        cells = counted_cells(self.lines, cases, labels, weights, units)
         return attrs.evolve(self, cells=cells)
 
     def with_patterns(

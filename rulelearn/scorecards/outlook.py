@@ -42,13 +42,17 @@ class Tests:
                 table[self.names.index(test.attribute), place] = True
         return table
 
+    @property
+    def _doubt(self) -> Floats:
+        return _DOUBT * np.array(self.card.cells[0].case_weights or 1.0)
+
     @cached_property
     def cells(self) -> list[tuple[Array, Floats]]:
         """For each test: the lines that each of its cells lets pass, and its chance by class."""
         found, lines = [], np.arange(len(self.card.lines))
         for name in self.names:
             own = [cell for cell in self.card.cells if cell.attribute == name]
-            counts = np.array([cell.counts for cell in own]) + _DOUBT
+            counts = np.array([cell.counts for cell in own]) + self._doubt
             passes = np.array([~np.isin(lines, cell.fails) for cell in own])
             found.append((np.packbits(passes, axis=1), counts / counts.sum(axis=0)))
         return found
@@ -56,7 +60,7 @@ class Tests:
     @cached_property
     def prior(self) -> Floats:
         counts = np.sum([cell.counts for cell in self.card.cells], axis=0) / len(self.names)
-        return (counts + _DOUBT) / (counts + _DOUBT).sum()
+        return (counts + self._doubt) / (counts + self._doubt).sum()
 
     @cached_property
     def draws(self) -> tuple[Codes, Floats]:

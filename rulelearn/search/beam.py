@@ -12,7 +12,7 @@ from rulelearn.data import encode_labelled
 from rulelearn.rules import Rule, by_certainty
 from rulelearn.search import heuristics
 from rulelearn.search.bias import LIMITS, Bias
-from rulelearn.search.coverage import Coverage
+from rulelearn.search.coverage import Coverage, case_units
 from rulelearn.search.vocabulary import padded
 
 Body = tuple[int, ...]  # a rule's terms, in rising order
@@ -119,6 +119,8 @@ class _ClassSearch:
         self.span = coverage.starts[target], coverage.starts[target + 1]
         self.positives = float(coverage.totals[target])
         self.negatives = float(coverage.totals.sum()) - self.positives
+        self.units = case_units(coverage.totals, coverage.case_weights, target)
+        self.least_new = bias.min_new * self.units[0] - _SLACK
         positive, negative, certainty = (bias.limit(name, self.label) for name in LIMITS)
         self.least_tp = max(positive * self.positives - _SLACK, _SLACK)
         self.most_fp, self.least_certainty = negative * self.negatives + _SLACK, certainty - _SLACK
@@ -132,7 +134,9 @@ class _ClassSearch:
         while beam:
             level = self._specialise(beam)
             about = self._about(level)
-            certainty = heuristics.apply(self.bias.certainty, level.tp, level.fp, about=about)
+            cases = self._cases(level.tp, level.fp)
+            certainty = heuristics.apply(self.bias.certainty, *cases, about=about)
+            certainty = heuristics.shifted(certainty, self.units[0] / self.units[1])
             good = (level.fp <= self.most_fp) & (certainty >= self.least_certainty)
             self._keep(level.only(good), certainty[good])
             longest = min(map(len, beam)) + 1 >= self.bias.max_conditions
@@ -145,6 +149,10 @@ class _ClassSearch:
             for body, certainty in self.kept.items()
             if not (self.terms.children and self._has_kept_generalisation(body))
         ]
+
+    def _cases(self, positive: Any, negative: Any) -> tuple[Any, Any]:
+        """Weights as numbers of observed cases, which is what a heuristic goes by."""
+        return positive / self.units[0], negative / self.units[1]
 
     def _about(self, level: _Level) -> dict[str, Callable[[], Any]]:
         """What a heuristic may ask to know of the candidates."""
@@ -195,7 +203,7 @@ class _ClassSearch:
 
     def _claim(self, rules: Codes) -> Mask:
         """In turn, keep each rule with enough fresh positives, which are then fresh no longer."""
-        weights, least = self.coverage.weights, self.bias.min_new - _SLACK
+        weights, least = self.coverage.weights, self.least_new
         if least > weights.min(initial=1, where=weights > 0):
             return self.kernels.claim(self.table, rules, self.fresh, weights, *self.span, least)
         # Any one row is enough, so this is first match, which can go a block of rows at a time.
@@ -209,11 +217,11 @@ class _ClassSearch:
             wanted = np.zeros((len(level.stems), len(self.table)), dtype=bool)
             wanted[level.stem, level.term] = True
             tp = self._count(padded(level.stems), wanted, self.fresh, *self.span)[wanted]
-            enough = tp >= self.bias.min_new - _SLACK
+            enough = tp >= self.least_new
             level, tp = level.only(enough), tp[enough]
             own = self.coverage.tally(self.fresh[None])[0]
             positives = own[self.coverage.classes.index(self.label)]
-        counts = tp, level.fp, positives, self.negatives
+        counts = *self._cases(tp, level.fp), *self._cases(positives, self.negatives)
         rank = heuristics.apply(self.bias.ranking, *counts, about=self._about(level))
         best = islice(self._novel(level, _falling(rank)), self.bias.beam_width)
         return {body: level.tp[place] + level.fp[place] for place, body in best}

@@ -17,7 +17,8 @@ class Coverage:
     Rows are laid out class by class, each class starting on a new 64-bit word, so that counting a
     class is counting a range of words. A slot is a position in that layout. `labels` are positions
     in `classes`; `rows` defaults to all, and the table is never copied. `tail` is passed to
-    `Vocabulary.terms`, so is to be set before the first search.
+    `Vocabulary.terms`, so is to be set before the first search. So are `case_weights`, if one
+    observed case of a class does not weigh 1.
     """
 
     def __init__(
@@ -42,7 +43,7 @@ class Coverage:
         self.everything = pack(used)
         self.weights = np.empty(0) if weights is None else weights[self.sources] * used
         self.totals = sizes if weights is None else np.bincount(own, weights[self.rows], len(sizes))
-        self.tail = 1.0
+        self.tail, self.case_weights = 1.0, np.ones(len(classes))
         self._pool = np.empty((0, len(self.everything)), dtype=np.uint64)
         self._places: dict[Condition, int] = {}  # in the pool
         self._tables: dict[Vocabulary, tuple[Terms, Bits]] = {}
@@ -114,6 +115,13 @@ class Coverage:
                 np.bitwise_and(pack(holds), self.everything, out=self._pool[place])
                 self._places[condition] = place
         return [self._places[condition] for condition in conditions]
+
+
+def case_units(totals: Floats, case_weights: Floats, target: int) -> tuple[float, float]:
+    """What one observed case weighs: of the target class, and on average of the others."""
+    others = np.arange(len(totals)) != target
+    cases = (totals / case_weights)[others].sum()
+    return float(case_weights[target]), float(totals[others].sum() / cases) if cases else 1.0
 
 
 def pack(mask: Mask) -> Bits:

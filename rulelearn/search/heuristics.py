@@ -148,3 +148,11 @@ def apply(
     except (TypeError, ValueError):
         scores = [choice(tp[at], fp[at], *totals, **of_rule(at)) for at in range(len(tp))]
     return np.broadcast_to(np.asarray(scores, dtype=float), tp.shape)
+
+
+def shifted(certainty: Any, factor: float) -> Any:
+    """Certainties with their odds multiplied. One that is not between 0 and 1 stays as it is."""
+    if factor == 1:
+        return certainty
+    inner = np.clip(certainty, 0, 1)
+    return inner * factor / (inner * factor + 1 - inner) + (certainty - inner)

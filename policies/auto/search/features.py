@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluators import Problem
+from evaluators.sampled import as_sampled
 from rulelearn import Cases, Condition, Vocabulary
 from rulelearn.base import Array, Codes
 from rulelearn.data import MISSING, Attribute
@@ -125,7 +126,7 @@ class FeatureSet:
 def _ordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[Feature]:
     attribute, column = problem.schema.attributes[place], problem.cases.columns[place]
     values, most = distinct(column)[0], min(vocabulary.cuts, _ROOM - 1)
-    cuts = balanced_cuts(attribute, column, problem.labels, problem.weights, most)
+    cuts = balanced_cuts(attribute, column, problem.labels, as_sampled(problem).weights, most)
     feature = Feature(attribute, place, cuts, np.empty(0, dtype=int))
     if may_be_codes(attribute, values) and len(cuts) == len(values) - 1:
         for bin_, value in enumerate(values[1:-1], FIRST + 1):
@@ -137,7 +138,7 @@ def _unordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence
     attribute, column = problem.schema.attributes[place], problem.cases.columns[place]
     recurring = np.count_nonzero(np.bincount(column[column >= 0]) >= _RECURRING)
     most = int(np.clip(recurring, MOST_VALUES, _MOST_RECURRING))
-    codes = common_codes(column, problem.weights, most)
+    codes = common_codes(column, as_sampled(problem).weights, most)
     negatable = vocabulary.negation and 2 < len(codes) == len(attribute.values) <= _ROOM
     parts = np.array_split(codes, -(-len(codes) // _ROOM)) if len(codes) else []
     features = [Feature(attribute, place, (), part, negatable) for part in parts]

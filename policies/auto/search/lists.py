@@ -22,6 +22,7 @@ _OVERSHOOT = 4  # conditions past `size`, in an exchange
 class SearchSettings:
     """A list from `space` of at most `most` rules and `size` conditions, each rule deciding at
     least `least` cases. It is sought from `start`, with beams of `width`, and of `wide` when stuck.
+    The beam goes by weight, of which a case of the `lightest` class has so much.
     """
 
     space: BoxSpace
@@ -31,6 +32,7 @@ class SearchSettings:
     width: int = 4
     wide: int = 4
     start: tuple[BoxRule, ...] = ()
+    lightest: float = 1.0
 
 
 class ListSearch:
@@ -114,12 +116,13 @@ class ListSearch:
         )
         if hope <= self.charge or longest < 1:
             return []
+        least = self.settings.least * self.settings.lightest
         found = beam.search(
             (sample.bins, sample.columns, rows, stakes),
             space.feature_set.layout,
             as_arrays(seeds, space.longest),
             np.array([*widths, 0]),
-            (float(self.charge), float(self.settings.least), longest, space.needs[action]),
+            (float(self.charge), float(least), longest, space.needs[action]),
             billing.tolls(sample.columns, rules.boxes) if billing else NO_TOLLS,
         )
         return [box for box in from_arrays(*found) if box]

@@ -71,4 +71,5 @@ def constant_card(rules: RuleSet, like: Scorecard, problem: Problem) -> Scorecar
     """A card without lines, which takes the default action of some rules."""
     cutoffs = Cutoffs([], [rules.default])
     card = Scorecard([], problem.classes, problem.actions, toward=like.toward, cutoffs=cutoffs)
-    return calibrated(card, np.zeros((1, card.width), dtype=int), problem.totals[None])
+    totals = np.zeros((1, card.width), dtype=int)
+    return calibrated(card, totals, problem.totals[None], problem.case_weights)

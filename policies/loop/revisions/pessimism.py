@@ -13,6 +13,7 @@ import numpy as np
 
 from evaluators import Tradeoff
 from evaluators.outcome import regrets
+from evaluators.sampled import as_sampled
 from policies.loop.revisions.removals import removals_of
 from policies.loop.revisions.workbench import Workbench
 from rulelearn import RuleSet
@@ -34,7 +35,7 @@ class Pessimist:
         problem = bench.stakes.problem
         self._bench = Workbench(problem, bench.coverage, Tradeoff())
         self._charge = pessimism / math.log2(max(int(np.count_nonzero(problem.totals)), 2))
-        lost = regrets(problem.matrix)
+        lost = regrets(as_sampled(problem).matrix)
         self._mistake = float(np.exp(np.log(lost[lost > 0]).mean())) if lost.any() else 1.0
         losses = self._bench.losses
         if not len(losses):
@@ -65,7 +66,8 @@ class Pessimist:
         if len(coverage.rows) >= _LARGE:
             return free
         blocks = (rules.rules[at : at + 256] for at in range(0, len(rules.rules), 256))
-        reach = [n for block in blocks for n in coverage.tally(coverage.covers(block)).sum(axis=1)]
+        counts = (coverage.tally(coverage.covers(block)) for block in blocks)
+        reach = [n for own in counts for n in (own / self._bench.problem.case_weights).sum(axis=1)]
         return sorted(free, key=lambda place: round(reach[place], 9))
 
     def _fewer(self, rules: RuleSet) -> tuple[RuleSet, float]:

@@ -15,13 +15,14 @@ from policies.loop.revisions.pessimism import Pessimist
 from policies.loop.revisions.pruning import PRUNINGS, thrifty
 from policies.loop.revisions.workbench import Workbench
 from policies.loop.rl import prices
-from policies.loop.rl.limits import certainty_limits, handicaps, shifted
+from policies.loop.rl.limits import certainty_limits, handicaps
 from policies.loop.rl.rarity import finest_tail, sure_rules
 from policies.loop.rl.spares import spares_for, with_spares
 from policies.parameters import describe
 from rulelearn import Bias, InputError, Rule, RuleSet
 from rulelearn.rules import by_certainty
 from rulelearn.search import Coverage, search
+from rulelearn.search.heuristics import shifted
 
 _PESSIMISM = 0.3
 _CHEAPER = 0.7  # of the dearest test in use: the ceiling on prices for the next search
@@ -113,6 +114,7 @@ def _rows(problem: Problem, context: Context) -> tuple[Coverage, Workbench]:
     if "bitsets" not in context.cache:
         coverage, apart = problem.coverage(), context.pruning_rows
         coverage.tail = finest_tail(context.stakes.problem)
+        coverage.case_weights = problem.case_weights
         judged = (
             (problem, coverage) if apart is None else (context.whole, context.whole.coverage(apart))
         )

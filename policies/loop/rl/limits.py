@@ -7,6 +7,8 @@ from evaluators.outcome import regrets
 from rulelearn import AtEqualCosts, Bias
 from rulelearn.base import Floats, Label
 from rulelearn.search import heuristics
+from rulelearn.search.coverage import case_units
+from rulelearn.search.heuristics import shifted
 
 _WIDE = 0.25  # a rule with no error on this share of its class is never too uncertain
 _LOPSIDED = 1e6
@@ -33,13 +35,6 @@ def handicaps(stakes: Problem) -> Floats:
     return np.sqrt(factors * np.clip(priors, np.minimum(factors, 1), np.maximum(factors, 1)))
 
 
-def shifted(certainty: float, factor: float) -> float:
-    """A certainty with its odds multiplied."""
-    if factor == 1 or not 0 < certainty < 1:
-        return certainty
-    return certainty * factor / (certainty * factor + 1 - certainty)
-
-
 def certainty_limits(bias: Bias, totals: Floats, stakes: Problem) -> dict[Label, float]:
     """Each class's `min_certainty`, shifted if it is `AtEqualCosts`.
 
@@ -48,11 +43,12 @@ def certainty_limits(bias: Bias, totals: Floats, stakes: Problem) -> dict[Label,
     """
     classes = stakes.actions[: len(stakes.classes)]
     bias.check_classes(classes)
-    wide = np.maximum(np.floor(_WIDE * totals), 1.0)
+    wide = np.maximum(np.floor(_WIDE * totals / stakes.case_weights), 1.0)
     named = bias.certainty if isinstance(bias.certainty, str) else "corrected"
     reach = heuristics.apply(named, wide, np.zeros(len(wide)))
     limits = {}
-    for label, factor, most in zip(classes, odds_factors(stakes), reach, strict=True):
+    for code, (label, factor) in enumerate(zip(classes, odds_factors(stakes), strict=True)):
+        most = shifted(reach[code], np.divide(*case_units(totals, stakes.case_weights, code)))
         limit = bias.limit("min_certainty", label)
         if isinstance(limit, AtEqualCosts):
             limit = min(shifted(limit, factor), max(limit, most))

@@ -24,10 +24,10 @@ _WIDE, _CASES = 0.1, 4  # the least that a sure rule covers: a share of its clas
 
 def rare_classes(stakes: Problem) -> Codes:
     """The positions of the classes that are rare, and costly to miss altogether."""
-    totals = stakes.totals
+    totals, cases = stakes.totals, stakes.totals / stakes.case_weights
     lost = regrets(stakes.matrix) * totals[:, None]
     costly = lost[:, totals.argmax()] > _COSTLY * lost.sum(axis=0).min()
-    return np.flatnonzero(costly & (totals >= _FEWEST) & (totals < _RARE * totals.sum()))
+    return np.flatnonzero(costly & (cases >= _FEWEST) & (totals < _RARE * totals.sum()))
 
 
 def finest_tail(stakes: Problem) -> float:
@@ -39,7 +39,8 @@ def sure_rules(coverage: Coverage, bias: Bias, held: Sequence[Rule], stakes: Pro
     """For each rare class, wide rules that are far more certain than the bias asks."""
     found: list[Rule] = []
     for place in rare_classes(stakes) if bias.min_new else ():
-        label, cases = coverage.classes[place], max(coverage.totals[place], _CASES)
+        label = coverage.classes[place]
+        cases = max(coverage.totals[place] / coverage.case_weights[place], _CASES)
         wide = max(bias.limit("min_positive", label), _WIDE, _CASES / cases)
         for certainty in _CERTAINTIES:
             if certainty > bias.limit("min_certainty", label):

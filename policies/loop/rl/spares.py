@@ -8,6 +8,7 @@ import numpy as np
 
 from evaluators import Problem
 from evaluators.outcome import regrets
+from evaluators.sampled import as_sampled
 from evaluators.scores import beats
 from policies.loop.revisions.workbench import Workbench
 from rulelearn import Bias, Rule, RuleSet
@@ -20,7 +21,7 @@ _MOST, _CANDIDATES, _LONGEST = 64, 1000, 3
 
 def spares_for(stakes: Problem) -> int:
     """More for a worse mistake, and fewer for more rows, which leave less unseen."""
-    worst = regrets(stakes.matrix).max(axis=0)
+    worst = regrets(as_sampled(stakes).matrix).max(axis=0)
     if not worst.min():
         return 0
     return int(min(_SPARES * (worst.max() / worst.min() - 1) / stakes.totals.sum() + 1e-9, _MOST))

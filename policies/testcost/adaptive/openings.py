@@ -12,9 +12,9 @@ from evaluators.buying import buy_back
 from evaluators.outcome import regrets
 from policies.testcost.adaptive.model.mixture import Mixture
 from policies.testcost.adaptive.model.opening import Opening, price_key
-from policies.testcost.adaptive.simulation import simulated
+from policies.testcost.adaptive.simulation import imagined, simulated
 from policies.testcost.planning.bills import Bills
-from policies.testcost.planning.rows import Imagined, SummedRows, features_of
+from policies.testcost.planning.rows import SummedRows, features_of
 from policies.testcost.planning.search import searched
 from policies.testcost.planning.writing import tree_of
 from policies.testcost.trees.tree import Tree
@@ -51,11 +51,10 @@ def with_opening(
 
 
 def _tree(mixture: Mixture, problem: Problem, rng: np.random.Generator) -> Tree:
-    cases, proba = simulated(mixture, problem.cases, min(_EACH * len(problem), _MOST), rng)
     features = features_of(problem, _VOCABULARY, mixture.tests)
-    imagined = Imagined(features.binned(cases), proba, np.zeros((len(cases), 0)))
-    rows = SummedRows.of(problem, features, [imagined], 0.0)
-    least = min(problem.mass.min(), 1.0)
+    drawn = imagined(mixture, problem, features, min(_EACH * len(problem), _MOST), rng)
+    rows = SummedRows.of(problem, features, [drawn], 0.0)
+    least = min(problem.observed.min(), 1.0)
     return tree_of(searched(Bills(rows), _SIZE, least, _CHARGE, width=_WIDTH), _SIZE)
 
 

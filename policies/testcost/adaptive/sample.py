@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.special import gammaln, ndtri
 
 from evaluators import Problem
+from evaluators.sampled import as_sampled
 from policies.testcost.adaptive.model.member import Binning, Member, one_hot, shares, totals
 from rulelearn.base import Codes, Floats, Mask
 from rulelearn.data.bins import UNKNOWN, all_entropy_cuts, bin_count, binned, quantile_cuts, spaced
@@ -128,11 +129,13 @@ def _spread(margin: Floats) -> Floats:
 def subsample(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
     """About `most` rows at most, taken from the large classes first, so that rare ones stay whole.
 
-    Whole weights are spelled out as repeated rows. The rows are sorted and then shuffled, so their
-    order in the table matters only to which of them are drawn.
+    Repeats are spelled out as rows, and a class weighs as its cases do. The rows are sorted and
+    then shuffled, so their order in the table matters only to which of them are drawn.
     """
-    whole = not (problem.mass % 1).any()
-    cases = problem.mass if whole else np.ones(len(problem))
+    weights = as_sampled(problem).mass
+    repeated = not (problem.observed % 1).any()
+    cases = problem.observed if repeated else np.ones(len(problem))
+    each = weights / cases
     sizes = np.bincount(problem.labels, cases)
     rising = np.sort(sizes)
     quota = int(((most - np.cumsum(rising) + rising) / np.arange(len(sizes), 0, -1)).max())
@@ -141,14 +144,15 @@ def subsample(problem: Problem, most: int, rng: np.random.Generator) -> Problem:
         rows = np.flatnonzero(problem.labels == label)
         picks = np.arange(size) if size <= quota else rng.choice(int(size), quota, replace=False)
         parts.append(rows[np.searchsorted(np.cumsum(cases[rows]), picks, side="right")])
-    kept = problem.take(np.concatenate(parts))
-    order = np.lexsort((kept.mass * (not whole), *kept.cases.columns, kept.labels))
+    kept = attrs.evolve(problem, weights=each, importance=None).take(np.concatenate(parts))
+    order = np.lexsort((kept.mass, *kept.cases.columns, kept.labels))
     kept = kept.take(order[rng.permutation(len(order))])
-    return attrs.evolve(kept, weights=None) if whole else kept
+    return attrs.evolve(kept, weights=None) if (each == 1).all() else kept
 
 
 def sample_of(problem: Problem, priors: Floats) -> tuple[Binning, Sample]:
     """Cut and count the rows, leaving out the attributes that fall into a single bin."""
+    problem = as_sampled(problem)
     sharp = all_entropy_cuts(problem.cases, problem.labels, weights := problem.weights)
     coarse = [spaced(cuts, _MOST_BINS // 2) for cuts in sharp]
     columns = list(zip(problem.schema, problem.cases.columns, coarse, strict=True))

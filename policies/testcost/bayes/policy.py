@@ -4,6 +4,7 @@ import attrs
 import numpy as np
 
 from evaluators import Learned, Problem
+from evaluators.sampled import as_sampled
 from policies.testcost.bayes.naive import BUYING, NaiveBayes
 from rulelearn.base import Codes, Floats, checks
 from rulelearn.data.bins import UNKNOWN, all_entropy_cuts, bin_count, binned
@@ -43,10 +44,11 @@ class Bayes:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("naive Bayes")
-        cuts = all_entropy_cuts(problem.cases, problem.labels, problem.weights)
+        sampled = as_sampled(problem)
+        cuts = all_entropy_cuts(problem.cases, problem.labels, sampled.weights)
         bins = binned(problem.cases, cuts)
         sizes = map(bin_count, problem.schema, cuts)
-        tables = [self._table(problem, bins[:, place], size) for place, size in enumerate(sizes)]
+        tables = [self._table(sampled, bins[:, place], size) for place, size in enumerate(sizes)]
         priors = (problem.totals / problem.totals.sum()).tolist()
         model = NaiveBayes(priors, cuts, tables, problem.matrix, self.buy)
         return Learned(model, reason="every value was counted")

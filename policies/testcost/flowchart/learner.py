@@ -159,9 +159,9 @@ def _graph(bias: ChartBias, rng: np.random.Generator, context: Context) -> "Grap
     problem = whole if context.rows is None else whole.take(context.rows)
     rows = rows_to_fit(problem, bias.vocabulary, imitating, rng, context)
     bills = Bills(rows, context.hidden * context.stakes.tests, whole.tariff.purse(bias.budget))
-    cases, noisy = problem.mass.sum(), len(whole) >= FEW
-    least = (1 + noisy) * min(problem.mass.min(), 1)
+    cases, noisy = problem.observed.sum(), len(whole) >= FEW
+    least = (1 + noisy) * min(problem.observed.min(), 1)
     if bias.min_cases:
-        least = bias.min_cases * cases / whole.mass.sum()
+        least = bias.min_cases * cases / whole.observed.sum()
     luck = _CHANCE * (noisy and not imitating) / cases
     return searched(bills, min(_room(bias), len(rows.bins)), float(least), _CHARGE, float(luck))

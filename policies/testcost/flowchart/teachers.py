@@ -15,7 +15,7 @@ from policies.loop.learning import Context
 from policies.testcost.adaptive.fitting import Weighed, refitted, weighed
 from policies.testcost.adaptive.sample import sample_of
 from policies.testcost.adaptive.screening import MOST_TESTS, shortlist
-from policies.testcost.adaptive.simulation import simulated
+from policies.testcost.adaptive.simulation import imagined
 from policies.testcost.planning.rows import Imagined, SummedRows, features_of
 from rulelearn import Vocabulary
 from rulelearn.base import progress
@@ -46,8 +46,8 @@ def rows_to_fit(
     progress.report("fitting smooth models to imitate")
     size = min(_EACH * len(problem), _MOST)
     drawn = _from_mixture(problem, features, size, rng, context)
-    imagined = [_near_the_rows(problem, features, size, rng), *drawn]
-    return SummedRows.of(problem, features, imagined, real_share(len(problem)))
+    parts = [_near_the_rows(problem, features, size, rng), *drawn]
+    return SummedRows.of(problem, features, parts, real_share(len(problem)))
 
 
 def _shortlist(problem: Problem, vocabulary: Vocabulary) -> list[int] | None:
@@ -63,9 +63,9 @@ def _shortlist(problem: Problem, vocabulary: Vocabulary) -> list[int] | None:
 def _near_the_rows(
     problem: Problem, features: FeatureSet, size: int, rng: np.random.Generator
 ) -> Imagined:
-    real, mass, extra = features.binned(problem.cases), problem.mass, max(size - len(problem), 0)
-    bins, proba, amounts = smoothed(problem, features, real, mass, extra, rng)
-    return Imagined(bins, proba * np.append(mass, np.full(extra, mass.mean()))[:, None], amounts)
+    real, extra = features.binned(problem.cases), max(size - len(problem), 0)
+    bins, proba, amounts, mass = smoothed(problem, features, real, extra, rng)
+    return Imagined(bins, proba * mass[:, None], amounts)
 
 
 def _from_mixture(
@@ -82,7 +82,4 @@ def _from_mixture(
     if (whole := context.shared[Weighed]) is None:
         return []
     mixture = whole.mixture if context.rows is None else refitted(problem, whole.shares, rng)
-    if mixture is None:
-        return []
-    cases, proba = simulated(mixture, problem.cases, size, rng)
-    return [Imagined(features.binned(cases), proba, np.zeros((len(cases), 0)))]
+    return [] if mixture is None else [imagined(mixture, problem, features, size, rng)]

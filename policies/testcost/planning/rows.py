@@ -29,7 +29,7 @@ class Imagined:
 
 @attrs.frozen(eq=False)
 class SummedRows:
-    """The distinct rows of bins. `seen` has the real cases of each class in each.
+    """The distinct rows of bins. `seen` has the real weight of each class in each.
 
     `sums` has for each its real cases, its weight, that weight by class, and the same times each
     amount that a cost is per. Times `regret`, sums give each action's cost, and times `stakes` what
@@ -67,7 +67,8 @@ class SummedRows:
 
         seen, terms = summed(seen), [summed(weights * one[:, None]) for one in amounts.T]
         weights = summed(weights)
-        sums = np.column_stack([seen.sum(axis=1), weights.sum(axis=1), weights, *terms])
+        cases = summed(problem.observed[:, None])
+        sums = np.column_stack([cases, weights.sum(axis=1), weights, *terms])
         return cls(problem, features, bins, seen, sums)
 
     @cached_property

@@ -71,5 +71,6 @@ def _widened(branch: Step, question: Step, rows: SummedRows) -> int:
 
 def _chances(rows: SummedRows, step: Step, trust: float) -> Floats:
     imagined = rows.by_class(rows.sums[step.rows].sum(axis=0))
-    counts = rows.seen[step.rows].sum(axis=0) + trust * imagined / imagined.sum()
+    cases = (imagined / rows.problem.case_weights).sum()
+    counts = rows.seen[step.rows].sum(axis=0) + trust * imagined / cases
     return np.round(counts / counts.sum(), 6)

@@ -9,6 +9,7 @@ from scipy.special import betaincinv
 
 from evaluators import Outcome, Problem
 from evaluators.outcome import cheapest, regrets
+from evaluators.sampled import as_sampled
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition
 from rulelearn.base import Codes, Floats, Mask
@@ -20,7 +21,10 @@ CRITERIA = ("total-cost", "eg2", "cs-id3", "idx")  # in the order of the kernel'
 
 @attrs.frozen(eq=False)
 class FlatTree:
-    """A tree as one entry per node, depth first. `tests` is -1 in a leaf."""
+    """A tree as one entry per node, depth first. `tests` is -1 in a leaf.
+
+    `counts` are of observed cases, whatever each class weighs.
+    """
 
     parents: Codes
     branches: Codes
@@ -70,7 +74,7 @@ class Grower:
 
     @classmethod
     def of(cls, problem: Problem, min_cases: float, max_depth: int | None) -> "Grower":
-        cuts = all_entropy_cuts(problem.cases, problem.labels, problem.weights)
+        cuts = all_entropy_cuts(problem.cases, problem.labels, as_sampled(problem).weights)
         widths = np.fromiter(map(bin_count, problem.schema, cuts), dtype=np.int64)
         table = np.ascontiguousarray(binned(problem.cases, cuts))
         return cls(problem, cuts, table, widths, min_cases, max_depth)
@@ -122,8 +126,9 @@ class Grower:
         from policies.testcost.trees import kernels
 
         problem, deepest = self.problem, -1 if self.max_depth is None else int(self.max_depth)
-        rows = self.table, problem.labels.astype(np.int64), problem.mass.astype(float)
-        regret = np.ascontiguousarray(regrets(problem.matrix))
+        units, cases = problem.case_weights, as_sampled(problem).mass.astype(float)
+        rows = self.table, problem.labels.astype(np.int64), cases, units
+        regret = np.ascontiguousarray(regrets(problem.matrix) * units[:, None])
         cells, sellers, *boxes = self._terms
         terms = cells, sellers, *(part[: prices.shape[1] - len(self.widths)] for part in boxes)
         groups = problem.tariff.groups.astype(np.int64)
@@ -159,7 +164,7 @@ class Grower:
         return tariff.money(units)
 
     def tree(self, flat: FlatTree) -> Tree:
-        columns = flat.parents, flat.branches, flat.actions, flat.counts
+        columns = flat.parents, flat.branches, flat.actions, flat.counts * self.problem.case_weights
         nodes = [
             Node(parent, self._branch(flat.tests[parent], branch), action, counts)
             for parent, branch, action, counts in zip(*(c.tolist() for c in columns), strict=True)

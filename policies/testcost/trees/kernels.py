@@ -40,7 +40,10 @@ def _bits(counts: Floats) -> float:
 def _merit(
     cells: Floats, counts: Floats, criterion: int, price: float, regret: Floats, least: float
 ) -> float:
-    """How good a split is; 0 if it is of no use. `cells` is branches, then gaps, by classes."""
+    """How good a split is; 0 if it is of no use. `cells` is branches, then gaps, by classes.
+
+    For the total cost, `price` is the node's whole bill.
+    """
     gaps, mixed = cells[-1], np.zeros(len(counts))
     total, known, left, big = counts.sum(), counts.sum() - gaps.sum(), 0.0, 0
     for branch in range(len(cells) - 1):
@@ -54,7 +57,7 @@ def _merit(
         return 0.0
     if criterion == TOTAL_COST:
         before = _risk(counts, regret)
-        saving = before - left - total * price
+        saving = before - left - price
         return saving if saving > _TIE * before else 0.0
     for label in range(len(counts)):
         mixed[label] = counts[label] - gaps[label]
@@ -97,9 +100,9 @@ def grow(data: Any, tests: Any, regret: Floats, criterion: int, least: float, de
     `prices` has the full prices in its first row and the discounted ones in its second: for each
     attribute, and then for each box of `terms`, which is from `Grower._terms`. A case with a gap
     goes down every branch, with the branch's share of its weight. Of equally good splits, the first
-    attribute's wins.
+    attribute's wins. `units` has the weight of one case of each class, which `regret` includes.
     """
-    (table, labels, weights), (widths, prices, groups, terms) = data, tests
+    (table, labels, weights, units), (widths, prices, groups, terms) = data, tests
     classes, width = len(regret), len(widths)
     starts = np.zeros(width + 1, dtype=np.int64)
     for column in range(width):
@@ -132,7 +135,10 @@ def grow(data: Any, tests: Any, regret: Floats, criterion: int, least: float, de
                 value = table[row, column]
                 cell = starts[column] + value if value >= 0 else starts[column + 1] - 1
                 cells[cell, labels[row]] += mass[place]
-        test, best, means = -1, 0.0, _mean_prices(terms, prices, rows, mass, state)
+        test, best = -1, 0.0
+        means = _mean_prices(terms, prices, rows, mass * units[labels[rows]], state)
+        if criterion == TOTAL_COST:
+            means *= (counts * units).sum()
         for column in range(width):
             if state[column] < 2:
                 own = cells[starts[column] : starts[column + 1]]
