@@ -49,5 +49,15 @@ def expected_mass(problem: Problem, chances: Floats) -> Floats:
     return as_sampled(problem).mass * case_weight(problem, chances)
 
 
+def smoothing(problem: Problem, conditions: int) -> float:
+    """The imagined cases that join each rule's or leaf's counts, in a model of so many conditions.
+
+    It is 1 unless one class's cases weigh over twice another's. Each condition was picked to miss
+    some heavy cases, so without more, the light class would come out too likely.
+    """
+    units = problem.case_weights[problem.totals > 0]
+    return round(1 + max(1 - 2 * units.min() / units.max(), 0.0) * conditions**0.5, 3)
+
+
 def _normalised(table: Floats) -> Floats:
     return table / table.sum(axis=-1, keepdims=True)

@@ -18,6 +18,7 @@ from evaluators.costs import Costs
 from evaluators.outcome import Outcome, cheapest
 from evaluators.splits import Split
 from rulelearn.base import InputError, Label, StrPath, checks, suggest
+from rulelearn.data import Prevalence, Sampling
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -72,6 +73,11 @@ class Comparison:
             "intervals and p-values use the corrected resampled t, as the splits share rows."
         )
 
+    @property
+    def sampling(self) -> Sampling | None:
+        """The record of the rows' weights and prevalence, if they have any."""
+        return self._trial.sampling
+
     @cached_property
     def _constants(self) -> list[Outcome]:
         """For each split, an outcome that holds what each constant action costs there."""
@@ -95,16 +101,19 @@ class Comparison:
     @property
     def baseline_accuracy(self) -> float:
         """The mean accuracy of `baseline_action`."""
-        labels = self._trial.labels
-        return float(np.mean([np.mean(labels[test] == self._baseline) for _, test in self.splits]))
+        code = self._baseline
+        right = [one.confusion[code : code + 1].sum() / one.cases for one in self._constants]
+        return float(np.mean(right))
 
     def _baseline_cost(self, split: int) -> float:
-        return float(self._constants[split].constants[self._baseline]) / len(self.splits[split][1])
+        return (
+            float(self._constants[split].constants[self._baseline]) / self._constants[split].cases
+        )
 
     @cached_property
     def outcomes(self) -> dict[Task, Outcome]:
         """The outcome of each run that finished, by (policy, split)."""
-        matrix = self._trial.matrix.typical(self._trial.amounts)
+        matrix = self._trial.matrix.typical(self._trial.amounts, self._trial.weights)
         return {
             (label, split): attrs.evolve(
                 self._constants[split],
@@ -249,6 +258,9 @@ def compare(
     batch: bool = False,
     types: Mapping[str, str] | None = None,
     ignore: Collection[str] = (),
+    prevalence: Prevalence | None = None,
+    weight_column: str | None = None,
+    weights_as: str | None = None,
     confidence: float = 0.95,
     random_state: int = 0,
     checkpoint: StrPath | None = None,
@@ -293,6 +305,12 @@ def compare(
         kind is wrong.
     ignore
         Columns that no model may test.
+    prevalence
+        `{class: share}` to weight the rows to, in learning and in measuring.
+    weight_column
+        The column of `X` with each row's weight, likewise. No model tests it.
+    weights_as
+        `"repeats"` or `"relative"`, as for `PolicyClassifier`.
     confidence
         The level of the intervals.
     random_state
@@ -318,6 +336,8 @@ def compare(
     entrants = contenders(policies)
     check_confidence(confidence)
     resampling = Resampling(folds, repeats, train_size, test_size, cv, groups, random_state)
-    trial = Trial.of(X, y, costs, resampling, types, ignore, hide=hide, budget=budget, batch=batch)
+    terms: dict[str, Any] = {"hide": hide, "budget": budget, "batch": batch}
+    terms |= {"prevalence": prevalence, "weight_column": weight_column, "weights_as": weights_as}
+    trial = Trial.of(X, y, costs, resampling, types, ignore, **terms)
     runs = run_all(trial, entrants, checkpoint, verbose, n_jobs=n_jobs, scheduler=scheduler)
     return Comparison(trial, runs, confidence)

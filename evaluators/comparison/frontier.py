@@ -19,6 +19,7 @@ from evaluators.comparison.trial import Trial
 from evaluators.costs import Costs
 from evaluators.weighting import ladder
 from rulelearn.base import InputError, StrPath, checks, warn
+from rulelearn.data import Prevalence
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -198,6 +199,9 @@ def tradeoff(
     batch: bool = False,
     types: Mapping[str, str] | None = None,
     ignore: Collection[str] = (),
+    prevalence: Prevalence | None = None,
+    weight_column: str | None = None,
+    weights_as: str | None = None,
     confidence: float = 0.95,
     checkpoint: StrPath | None = None,
     n_jobs: int | None = None,
@@ -233,6 +237,12 @@ def tradeoff(
         kind is wrong.
     ignore
         Columns that no model may test.
+    prevalence
+        `{class: share}` to weight the rows to, in learning and in measuring.
+    weight_column
+        The column of `X` with each row's weight, likewise. No model tests it.
+    weights_as
+        `"repeats"` or `"relative"`, as for `PolicyClassifier`.
     confidence
         The level of the intervals.
     checkpoint
@@ -264,7 +274,9 @@ def tradeoff(
         raise InputError(f"{entrant.name} cannot weigh accuracy against cost; give a policy")
     check_confidence(confidence)
     resampling = Resampling(**splitting)
-    trial = Trial.of(X, y, costs, resampling, types, ignore, hide=hide, budget=budget, batch=batch)
+    terms: dict[str, Any] = {"hide": hide, "budget": budget, "batch": batch}
+    terms |= {"prevalence": prevalence, "weight_column": weight_column, "weights_as": weights_as}
+    trial = Trial.of(X, y, costs, resampling, types, ignore, **terms)
     swept = ladder(trial.stakes, POINTS) if weights is None else _weights(weights)
     _warn_if_aligned(trial)
     entrants = {_label(weight): entrant.weighing(weight) for weight in swept}

@@ -21,9 +21,12 @@ from evaluators.runs.fingerprint import is_users
 from evaluators.runs.notices import collecting
 from evaluators.splits import Split, on_a_fold
 from evaluators.weighting import stakes
+from rulelearn import released
 from rulelearn.base import Codes, Floats, InputError, Mask, progress, warn
 from rulelearn.base.errors import AbsentClassWarning, UnseenValueWarning
-from rulelearn.data import as_frame
+from rulelearn.data import Prevalence, Sampling, as_frame
+from rulelearn.data.sampling import at_prevalence
+from rulelearn.data.weights import Weights, weights_in
 
 # Splitting alone causes these warnings: a rare value or class falls on one side only.
 _OF_SPLITTING = (UnseenValueWarning, AbsentClassWarning)
@@ -43,11 +46,13 @@ class Run:
     error: str = ""
 
 
+@released.with_later_fields
 @attrs.frozen(eq=False)
 class Trial:
     """Everything but the contenders. `scheme` says in words what the `splits` are.
 
     Only the `priced` columns have values hidden; or all of them, if none has a price.
+    Test rows count by their `weights` in the whole table, of which `sampling` is the record.
     """
 
     X: pd.DataFrame
@@ -60,6 +65,8 @@ class Trial:
     terms: TrialTerms
     splits: tuple[Split, ...]
     scheme: str
+    weights: Floats | None = None
+    sampling: Sampling | None = None
 
     @classmethod
     def of(
@@ -70,17 +77,27 @@ class Trial:
         resampling: Resampling,
         types: Mapping[str, str] | None,
         ignore: Collection[str],
+        *,
+        prevalence: Prevalence | None = None,
+        weight_column: str | None = None,
+        weights_as: str | None = None,
         **buying: Any,
     ) -> "Trial":
         """Whatever is wrong with the table or its costs is refused here, before any run."""
         frame = as_frame(X)
+        column, ignore = weights_in(frame, y, weight_column, ignore)
         problem = Problem.of(frame, y, costs, types=types, ignore=ignore)
+        given = Weights.of(column, len(frame), weights_as)
+        used, stated = at_prevalence(given, problem.labels, problem.classes, prevalence)
         terms = TrialTerms(
             costs=for_folds(costs or Costs(), problem.schema),
             types=dict(types or {}),
             ignore=problem.schema.ignored,
             seed=resampling.random_state,
             schema=problem.schema,
+            prevalence=stated or None,
+            weight_column=given.column,
+            weights_as=given.kind,
             **buying,
         )
         priced = np.array(problem.schema.names, dtype=object)[problem.tariff.for_sale]
@@ -92,7 +109,11 @@ class Trial:
         target = pd.Series(labels, index=frame.index, name=getattr(y, "name", None))
         table = frame, target, problem.labels, problem.costs, problem.amounts
         drawn = resampling.draw(frame, target, problem.labels)
-        return cls(*table, frame.columns.isin(priced), stakes(problem), terms, *drawn)
+        for number, (_, test) in enumerate(drawn[0], 1):
+            if not used.mass(len(frame))[test].any():
+                raise InputError(f"the test rows of split {number} all weigh 0; remove such rows")
+        weighting = used.values, Sampling.of(problem.labels, problem.classes, given, used, stated)
+        return cls(*table, frame.columns.isin(priced), stakes(problem), terms, *drawn, *weighting)
 
     def known(self, split: int) -> pd.DataFrame:
         """A split's test rows, less the values hidden from every contender."""
@@ -131,7 +152,8 @@ class Trial:
 
     def outcome(self, split: int, actions: Codes, spent: Floats | None = None) -> Outcome:
         test = self.splits[split][1]
-        return Outcome.of(self.matrix, self.labels[test], actions, None, self.amounts[test], spent)
+        rows = None if self.weights is None else self.weights[test], self.amounts[test]
+        return Outcome.of(self.matrix, self.labels[test], actions, *rows, spent)
 
     @property
     def method(self) -> str:
@@ -141,6 +163,8 @@ class Trial:
             f"Measured on held-out rows: {self.scheme}, from {len(self.X):,} rows with seed "
             f"{terms.seed}, the same for all."
         )
+        if self.sampling:
+            text += f" In learning and in every figure, the rows {self.sampling.in_words()}."
         if terms.hide is None:
             return text
         text += f" The same {terms.hide * 100:g}% of"

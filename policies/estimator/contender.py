@@ -50,6 +50,7 @@ class PolicyContender:
             costs=for_folds(model.costs, terms.schema) if model.costs else terms.costs,
             types={**terms.types, **(model.types or {})},
             ignore=(*terms.ignore, *ignored),
+            **terms.weighting,
         )
         if not self.own_seed or model.random_state is None:
             model.set_params(random_state=terms.seed)

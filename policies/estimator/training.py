@@ -17,7 +17,7 @@ from policies.registry import POLICIES
 from rulelearn import Rule, RuleSet
 from rulelearn.base import InputError, as_text, checks, warn
 from rulelearn.data import as_frame
-from rulelearn.data.weights import weight_column
+from rulelearn.data.weights import weights_in
 from rulelearn.io import reading_of
 
 
@@ -31,12 +31,10 @@ def generator(random_state: Any) -> np.random.Generator:
 
 def problem_of(model: Any, X: Any, y: Any, sample_weight: Any = None) -> Problem:
     """A table as a classifier's parameters have it. Its weight column is no attribute."""
-    ignore = [model.ignore] if isinstance(model.ignore, str) else model.ignore
-    if (column := model.weight_column) is not None:
-        if sample_weight is not None:
-            raise InputError(f"the weights are in the column {column!r}; leave out sample_weight")
-        sample_weight = weight_column(as_frame(X), y, column)
-        ignore = [*ignore, sample_weight.name]
+    column, ignore = weights_in(X, y, model.weight_column, model.ignore)
+    if column is not None and sample_weight is not None:
+        raise InputError(f"the weights are in the column {column.name!r}; leave out sample_weight")
+    sample_weight = sample_weight if column is None else column
     options = {name: getattr(model, name) for name in ("types", "prevalence", "weights_as")}
     return Problem.of(X, y, model.costs, sample_weight=sample_weight, ignore=ignore, **options)
 

@@ -5,6 +5,7 @@ import numpy as np
 
 from evaluators import Model, Problem
 from evaluators.protocols import is_editable, rules_of, with_patterns
+from evaluators.sampled import smoothing
 from policies.model.billing import Bill
 from policies.model.results import ResultCounts, counted_results
 from rulelearn import RuleSet, Scorecard, released
@@ -80,6 +81,8 @@ def summarise(model: Model, problem: Problem) -> tuple[Model, Summary]:
         predictions, counts = rules.verdicts[deciders], problem.tally(deciders, len(rules.verdicts))
         figures = _rule_figures(rules, deciders, counts, problem)
         model = model.with_counts(counts) if is_editable(model) else model
+        if isinstance(model, RuleSet):
+            model = attrs.evolve(model, smoothing=smoothing(problem, model.size))
     else:
         predictions = model.predict(problem.cases)
     outcome = problem.outcome(predictions)

@@ -1,16 +1,17 @@
 """Base rates: reweighting a table that was sampled by class, and the record of having done so."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
-from rulelearn.base import Codes, Floats, InputError, Label, checks, listing, locate, plain
+from rulelearn.base import Codes, Floats, InputError, Label, checks, listing, locate, plain, quoted
 from rulelearn.data.weights import KINDS, REPEATS, Weights, effective_cases
 
 Prevalence = Mapping[Any, float] | Sequence[tuple[Any, float]]
+_MOST = 4  # classes whose shares are spelled out
 _ROUNDING = 1e-6  # shares that sum to within this of 1 sum to 1
 
 
@@ -78,6 +79,37 @@ class Sampling:
     def counts_cases(self) -> bool:
         """Whether a sum of these weights is a number of observed cases."""
         return self.weights_as == REPEATS and not self.prevalence
+
+    def in_words(self) -> str:
+        """The rest of a sentence that starts "The rows"."""
+        column = self.column
+        source = "their weights" if column is None else f"the column {quoted(column)}"
+        how = []
+        if self.weights_as == REPEATS:
+            cases = sum(one.cases for one in self.classes)
+            how.append(f"stand for {cases:,.0f} cases, as counted by {source}")
+        elif self.weights_as:
+            how.append(f"count in proportion to {source}")
+        if stated := [one for one in self.classes if one.stated]:
+            wanted = shares_in_words((one.label, one.share) for one in stated)
+            found = shares_in_words((one.label, one.in_table) for one in stated)
+            how.append(f"are weighted to a prevalence of {wanted}; the table has {found}")
+        return ", and ".join(how)
+
+
+def shares_in_words(shares: Iterable[tuple[object, float]]) -> str:
+    """
+    >>> shares_in_words([("fraud", 0.02), ("ok", 0.98)])
+    '2% fraud, 98% ok'
+    """
+    parts = [f"{percent(share)} {quoted(label)}" for label, share in shares]
+    return ", ".join(parts[:_MOST]) + f" and {len(parts) - _MOST} more" * (len(parts) > _MOST)
+
+
+def percent(share: float) -> str:
+    """To three digits of the share or of its complement, whichever is less."""
+    rest = float(f"{100 * min(share, 1 - share):.3g}")
+    return f"{rest if share < 0.5 else 100 - rest:.10f}".rstrip("0").rstrip(".") + "%"
 
 
 def at_prevalence(

@@ -1,5 +1,6 @@
 """Row weights: checked, and split into the cases that a row stands for and their importance."""
 
+from collections.abc import Collection
 from typing import Any
 
 import attrs
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rulelearn.base import Floats, InputError, find_label, locate, plain, warn
+from rulelearn.data.frames import as_frame
 
 REPEATS, RELATIVE = KINDS = "repeats", "relative"
 _GRAIN = 2.0**-20  # weights are multiples of this, so their sums are exact in any order
@@ -89,6 +91,16 @@ def weight_column(frame: pd.DataFrame, y: Any, name: str, source: str = "the tab
     ):
         raise InputError(f"{target!r} is the target, so it cannot also be the weight column")
     return frame[names[locate(name, names, f"{source} has no weight column {name!r}")]]
+
+
+def weights_in(
+    X: Any, y: Any, name: str | None, ignore: Collection[str]
+) -> tuple[pd.Series | None, Collection[str]]:
+    """The weight column, if one is named; and the columns to leave out, of which it is one."""
+    if name is None:
+        return None, ignore
+    column = weight_column(as_frame(X), y, name)
+    return column, [*([ignore] if isinstance(ignore, str) else ignore), str(column.name)]
 
 
 def effective_cases(weights: Floats, importance: Floats | None) -> float:

@@ -59,6 +59,8 @@ class RuleSet:
     patterns
         Counts of how the training cases met the conditions, by which probabilities allow for
         unknown values. Fitting fills them in.
+    smoothing
+        The imagined cases that join each rule's `counts`. Fitting raises it under a prevalence.
 
     Examples
     --------
@@ -89,6 +91,9 @@ class RuleSet:
     )
     patterns: Patterns | None = attrs.field(
         default=None, repr=False, eq=False, metadata=released.OPTIONAL
+    )
+    smoothing: float = attrs.field(
+        default=1.0, validator=checks.number(1), repr=False, eq=False, metadata=released.OPTIONAL
     )
 
     def __attrs_post_init__(self) -> None:
@@ -315,8 +320,8 @@ class RuleSet:
     def shares(self) -> Floats:
         """Class probabilities for each rule and the default.
 
-        They are the shares among the training cases that it decided, plus one imagined case spread
-        as the prior, so that a small rule is never certain.
+        They are the shares among the training cases that it decided, plus `smoothing` imagined
+        cases spread as the prior, so that a small rule is never certain.
         """
         if len(self.counts) != len(self.rules) + 1:
             raise InputError(
@@ -324,7 +329,7 @@ class RuleSet:
                 "with problem.counted(rules) or with_rules(rules, X, y)"
             )
         counts = np.array(self.counts)
-        smoothed = counts + counts.sum(axis=0) / counts.sum()
+        smoothed = counts + self.smoothing * counts.sum(axis=0) / counts.sum()
         return smoothed / smoothed.sum(axis=1, keepdims=True)
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from rulelearn.base import Bits, Codes, Floats, Label, Mask
+from rulelearn.base import Array, Bits, Codes, Floats, Label, Mask
 from rulelearn.data import Cases
 from rulelearn.rules import Condition, Rule
 from rulelearn.search.vocabulary import Terms, Vocabulary, padded
@@ -117,7 +117,7 @@ class Coverage:
         return [self._places[condition] for condition in conditions]
 
 
-def case_units(totals: Floats, case_weights: Floats, target: int) -> tuple[float, float]:
+def case_units(totals: Array, case_weights: Floats, target: int) -> tuple[float, float]:
     """What one observed case weighs: of the target class, and on average of the others."""
     others = np.arange(len(totals)) != target
     cases = (totals / case_weights)[others].sum()

@@ -9,8 +9,8 @@ import pandas as pd
 from domains import Domain
 from evaluators import Problem
 from policies.model.fitted import Fitted
-from policies.model.weighting import percent, shares_in_words
 from rulelearn.base import InputError, as_text, quoted
+from rulelearn.data.sampling import percent, shares_in_words
 from rulelearn.data.weights import weight_column
 from rulelearn.io.cells.numbers import is_number
 from rulelearn_cli.arguments.rates import share

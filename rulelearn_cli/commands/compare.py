@@ -9,7 +9,7 @@ from typer import Exit
 from evaluators import compare
 from rulelearn.base import replacing
 from rulelearn.io import write_csv
-from rulelearn_cli.arguments import tables
+from rulelearn_cli.arguments import tables, weights
 from rulelearn_cli.arguments.outputs import check_resampling_outputs, save_plot
 from rulelearn_cli.arguments.policies import load_contenders
 from rulelearn_cli.arguments.rates import share_if_given
@@ -45,6 +45,7 @@ def resample(measure: Callable[..., T], flags: ResamplingFlags, task: str) -> tu
     table = tables.training_set(flags)
     options = {name: getattr(flags, name) for name in _PASSED} | tables.column_options(table, flags)
     options |= {"random_state": flags.seed, "n_jobs": flags.jobs, "scheduler": flags.scheduler}
+    options |= weights.fit_parameters(table, flags)
     with showing_progress(task):
         result = measure(table.X, table.y, table.costs, hide=hide, **options)
     return result, tables.report_name(table.name, flags)

@@ -10,7 +10,7 @@ from evaluators import Comparison, Frontier
 from policies.model.fitted import Fitted
 from rulelearn.base import quoted
 from rulelearn_cli.output import TextTable, figure
-from rulelearn_cli.views.models import model_data
+from rulelearn_cli.views.models import model_data, sampling_data
 
 
 def comparison_data(result: Comparison) -> dict[str, Any]:
@@ -27,7 +27,8 @@ def frontier_data(result: Frontier, point: int | None, fitted: Fitted | None) ->
 
 def _common(result: Comparison) -> dict[str, Any]:
     names = ("method", "confidence", "baseline_action", "baseline_cost")
-    return {name: getattr(result, name) for name in names}
+    sampling = {"sampling": sampling_data(result.sampling)}
+    return {name: getattr(result, name) for name in names} | sampling
 
 
 def comparison_lines(result: Comparison) -> list[str]:

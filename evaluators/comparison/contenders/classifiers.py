@@ -11,12 +11,13 @@ from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.pipeline import Pipeline
 from sklearn.utils import get_tags
+from sklearn.utils.validation import has_fit_parameter
 
 from evaluators.comparison.contenders.protocols import Decisions, TrialTerms
 from evaluators.costs import CostMatrix
 from evaluators.outcome import cheapest
 from rulelearn import encode
-from rulelearn.base import checks
+from rulelearn.base import InputError, checks
 from rulelearn.data import Schema
 
 _MOST_VALUES = 256  # of one attribute; the rarer ones get no column
@@ -117,23 +118,25 @@ class ClassifierContender:
         params: dict[str, Any] = getattr(self.estimator, "get_params", dict)()
         parts = [self.estimator, *(value for value in params.values() if hasattr(value, "fit"))]
         table = X.drop(columns=list(terms.ignore))
+        mass = terms.sample_weight(X, y)
+        weights = {} if mass is None else {_weight_parameter(self.estimator): mass}
         if any(isinstance(part, _READ_TABLES) for part in parts):
-            return self._fitted(table, y, terms.seed), None
+            return self._fitted(table, y, terms.seed, **weights), None
         if not all(type(part).__module__.startswith("sklearn.") for part in parts):
             with suppress(ValueError, TypeError):
-                model = self._fitted(table, y, terms.seed)
+                model = self._fitted(table, y, terms.seed, **weights)
                 model.predict(table[:2].mask(np.full(table[:2].shape, bool(terms.hide))))
                 return model, None
         numbers = NumericEncoder.of(X, terms, keep_gaps=_takes_gaps(self.estimator))
-        return self._fitted(numbers(X), y, terms.seed), numbers
+        return self._fitted(numbers(X), y, terms.seed, **weights), numbers
 
-    def _fitted(self, X: pd.DataFrame, y: pd.Series, seed: int) -> Any:
+    def _fitted(self, X: pd.DataFrame, y: pd.Series, seed: int, **weights: Any) -> Any:
         """A fitted copy, seeded wherever the user left its randomness open."""
         model = clone(self.estimator, safe=False)
         params: dict[str, Any] = getattr(model, "get_params", dict)()
         if unseeded := [k for k in params if k.endswith("random_state") and params[k] is None]:
             model.set_params(**dict.fromkeys(unseeded, seed))
-        model.fit(X, y)
+        model.fit(X, y, **weights)
         return model
 
     def decide(
@@ -146,6 +149,18 @@ class ClassifierContender:
         matrix = CostMatrix.of(terms.costs, estimator.classes_.tolist())
         risks = matrix.risks(estimator.predict_proba(table), matrix.amounts(lab))
         return Decisions(np.array(matrix.actions, dtype=object)[cheapest(risks)])
+
+
+def _weight_parameter(estimator: Any) -> str:
+    """What its `fit` calls the weights. A pipeline gives them to its last step."""
+    if isinstance(estimator, Pipeline):
+        return f"{estimator.steps[-1][0]}__{_weight_parameter(estimator[-1])}"
+    if not has_fit_parameter(estimator, "sample_weight"):
+        raise InputError(
+            f"{type(estimator).__name__} takes no sample_weight, so it cannot honour weights "
+            "or a prevalence"
+        )
+    return "sample_weight"
 
 
 def _takes_gaps(estimator: Any) -> bool:

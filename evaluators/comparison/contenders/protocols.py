@@ -9,7 +9,9 @@ import pandas as pd
 from evaluators.costs import Costs
 from rulelearn import released
 from rulelearn.base import Floats, InputError, checks
-from rulelearn.data import Schema
+from rulelearn.data import Prevalence, Schema, factorize_labels
+from rulelearn.data.sampling import at_prevalence
+from rulelearn.data.weights import Weights
 
 
 @released.with_later_fields
@@ -25,6 +27,9 @@ class TrialTerms:
     ignore: tuple[str, ...] = ()
     seed: int = 0
     schema: Schema | None = None  # of the whole table
+    prevalence: Prevalence | None = None
+    weight_column: str | None = None
+    weights_as: str | None = None
 
     def __attrs_post_init__(self) -> None:
         if (self.budget is not None or self.batch) and (self.hide is None or not self.costs.tests):
@@ -32,6 +37,21 @@ class TrialTerms:
                 "a budget or a batch needs something to buy: give test prices, and a share of "
                 "values to hide (hide, or --hide)"
             )
+
+    @property
+    def weighting(self) -> dict[str, Any]:
+        """Those of `prevalence`, `weight_column` and `weights_as` that are set."""
+        names = "prevalence", "weight_column", "weights_as"
+        return {name: value for name in names if (value := getattr(self, name))}
+
+    def sample_weight(self, X: pd.DataFrame, y: pd.Series) -> Floats | None:
+        """The weights to learn from these rows with, or None. They average 1, but for repeats."""
+        column = None if self.weight_column is None else X[self.weight_column]
+        given = Weights.of(column, len(X), self.weights_as)
+        used = at_prevalence(given, *factorize_labels(y, len(X)), self.prevalence)[0]
+        if used.values is None:
+            return None
+        return used.values * (used.observed(len(X)).sum() / used.values.sum())
 
 
 @attrs.frozen(eq=False)

@@ -146,9 +146,10 @@ def _measured(rows: CapRows, model: Model, level: float, unseen: float) -> CapCa
     """`unseen` errors are added in proportion to the cases that get a capped action."""
     result, mass = rows.decided(model), rows.problem.mass
     actions, errors = result.predictions, rows.errors(result)
-    exposed = mass @ (actions[:, None] == rows.caps.predicted) / mass.sum()
-    load = ((errors + unseen * exposed) / rows.allowed).max()
-    regret = (mass * (rows.regrets[np.arange(len(actions)), actions] + result.spent)).sum()
+    cases = rows.problem.observed
+    exposed = cases @ (actions[:, None] == rows.caps.predicted) / cases.sum()
+    load = ((errors + unseen * exposed * rows.one_error) / rows.allowed).max()
+    regret = (rows.regrets[np.arange(len(actions)), actions] + mass * result.spent).sum()
     return CapCandidate(model, regret, errors.sum(), load, level, unseen)
 
 

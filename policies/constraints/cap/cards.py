@@ -61,7 +61,14 @@ def reordered(card: Scorecard, problem: Problem) -> Scorecard:
             np.array(t)[np.ix_(classes, actions)] for t in (losses.fixed, *losses.rates)
         )
         changes["losses"] = attrs.evolve(losses, fixed=fixed, rates=rates)
-    cells = [attrs.evolve(cell, counts=[cell.counts[n] for n in classes]) for cell in card.cells]
+    cells = [
+        attrs.evolve(
+            cell,
+            counts=[cell.counts[n] for n in classes],
+            case_weights=[cell.case_weights[n] for n in classes] if cell.case_weights else (),
+        )
+        for cell in card.cells
+    ]
     return attrs.evolve(
         card, classes=problem.classes, actions=problem.actions, cells=cells, **changes
     )

@@ -12,6 +12,7 @@ from evaluators.bounds import Bound, CapTerms, Certificate
 from evaluators.buying.driver import Consulted
 from evaluators.expectation import expected_cost
 from evaluators.outcome import cheapest
+from evaluators.sampled import as_sampled
 from policies.constraints.cap.cards import constant_card
 from policies.constraints.cap.rows import CapRows, Caps
 from policies.loop.guarantees import Guarantees
@@ -31,11 +32,15 @@ class Certifier:
     promised: Guarantees
 
     def bounds(self, rows: Problem, errors: Floats | None = None) -> list[Bound]:
-        """Each cap's evidence on these rows; without their `errors`, only what it would take."""
+        """Each cap's evidence on these rows; without their `errors`, only what it would take.
+
+        It counts rows. A prevalence weighs all those of a class alike, so it changes no rate.
+        """
         found, caps = [], self.caps
-        columns = caps.true, caps.predicted, caps.rates.tolist(), caps.cases(rows).astype(int)
+        sizes = caps.cases(as_sampled(rows)).astype(int)
+        columns = caps.true, caps.predicted, caps.rates.tolist(), sizes
         for place, (true, action, rate, cases) in enumerate(zip(*columns, strict=True)):
-            seen = None if errors is None else int(errors[place])
+            seen = None if errors is None else round(errors[place] / rows.case_weights[true])
             limit = None if seen is None else bounds.upper_bound(seen, cases, self.confidence)
             needed = bounds.cases_needed(rate, self.confidence, seen or 0)
             cap = rows.classes[true], rows.actions[action], rate
@@ -136,7 +141,7 @@ class Certifier:
         rows = held.problem
         losses, everyone = rows.costs.losses(rows.labels, rows.amounts), np.arange(len(rows))
         chosen, *others = (
-            losses[everyone, one.predictions] + one.spent for one in (result, *rivals)
+            (losses[everyone, one.predictions] + one.spent) * rows.mass for one in (result, *rivals)
         )
         outcome = rows.outcome(result.predictions, result.spent)
         return expected_cost(outcome, chosen, [(paid, paid) for paid in others], self.whole)
@@ -147,7 +152,8 @@ def _cost(rows: CapRows, result: Consulted) -> float:
 
 
 def _bill(rows: CapRows, result: Consulted) -> dict[str, float]:
-    return {} if rows.hidden is None else {"held_out_tests": float(result.spent.mean())}
+    spent = float(np.average(result.spent, weights=rows.problem.weights))
+    return {} if rows.hidden is None else {"held_out_tests": spent}
 
 
 def _record(model: Model, cost: float, found: list[Bound]) -> dict[str, Any]:

@@ -82,8 +82,9 @@ class ListVariants:
         """
         listed = list(rules.rules)
         for place in np.flatnonzero(actions[:-1] != rules.verdicts[:-1]):
-            best = self.rows.regrets[deciders == place, actions[place]] == 0
-            action, certainty = rules.actions[actions[place]], best.sum() / max(len(best), 1)
+            mass = self.rows.problem.mass * (deciders == place)
+            best = mass @ (self.rows.regrets[:, actions[place]] == 0)
+            action, certainty = rules.actions[actions[place]], best / (mass.sum() or 1)
             listed[place] = attrs.evolve(listed[place], action=action, certainty=certainty)
         if self.guarantees.monotone:
             breach = Guarantees(monotone=self.guarantees.monotone).breach

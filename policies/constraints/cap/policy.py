@@ -11,6 +11,7 @@ import numpy as np
 from evaluators import Learned, Model, Policy, Problem, bounds
 from evaluators.bounds import CapTerms
 from evaluators.outcome import ACTION, place_of
+from evaluators.sampled import as_sampled
 from evaluators.splits import holdout
 from policies.constraints.cap.candidates import CandidateBuilder, model_to_cap
 from policies.constraints.cap.cards import pinned
@@ -116,7 +117,7 @@ class Capped:
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
-        _refuse_unsound(self.policy, problem)
+        _refuse_unsound(self.policy, problem, self.rate_of)
         given = stated(self.hidden, self.budget)
         terms, caps = terms_of(self.policy, given, problem), self._caps(problem)
         policy = handed_down(self.policy, given)
@@ -186,15 +187,21 @@ def with_caps(
     return with_settings(policy, terms)
 
 
-def _refuse_unsound(policy: Policy, problem: Problem) -> None:
+def _refuse_unsound(policy: Policy, problem: Problem, rate_of: str) -> None:
     refuse_limited(policy)
     if isinstance(policy, Goal | Capped):
         raise InputError(
             "an error cap picks the cheapest rules that it can certify, so it cannot also honour "
             "a goal (--min-accuracy, --max-cost) or wrap another cap; give one of them"
         )
-    if problem.weights is not None:
+    by_class = problem.sampling and problem.sampling.prevalence
+    if as_sampled(problem).weights is not None:
         raise InputError(
             "an error cap counts independent cases, so it cannot honour sample weights; "
-            "give one row per case, without weights"
+            "give one row per case, without weights. A prevalence can be honoured"
+        )
+    if rate_of == "all" and (problem.weights is not None or by_class):
+        raise InputError(
+            "rows that were sampled by class cannot certify a share of all cases, so a prevalence "
+            "needs rate_of='class' (--rate-of class): divide the cap by that class's prevalence"
         )

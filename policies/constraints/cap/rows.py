@@ -35,13 +35,13 @@ class Caps:
     of_all: bool
 
     def cases(self, problem: Problem) -> Floats:
-        """Each cap's denominator."""
+        """Each cap's denominator, as a weight."""
         return np.where(self.of_all, problem.totals.sum(), problem.totals[self.true])
 
     def safe_action(self, problem: Problem) -> int | None:
         """The cheapest constant action that no cap names."""
         free = np.setdiff1d(np.arange(len(problem.actions)), self.predicted)
-        constants = problem.costs.losses(problem.labels, problem.amounts).sum(axis=0)
+        constants = problem.mass @ problem.costs.losses(problem.labels, problem.amounts)
         return int(free[cheapest(constants[free])]) if len(free) else None
 
     def safe_rules(self, problem: Problem) -> RuleSet | None:
@@ -81,7 +81,7 @@ class CapRows:
         return cases if self.hidden is None else cases.hide(self.hidden & (result.rounds == 0))
 
     def errors(self, result: Consulted) -> Floats:
-        """The number of each capped error."""
+        """The weight of each capped error."""
         confusion = self.problem.outcome(result.predictions).confusion
         return confusion[self.caps.true, self.caps.predicted]
 
@@ -115,8 +115,9 @@ class CapRows:
 
     @cached_property
     def regrets(self) -> Floats:
-        """Rows by actions: the cost beyond each row's best action."""
-        return regrets(self.problem.costs.losses(self.problem.labels, self.problem.amounts))
+        """Rows by actions: the cost beyond each row's best action, times its weight."""
+        rows = self.problem
+        return regrets(rows.costs.losses(rows.labels, rows.amounts)) * rows.mass[:, None]
 
     @cached_property
     def margins(self) -> Margins:
@@ -135,8 +136,13 @@ class CapRows:
 
     @cached_property
     def allowed(self) -> Floats:
-        """Each cap as a number of errors."""
-        return self.caps.rates * np.maximum(self.caps.cases(self.problem), 1)
+        """Each cap as a weight of errors."""
+        return self.caps.rates * np.maximum(self.caps.cases(self.problem), self.one_error)
+
+    @property
+    def one_error(self) -> Floats:
+        """What one case of each capped error weighs."""
+        return self.problem.case_weights[self.caps.true]
 
     @cached_property
     def surcharge(self) -> Floats:

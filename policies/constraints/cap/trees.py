@@ -13,6 +13,7 @@ import numpy as np
 from evaluators import Problem
 from evaluators.buying.driver import Consulted
 from evaluators.outcome import cheapest
+from evaluators.sampled import as_sampled
 from policies.constraints.cap.margins import MARGINS, Margins
 from policies.constraints.cap.rows import (
     RELABELLED_SURCHARGES,
@@ -54,7 +55,7 @@ class TreeVariants:
 
     def _may_ask(self, tree: Tree) -> Mask:
         """For each node, whether it has branches, each with enough cases."""
-        cases = tree.reached(self.rows.problem).sum(axis=1)
+        cases = tree.reached(as_sampled(self.rows.problem)).sum(axis=1)
         return np.array([bool(own) and cases[own].min() >= self.fewest for own in tree.children])
 
     def _widened(self, tree: Tree) -> Iterator[Tree]:
@@ -80,7 +81,7 @@ class TreeVariants:
                 for branch, node in zip(own, moved, strict=True):
                     nodes[branch] = node
             variant = Tree(nodes, tree.actions)
-            left = variant.reached(self.rows.problem).sum(axis=1)
+            left = variant.reached(as_sampled(self.rows.problem)).sum(axis=1)
             asks = np.array([(left[own] >= np.minimum(reached[own], 1)).all() for own in branches])
             yield variant.pruned(np.array([node.action for node in nodes]), asks)
 
@@ -117,7 +118,7 @@ class TreeVariants:
         if not result.spent.any():
             return paid
         shares = (result.rounds > 0) * problem.tariff.prices
-        shares *= (result.spent / np.maximum(shares.sum(axis=1), 1e-300))[:, None]
+        shares *= (problem.mass * result.spent / np.maximum(shares.sum(axis=1), 1e-300))[:, None]
         spent = np.zeros((len(tree.nodes), shares.shape[1]))
         np.add.at(spent, stops, shares)
         spent, asked = tree.summed(spent), {-1: frozenset[int]()}

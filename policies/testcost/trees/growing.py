@@ -9,7 +9,7 @@ from scipy.special import betaincinv
 
 from evaluators import Outcome, Problem
 from evaluators.outcome import cheapest, regrets
-from evaluators.sampled import as_sampled
+from evaluators.sampled import as_sampled, smoothing
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition
 from rulelearn.base import Codes, Floats, Mask
@@ -50,6 +50,17 @@ class FlatTree:
         parents[0] = -1
         tests = np.where(inner, self.tests, -1)[kept]
         return FlatTree(parents, self.branches[kept], tests, self.counts[kept], self.actions[kept])
+
+
+def smoothed(tree: Tree, problem: Problem) -> Tree:
+    """With chances of its own, if the classes' weights call for more smoothing than a tree has."""
+    if (imagined := smoothing(problem, tree.size)) == 1:
+        return tree
+    counts = np.array([node.counts for node in tree.nodes])
+    counts += imagined * counts[0] / counts[0].sum()
+    chances = (counts / counts.sum(axis=1, keepdims=True)).round(9).tolist()
+    pairs = zip(tree.nodes, chances, strict=True)
+    return attrs.evolve(tree, nodes=[attrs.evolve(node, chances=own) for node, own in pairs])
 
 
 def pessimistic_errors(counts: Floats, confidence: float) -> Floats:
@@ -169,7 +180,7 @@ class Grower:
             Node(parent, self._branch(flat.tests[parent], branch), action, counts)
             for parent, branch, action, counts in zip(*(c.tolist() for c in columns), strict=True)
         ]
-        return Tree(nodes, self.problem.actions)
+        return smoothed(Tree(nodes, self.problem.actions), self.problem)
 
     def _branch(self, place: int, branch: int) -> list[Condition]:
         if branch < 0:
