@@ -13,7 +13,7 @@ from rulelearn.base import InputError, as_text, quoted
 from rulelearn.data.sampling import percent, shares_in_words
 from rulelearn.data.weights import weight_column
 from rulelearn.io.cells.numbers import is_number
-from rulelearn_cli.arguments.rates import share
+from rulelearn_cli.arguments.rates import shares
 from rulelearn_cli.flags import Flags
 
 _CHANCE = 0.01  # of class shares so far from a model's prevalence, below which they differ
@@ -42,12 +42,12 @@ def unweighted_notes(fitted: Fitted, problem: Problem) -> list[str]:
         flag = f"--weights {shlex.quote(then.column) if then.column else 'COL'}"
         notes.append(f"The model was fitted with {source}, but here each row counts once ({flag}).")
     if (wanted := then.prevalence) and not (now and now.prevalence):
-        shares = dict(zip(problem.classes, problem.totals / problem.totals.sum(), strict=True))
+        found = dict(zip(problem.classes, problem.totals / problem.totals.sum(), strict=True))
         pairs = (shlex.quote(f"{as_text(label)}={percent(n)}") for label, n in wanted.items())
         flags = " ".join(f"--prevalence {pair}" for pair in pairs)
-        found, own = (shares_in_words((c, n[c]) for c in wanted) for n in (shares, wanted))
-        note = f"The rows are taken as they come, with {found}; the model is for {own}."
-        if any(_differs(shares[label], n, problem.effective) for label, n in wanted.items()):
+        here, own = (shares_in_words((c, n[c]) for c in wanted) for n in (found, wanted))
+        note = f"The rows are taken as they come, with {here}; the model is for {own}."
+        if any(_differs(found[label], n, problem.effective) for label, n in wanted.items()):
             note += f" If they were sampled by class, add {flags}"
         notes.append(note)
     return notes
@@ -87,10 +87,4 @@ def _kind(flags: Flags) -> str | None:
 
 
 def _prevalence(flags: Flags) -> tuple[tuple[str, float], ...] | None:
-    pairs = []
-    for text in flags.prevalence or ():
-        label, equals, value = text.rpartition("=")
-        if not (equals and label.strip()):
-            raise InputError(f"--prevalence takes CLASS=SHARE, as fraud=2%; got {text!r}")
-        pairs.append((label.strip(), share(value, "--prevalence")))
-    return tuple(pairs) or None
+    return shares(flags.prevalence, "--prevalence", "CLASS=SHARE, as fraud=2%")

@@ -62,8 +62,8 @@ def recounted(model: Any, problem: Problem) -> Any:
     if isinstance(model, Scorecard):
         if model.cutoffs and model.calibrated:
             counts = np.eye(len(problem.classes))[problem.labels] * problem.mass[:, None]
-            model = calibrated(model, model.totals(problem.cases), counts)
-        return model.counted(problem.cases, problem.labels, problem.weights)
+            model = calibrated(model, model.totals(problem.cases), counts, problem.case_weights)
+        return model.counted(problem.cases, problem.labels, problem.weights, problem.case_weights)
     return model.recounted(problem) if isinstance(model, Tree) else model
 
 

@@ -42,7 +42,7 @@ class ShareRows:
         features = FeatureSet.of(problem, vocabulary)
         bins, chances = features.binned(problem.cases), np.eye(len(problem.classes))[problem.labels]
         if features.features and teachable(problem):
-            chances = smoothed(problem, features, bins, problem.mass, 0, rng)[1]
+            chances = smoothed(problem, features, bins, 0, rng)[1]
         risks = problem.costs.risks(chances, problem.amounts)
         return cls(problem, limited, room, features, bins, risks)
 
