@@ -1,5 +1,6 @@
 """`evaluate --by`: the groups' costs, actions and errors, as tables for a terminal or a report."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,7 +12,8 @@ from rulelearn.base import printable, quoted
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.views.certainty import span
 
-_ACROSS, _MOST = 3, 9  # actions or errors: side by side in one table, and in all
+_MOST = 8  # actions, or kinds of error
+_PAGE = 100  # characters across
 _WIDEST = 40  # of a group's name
 
 
@@ -101,8 +103,14 @@ def _differences(audit: Audit) -> TextTable:
 
 
 def _side_by_side(audit: Audit, columns: dict[str, list[str]]) -> Iterator[TextTable]:
+    """As few tables as fit the page, of about as many columns each."""
     names, headings = list(map(_name, audit.groups)), list(columns)
-    across = 2 if len(headings) == 4 else _ACROSS
+    if not headings:
+        return
+    first = max(map(cell_len, [audit.column, *names]))
+    widest = max(cell_len(cell) for name in headings for cell in (name, *columns[name]))
+    tables = math.ceil(len(headings) / max((_PAGE - first) // (widest + 2), 1))
+    across = math.ceil(len(headings) / tables)
     for start in range(0, len(headings), across):
         some = headings[start : start + across]
         rows = list(zip(names, *(columns[heading] for heading in some), strict=True))
