@@ -81,7 +81,7 @@ def bill_of(
 def billed_outcome(
     model: Model, problem: Problem, hidden: float, budget: float | None, effort: int
 ) -> tuple[Bill, Outcome] | tuple[None, None]:
-    """The bill, and the outcome that it sums up.
+    """The bill, and the outcome that it sums up. The constants of both are of all the rows.
 
     `effort` multiplies the most rows that are consulted.
     """
@@ -107,7 +107,7 @@ def billed_outcome(
         confusion=tuple(map(tuple, outcome.confusion.round(9).tolist())),
         constants=tuple(constants.tolist()),
     )
-    return bill, outcome
+    return bill, attrs.evolve(outcome, constants=constants * outcome.cases)
 
 
 def _sample(problem: Problem, most: int, rng: np.random.Generator) -> Problem:

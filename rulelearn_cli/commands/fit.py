@@ -56,7 +56,7 @@ def run(flags: FitFlags) -> None:
     save(flags.output, lambda path: storage.save(fitted, path))
     answer(flags, model_data(fitted), model_lines(fitted))
     if flags.report:
-        measured = Measured.on(fitted, _training_rows(model, table))
+        measured = Measured.trained(fitted, _training_rows(model, table))
         fit_page(fitted, measured, tables.report_name(table.name, flags)).write(flags.report)
 
 

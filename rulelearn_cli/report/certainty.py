@@ -34,6 +34,7 @@ def evaluation_sections(found: Evaluation, measured: Measured) -> list[Section]:
         Section("The cap on errors, on these cases", paragraphs("\n".join(found.cap_lines())))
     ]
     sections.append(Section("Capacity, on these cases", found.limit_lines()))
+    sections.append(Section("Capacity, on these cases", found.limit_lines()))
     if found.buying:
         sections.append(Section("Buying tests", [Listing(found.buying_lines())]))
     if edit := found.edit:
@@ -70,7 +71,8 @@ def other_costs(measured: Measured) -> Iterator[Content]:
         ranges = list(cost_ranges(measured.prices, outcome.total, outcome.constants, volumes))
     if not ranges:
         return
-    yield _RANGES
+    limited = " An action whose share is limited cannot be taken for every case."
+    yield _RANGES + limited * bool(outcome.limited)
     shown = sorted(ranges, key=_slack)[:MOST_ROWS] if len(ranges) > MOST_ROWS else ranges
     rows = [
         [

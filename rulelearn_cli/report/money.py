@@ -9,7 +9,7 @@ from evaluators import Outcome, Problem
 from evaluators.audit.judging import judged
 from evaluators.capacity.limits import limiting
 from evaluators.costs import CostMatrix
-from policies.model.billing import Bill
+from policies.model.billing import Bill, billed_outcome
 from policies.model.fitted import Fitted, Summary, summarise
 from rulelearn.base import Floats, as_text
 from rulelearn_cli.output import TextTable, figure, total
@@ -48,6 +48,15 @@ class Measured:
         return cls(prices, summary, outcome, _money(outcome, prices), curves=curves)
 
     @classmethod
+    def trained(cls, fitted: Fitted, problem: Problem) -> "Measured":
+        """On the training rows. A bill has no amounts, so per-row costs take a new consultation."""
+        measured = cls.on(fitted, problem)
+        if not (fitted.bill and problem.costs.columns):
+            return measured
+        problem = attrs.evolve(problem, costs=measured.prices)
+        return measured.billed(*billed_outcome(fitted.model, problem, *fitted.terms, effort=1))
+
+    @classmethod
     def stored(cls, fitted: Fitted) -> "Measured":
         """The figures in a model file. It has no rows, but a card or each rule has counts."""
         prices, summary = fitted.matrix(), fitted.training
@@ -71,7 +80,7 @@ class Measured:
 
     def billed(self, bill: Bill | None, outcome: Outcome | None = None) -> "Measured":
         """With the bill of a consultation of the same rows, if any, and perhaps its `outcome`."""
-        if bill is None:
+        if bill is None or self.bill:
             return self
         outcome = outcome or bill.outcome(self.prices)
         money = _money(outcome, self.prices)

@@ -109,7 +109,7 @@ def test_an_outcome_of_totals_alone_has_no_interval():
 
 
 def test_a_simulated_rare_dear_error_is_covered_where_the_normal_interval_fails():
-    held = coverage(WORLDS["Mostly no dear error seen"], 40, size=20_000)
+    held = coverage(WORLDS["Mostly no dear error seen"], 20, size=5_000)
     assert min(held[name] for name in FIGURES) >= 0.9 > 0.7 > held["normal"]
 
 

@@ -1,10 +1,11 @@
 """The range of each error's cost in which a model beats every constant, against brute force."""
 
+import attrs
 import numpy as np
 import pandas as pd
 import pytest
 
-from evaluators import Costs, Per, measure
+from evaluators import Costs, Outcome, Per, measure
 
 CLASSES, ACTIONS = ["a", "b", "c"], ["a", "b", "c", "review"]
 
@@ -15,6 +16,14 @@ def test_two_classes_by_hand():
     miss, alarm = measure(y, said, Costs({("bad", "ok"): 5, ("ok", "bad"): 1})).cost_ranges()
     assert (miss["cost"], miss["low"], miss["high"]) == pytest.approx((5, 9 / 8, 81 / 2))
     assert (alarm["cost"], alarm["low"], alarm["high"]) == pytest.approx((1, 10 / 81, 40 / 9))
+
+
+def test_a_limited_action_is_no_rival():
+    y, said = ["bad"] * 10 + ["ok"] * 90, ["ok"] * 2 + ["bad"] * 17 + ["ok"] * 81
+    rows = measure(y, said, Costs({("bad", "ok"): 5, ("ok", "bad"): 1})).decisions
+    rows = attrs.evolve(rows, costs=attrs.evolve(rows.costs, limited=(0,)))
+    ends = [one[end] for one in Outcome.with_rows(rows).cost_ranges() for end in ("low", "high")]
+    assert ends == pytest.approx([9 / 8, np.inf, -np.inf, 40 / 9])
 
 
 def test_a_constant_model_never_beats_itself():

@@ -56,6 +56,20 @@ def test_intervals_and_ranges_are_those_of_python(cli):
     assert "decided bad 1 above 0.3333" in page
 
 
+@pytest.mark.slow
+def test_the_report_of_fit_ranges_a_cost_per_amount_with_the_tests_bought(cli):
+    Path("c.csv").write_text("true,predicted,cost,per\nbad,ok,0.2,age\nok,bad,1,\n")
+    Path("p.csv").write_text("attribute,cost\na,0.1\n")
+    table().to_csv("t.csv", index=False)
+    fit = "fit t.csv --target state --costs c.csv --test-costs p.csv"
+    cli(*fit.split(), "--report", "r.html")
+    assert (
+        f"above {50 / table().query('a > 60')['age'].sum():.4g} \u00d7 age"
+        in Path("r.html").read_text()
+    )
+
+
+@pytest.mark.slow
 def test_the_reports_of_fit_and_show_have_the_ranges(cli):
     table(missed=20).to_csv("t.csv", index=False)
     fit = "fit t.csv --target state --policy prune-once -o m.json --report fit.html"
@@ -67,7 +81,10 @@ def test_the_reports_of_fit_and_show_have_the_ranges(cli):
     assert "Truly bad, decided ok" in shown
 
 
-@pytest.mark.parametrize(("cut", "words"), [(40, "an extra cost beyond"), (59, "within noise")])
+@pytest.mark.parametrize(
+    ("cut", "words"),
+    [(40, "an extra cost beyond"), pytest.param(59, "within noise", marks=pytest.mark.slow)],
+)
 def test_an_edit_gets_a_paired_interval_in_all_and_by_group(cli, cut, words):
     saved(table())
     Path("rules.txt").write_text(RULES.format(cut))
@@ -122,7 +139,7 @@ def test_the_cost_with_tests_has_its_interval_and_its_groups(cli):
 @pytest.mark.parametrize(
     ("missed", "status", "words"),
     [
-        (0, "within", "That is within the cap."),
+        pytest.param(0, "within", "That is within the cap.", marks=pytest.mark.slow),
         (8, "unsettled", "too few to rule out"),
         (12, "over", "chance could explain"),
         (22, "broken", "does not hold on these rows"),
