@@ -19,7 +19,8 @@ class Decisions:
     A row stands for `repeats` cases, which together have its weight. `scales` has, by class, the
     factor in the weights that is due to sampling by class. If a prevalence fixed the share of some
     classes, `strata` has each class's stratum; a stratum's share of the weight is no matter of
-    chance.
+    chance. `bills` are the least and the most `spent` in the whole table, since a few of its rows
+    may lack a dear test by chance.
     """
 
     costs: CostMatrix
@@ -31,6 +32,7 @@ class Decisions:
     spent: Floats
     scales: Floats
     strata: Codes
+    bills: tuple[float, float]
 
     @classmethod
     def of(
@@ -58,8 +60,10 @@ class Decisions:
         if np.allclose(weights, repeats * means[labels], atol=0):
             scales = means  # weights that depend on the class alone
         strata = np.unique(strata, return_inverse=True)[1]
-        bills = np.zeros(len(labels)) if spent is None else spent
-        return cls(costs, labels, predictions, weights, repeats, amounts, bills, scales, strata)
+        spent = np.zeros(len(labels)) if spent is None else spent
+        bills = float(spent[weights > 0].min()), float(spent[weights > 0].max())
+        rows = labels, predictions, weights, repeats, amounts, spent
+        return cls(costs, *rows, scales, strata, bills)
 
     def take(self, rows: Mask) -> "Decisions":
         """Some of the rows. How the classes are mixed among them is a matter of chance."""

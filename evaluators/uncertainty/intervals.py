@@ -19,8 +19,8 @@ _LEVEL = 0.975  # of each limit
 
 def cost_interval(rows: Decisions) -> tuple[float, float]:
     """Of the cost per case, tests included."""
-    (least, most), bills = rows.extremes, rows.spent[rows.weights > 0]
-    return mean_interval(rows, rows.paid, least + bills.min(), most + bills.max())
+    least, most = rows.extremes
+    return mean_interval(rows, rows.paid, least + rows.bills[0], most + rows.bills[1])
 
 
 def mean_interval(

@@ -9,7 +9,7 @@ import pytest
 from scipy.stats import binomtest
 
 from benchmarks.intervals import FIGURES, WORLDS, coverage
-from evaluators import Costs, Per, measure
+from evaluators import Costs, Outcome, Per, measure
 from rulelearn import InputError
 
 MISS, ALARM = ("bad", "ok"), ("ok", "bad")
@@ -80,6 +80,14 @@ def test_a_row_without_weight_changes_nothing():
     with_it = measure(y, said, costs, X=X, spent=spent, sample_weight=weights)
     without = measure(y[1:], said[1:], costs, X=X[1:], spent=spent[1:])
     assert limits(with_it) == pytest.approx(limits(without))
+
+
+def test_a_group_allows_for_a_dear_test_that_only_others_had():
+    y, spent = np.array(["ok", "bad"] * 100), np.where(np.arange(200) < 5, 900.0, 0)
+    group = Outcome.with_rows(
+        measure(y, y, COSTS, spent=spent).decisions.take(np.arange(200) >= 100)
+    )
+    assert group.cost_high == pytest.approx(1000 * (1 - 0.025 ** (1 / 100)), rel=0.01)
 
 
 def test_under_a_prevalence_a_rate_is_as_sure_as_the_cases_of_its_class_make_it():
