@@ -9,7 +9,10 @@ import numpy as np
 
 from evaluators.costs import Costs
 from evaluators.outcome import Outcome, measure
+from rulelearn import released
 from rulelearn.base import InputError, Label, checks
+from rulelearn.data import Prevalence
+from rulelearn.data.weights import RELATIVE
 
 Score = Callable[[Outcome], float]
 
@@ -94,21 +97,28 @@ class RiskPenalty:
         return outcome.accuracy - self.penalty * outcome.rate(*error)
 
 
+@released.with_later_fields
 @attrs.frozen
 class _CostScorer:
     costs: Costs | None
+    prevalence: Prevalence | None = None
 
     def __call__(self, estimator: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
-        return -measure(y, estimator.predict(X), self.costs, X=X, sample_weight=sample_weight).cost
+        weighing = {"sample_weight": sample_weight, "prevalence": self.prevalence}
+        if sample_weight is not None:  # a mean is the same whatever they stand for
+            weighing["weights_as"] = RELATIVE
+        return -measure(y, estimator.predict(X), self.costs, X=X, **weighing).cost
 
 
-def cost_scorer(costs: Costs | None = None) -> Callable[..., float]:
+def cost_scorer(costs: Costs | None = None, *, prevalence: Prevalence | None = None) -> Callable[..., float]:
     """A scikit-learn `scoring` function: minus the error cost per case.
 
     Parameters
     ----------
     costs
         The error costs. Without them, every error costs 1.
+    prevalence
+        `{class: share}` to weight the scored rows to. Without it they are taken as they come.
 
     Examples
     --------

@@ -89,8 +89,8 @@ class ResamplingFlags(Flags):
     """The flags that `compare` and `tradeoff` share. Both end with this `order`."""
 
     order = (
-        "ignore folds repeats train_size test_size hide budget batch seed checkpoint jobs "
-        f"scheduler plot output report as_json {READING}"
+        f"ignore {_WEIGHTS} folds repeats train_size test_size hide budget batch seed checkpoint "
+        f"jobs scheduler plot output report as_json {READING}"
     )
     folds: int | None = flag("N", "Stratified folds.  [default: 5]")
     repeats: int | None = flag("N", "Times to split again.  [default: 2, or 10 with a size]")

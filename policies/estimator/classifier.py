@@ -27,7 +27,6 @@ from policies.registry import POLICIES, resolve
 from rulelearn import InputError, RuleSet, Scorecard
 from rulelearn.base import Array, Floats, Label, StrPath, suggest
 from rulelearn.data import Prevalence
-from rulelearn.data.weights import RELATIVE
 
 
 class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixin, BaseEstimator):
@@ -425,7 +424,5 @@ class PolicyClassifier(MonitoringMixin, BuyingMixin, ExportMixin, ClassifierMixi
         if sampling := fitted.sampling:
             model.prevalence = sampling.prevalence or None
             if sampling.column in fitted.schema.ignored:
-                model.weight_column = sampling.column
-            if model.weight_column or sampling.weights_as == RELATIVE:
-                model.weights_as = sampling.weights_as
+                model.weight_column, model.weights_as = sampling.column, sampling.weights_as
         return model._adopt(fitted)

@@ -1,7 +1,10 @@
 """The sentences that say how a model's rows were weighted."""
 
+import math
+
 from policies.model.fitted import Fitted
 from rulelearn.data import Sampling
+from rulelearn.notation.layout import figure
 
 
 def weighting_lines(fitted: Fitted) -> list[str]:
@@ -19,6 +22,12 @@ def weighting_in_words(sampling: Sampling | None, rows: str = "rows") -> list[st
         return []
     counts = f"Counts, shares and totals are of {weighted(sampling)}cases, not of rows."
     return [f"The {sampling.rows:,} {rows} {sampling.in_words()}.", counts]
+
+
+def counted(cases: float, sampling: Sampling | None) -> str:
+    """A total weight, to put before "cases". Weights are rounded, which leaves a trace in it."""
+    whole = sampling and math.isclose(cases, round(cases), rel_tol=1e-6)
+    return f"{figure(round(cases) if whole else cases)} {weighted(sampling)}"
 
 
 def weighted(sampling: Sampling | None) -> str:

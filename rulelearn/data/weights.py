@@ -35,6 +35,8 @@ class Weights:
         if kind not in (None, *KINDS):
             raise InputError(f"weights are taken as {REPEATS!r} or {RELATIVE!r}, not as {kind!r}")
         if (values := check_weights(sample_weight, rows)) is None:
+            if kind is not None:
+                raise InputError("weights_as says what the weights mean, but there are none")
             return cls()
         broken, name = np.flatnonzero(values % 1), _name(sample_weight)
         if kind == REPEATS and len(broken):

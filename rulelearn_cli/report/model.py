@@ -7,7 +7,7 @@ import attrs
 
 from policies.model.display import NOT_CLINICAL, UNCHARGED, estimate_in_words, terms_in_words
 from policies.model.fitted import Fitted
-from policies.model.weighting import weighted, weighting_lines
+from policies.model.weighting import counted, weighting_lines
 from rulelearn.base import as_text, quoted
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
 from rulelearn_cli.output import TextTable, figure, total
@@ -63,7 +63,7 @@ def fit_page(fitted: Fitted, measured: Measured, source: str | None = None) -> P
 def evaluation_page(fitted: Fitted, measured: Measured, source: str, found: Evaluation) -> Page:
     """The report of `evaluate`."""
     summary = measured.summary
-    cases = f"{figure(summary.cases)} {weighted(summary.sampling)}" if summary else ""
+    cases = counted(summary.cases, summary.sampling) if summary else ""
     rows = f"the {cases}cases of {source}"
     # The model file keeps no rows, so equal figures are the only sign that these are the same.
     seen = measured.summary == fitted.training and not fitted.was_edited

@@ -18,7 +18,7 @@ from policies.model.display import (
 from policies.model.fitted import Fitted
 from policies.model.limits import limits_in_words
 from policies.model.summary import Summary
-from policies.model.weighting import weighted, weighting_in_words, weighting_lines
+from policies.model.weighting import counted, weighting_in_words, weighting_lines
 from rulelearn.base import Floats, quoted
 from rulelearn.data import Sampling
 from rulelearn.notation.charts.printer import chart_lines
@@ -60,7 +60,7 @@ def model_lines(fitted: Fitted) -> list[str]:
 
 
 def measured_rows(fitted: Fitted, summary: Summary) -> str:
-    cases = f"{figure(summary.cases)} {weighted(summary.sampling)}"
+    cases = counted(summary.cases, summary.sampling)
     if fitted.was_edited:
         return f"the {cases}cases given when it was edited"
     return f"its {cases}training cases"
@@ -142,7 +142,7 @@ def outcome_lines(
     billed: Outcome | None = None,
 ) -> list[str]:
     """`bill` and `billed` are of the same rows with their tests, if the outcome is without them."""
-    rows = f"the {figure(outcome.cases)} {weighted(sampling)}cases of {source}"
+    rows = f"the {counted(outcome.cases, sampling)}cases of {source}"
     *costs, constant = _headline(rows, outcome, bill, bool(bill))
     lines = [*weighting_in_words(sampling), *costs, cost_interval_line(outcome, billed), constant]
     lines += _set_aside(outcome, outcome.confusion.sum(axis=0))
