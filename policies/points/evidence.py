@@ -61,6 +61,12 @@ def _signal(counts: Floats, unseen: Floats) -> float:
     return round(float(agreement.sum() / (np.linalg.norm(agreement) or 1)), 1)
 
 
+def emphasis(problem: Problem) -> Floats:
+    """What each class weighs when lines are fitted: what missing it costs, beside the costliest."""
+    stakes = stakes_by_class(problem)
+    return np.maximum(np.round(stakes / (stakes.max() or 1.0), 7), _WIDEST)
+
+
 def targets_of(counts: Floats, problem: Problem, toward: int) -> tuple[Targets, float]:
     """Each class weighs as much as missing it costs. Also the loss that stands for a unit of money.
 
@@ -69,7 +75,7 @@ def targets_of(counts: Floats, problem: Problem, toward: int) -> tuple[Targets, 
     """
     stakes = stakes_by_class(problem)
     top = stakes.max() or 1.0
-    weighted = counts * np.maximum(np.round(stakes / top, 7), _WIDEST)
+    weighted = counts * emphasis(problem)
     scale = counts.sum() / weighted.sum()
     weighted *= scale
     if len(problem.actions) == len(problem.classes) == 2 and not problem.costs.columns:

@@ -7,7 +7,7 @@ from evaluators import Problem
 from policies.auto.search.boxes import Box
 from policies.auto.search.features import FIRST, GAP, OTHER
 from policies.auto.table import Table
-from policies.points.evidence import Evidence
+from policies.points.evidence import Evidence, emphasis
 from policies.points.search.lines import Lines
 from policies.points.search.rounding import Bounds, whole_points
 from policies.points.terms import Terms
@@ -26,7 +26,7 @@ def written(terms: Terms, table: Table, evidence: Evidence, found: Lines) -> Sco
         own = np.array(line.points)
         bounds.low[:, place] = np.where(learned & (own < 0), bounds.low[:, place], own)
         bounds.high[:, place] = np.where(learned & (own > 0), bounds.high[:, place], own)
-    first, *points = whole_points(found.fit, bounds).T
+    first, *points = whole_points(found.fit, bounds, np.log(emphasis(table.problem))).T
     locked = [
         attrs.evolve(one, points=own) for one, own in zip(start.locked.lines, points, strict=False)
     ]

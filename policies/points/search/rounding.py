@@ -24,10 +24,11 @@ class Bounds:
         return cls(np.tile(low, (columns, 1)), np.tile(high, (columns, 1)))
 
 
-def whole_points(fit: Regression, bounds: Bounds) -> Codes:
+def whole_points(fit: Regression, bounds: Bounds, lean: Floats | float = 0.0) -> Codes:
     """Columns by lines: the smallest points that lose little more than the best whole ones.
 
-    With one column, the first line gets none, since the cut-offs take its place.
+    With one column, the first line gets none, since the cut-offs take its place. With more,
+    it gives up the `lean` of each class: log odds that the fit owes to its targets' weighting.
     """
     weights, hessians, low, high = fit.weights, fit.hessians(), bounds.low, bounds.high
     if single := len(weights) == 1:
@@ -35,6 +36,7 @@ def whole_points(fit: Regression, bounds: Bounds) -> Codes:
         hessians = hessians[:, 1:, 1:] - first * first.swapaxes(1, 2) / hessians[0, 0, 0]
         weights, low, high = weights[:, 1:], low[:, 1:], high[:, 1:]
     else:  # adding the same to each class changes nothing, so the middle one gets 0
+        weights = weights - np.outer(lean, np.arange(weights.shape[1]) == 0)
         weights = weights - np.sort(weights, axis=0)[(len(weights) - 1) // 2]
     locked, heaviest = (low == high).all(axis=0), np.abs(weights).max(initial=0) or 1.0
     units = [heaviest / top for top in _TOPS]
