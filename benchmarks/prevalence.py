@@ -35,7 +35,7 @@ def draw(ok: int, fraud: int, rng: np.random.Generator) -> tuple[pd.DataFrame, n
 
 @attrs.frozen(eq=False)
 class Population:
-    """Fresh rows, of which the frauds stand for a `share` of all cases. Passing one costs `loss`."""
+    """Fresh rows, whose frauds stand for a `share` of all cases. Passing one costs `loss`."""
 
     X: pd.DataFrame
     fraud: np.ndarray
@@ -114,7 +114,8 @@ def main() -> None:
             cells.append(f"{runs['cost'].mean():.2f}")
         else:
             runs = pd.DataFrame(
-                trial(world, policy, given.rows, seed, number < 5) for number, seed in enumerate(seeds)
+                trial(world, policy, given.rows, seed, number < 5)
+                for number, seed in enumerate(seeds)
             )
             mean = runs.mean()
             cells = [f"{mean['cost']:.2f}", f"{mean['ignored']:.2f}", f"{mean['risk']:.2%}", "", ""]

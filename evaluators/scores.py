@@ -110,7 +110,9 @@ class _CostScorer:
         return -measure(y, estimator.predict(X), self.costs, X=X, **weighing).cost
 
 
-def cost_scorer(costs: Costs | None = None, *, prevalence: Prevalence | None = None) -> Callable[..., float]:
+def cost_scorer(
+    costs: Costs | None = None, *, prevalence: Prevalence | None = None
+) -> Callable[..., float]:
     """A scikit-learn `scoring` function: minus the error cost per case.
 
     Parameters
@@ -129,4 +131,4 @@ def cost_scorer(costs: Costs | None = None, *, prevalence: Prevalence | None = N
     >>> cost_scorer(Costs({("bad", "ok"): 10, ("ok", "bad"): 1}))(trusting, X, y)
     -5.0
     """
-    return _CostScorer(costs)
+    return _CostScorer(costs, prevalence)

@@ -41,7 +41,7 @@ class Weigher:
     whole: bool = True
 
     def __attrs_post_init__(self) -> None:
-        Weights.of(None, 0, self.kind)  # refuses an unknown kind
+        Weights.of([1], 1, self.kind)  # refuses an unknown kind
         if self.kind and self.column is None:
             raise InputError(
                 "--weights-as says what the weights mean, so it needs --weights COL "

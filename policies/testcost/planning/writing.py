@@ -3,6 +3,7 @@
 import attrs
 import numpy as np
 
+from evaluators.sampled import smoothing
 from policies.auto.search.features import FIRST, GAP, OTHER
 from policies.testcost.planning.detours import add_detours, within_budget
 from policies.testcost.planning.graph import Graph
@@ -20,7 +21,8 @@ Listed = tuple[int, tuple[Condition, ...], Step]  # after its parent's position,
 def tree_of(graph: Graph, room: int, *, detours: bool = False, trust: float = 0.0) -> Tree:
     """Within `room` questions. With `detours`, a case may go on without a result.
 
-    A node's chances are its real cases, and `trust` more as the imagined ones are spread.
+    A node's chances are its real cases, and `trust` more as the imagined ones are spread. Under
+    a prevalence, some more are spread as the prior.
     """
     # An order of several tests can cost less than a part of it, so the budget is checked again.
     outlines = (outline(graph, most) for most in range(min(room, graph.size), -1, -1))
@@ -28,9 +30,11 @@ def tree_of(graph: Graph, room: int, *, detours: bool = False, trust: float = 0.
     if detours:
         add_detours(root, graph.bills)
     rows, problem = graph.rows, graph.rows.problem
-    nodes = []
-    for parent, answer, step in _listed(root, rows):
-        chances = _chances(rows, step, trust).tolist() if trust else ()
+    steps, nodes = _listed(root, rows), []
+    extra = smoothing(problem, sum(bool(step.branches) for *_, step in steps)) - 1
+    prior = (extra + (not trust)) * problem.totals / problem.totals.sum()
+    for parent, answer, step in steps:
+        chances = _chances(rows, step, trust, prior).tolist() if trust or extra else ()
         nodes.append(Node(parent, answer, step.action, problem.totals.tolist(), chances))
     return Tree(nodes, problem.actions).recounted(problem)
 
@@ -69,8 +73,8 @@ def _widened(branch: Step, question: Step, rows: SummedRows) -> int:
     return mask
 
 
-def _chances(rows: SummedRows, step: Step, trust: float) -> Floats:
+def _chances(rows: SummedRows, step: Step, trust: float, prior: Floats) -> Floats:
     imagined = rows.by_class(rows.sums[step.rows].sum(axis=0))
     cases = (imagined / rows.problem.case_weights).sum()
-    counts = rows.seen[step.rows].sum(axis=0) + trust * imagined / cases
+    counts = rows.seen[step.rows].sum(axis=0) + trust * imagined / cases + prior
     return np.round(counts / counts.sum(), 6)

@@ -22,7 +22,9 @@ def fit(X, y, costs, weights=None, **settings):
     """One search on the labels, which these tables give without noise."""
     loop = Flowchart(**QUICK, **settings).loop
     loop = attrs.evolve(loop, bias=attrs.evolve(loop.bias, method="labels"))
-    return PolicyClassifier(loop, costs).fit(X, y, sample_weight=weights)
+    return PolicyClassifier(loop, costs, weights_as=weights and "repeats").fit(
+        X, y, sample_weight=weights
+    )
 
 
 def signs(names, copies=10):
