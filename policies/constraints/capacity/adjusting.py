@@ -7,10 +7,12 @@ import attrs
 import numpy as np
 
 from evaluators import Problem
+from evaluators.protocols import Readable
 from policies.constraints.capacity.changes import Changes, Scanner
 from policies.constraints.capacity.kinds import Shape, changes_of
 from policies.constraints.capacity.rows import ShareRows
 from policies.loop.guarantees import Guarantees
+from rulelearn import Scorecard
 from rulelearn.base import Floats
 
 SLACK = 1e-9  # of a share, for rounding
@@ -44,7 +46,7 @@ class Adjuster:
         for step in range(_MOST_CHANGES):
             scan = Scanner(rows, model.predict(rows.problem.cases))
             figures, found = rows.figures(scan.now), list(changes_of(model, scan, self.shape))
-            if self.guarantees.size is not None:
+            if found and self.guarantees.size is not None:
                 found = [one for one in found if model.size + one.size <= self.guarantees.size]
             over = (figures[1:] > room + SLACK).any()
             if not found or (step >= _FREE_CHANGES and not over):
@@ -61,7 +63,8 @@ class Adjuster:
         return model
 
     def allows(self, model: Any) -> bool:
-        return self.guarantees.breach(model, self.whole) is None
+        readable = isinstance(model, Readable | Scorecard)
+        return not (readable and self.guarantees.breach(model, self.whole))
 
     def _improvements(
         self, found: Sequence[Changes], excess: Floats, fines: Floats, must_cut: bool

@@ -9,13 +9,16 @@ import attrs
 import numpy as np
 
 from evaluators import Problem
+from evaluators.outcome import cheapest
 from policies.constraints.capacity.changes import ORDERED, Changes, Scanner
 from policies.loop.revisions.gaps import least_risk_gaps
 from policies.points.gaps import rarely_missing, toward_the_costlier
 from policies.points.start import losses_of
+from policies.testcost.adaptive.model.mixture import Mixture
+from policies.testcost.bayes.naive import NaiveBayes
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition, Line, Rule, RuleSet, Scorecard
-from rulelearn.base import Floats, Label
+from rulelearn.base import Codes, Floats, Label
 from rulelearn.data.bins import in_units
 from rulelearn.scorecards import MOST_CONDITIONS, MOST_POINTS, Cutoffs
 from rulelearn.scorecards.calibration import calibrated
@@ -37,13 +40,15 @@ class Shape:
 
 
 def changes_of(model: Any, scan: Scanner, shape: Shape) -> Iterator[Changes]:
-    """None, for a model that is no rule set, scorecard or tree."""
+    """None, for a model of a researcher's own kind."""
     if isinstance(model, RuleSet):
         yield from _of_rules(model, scan, shape)
     elif isinstance(model, Scorecard):
         yield from _of_card(model, scan, shape)
     elif isinstance(model, Tree):
         yield from _of_tree(model, scan, shape)
+    elif isinstance(model, NaiveBayes | Mixture):
+        yield from _of_bayes(model, scan)
 
 
 def with_safe_gaps(model: Any, problem: Problem, allowed: Callable[[Any], bool]) -> Any:
@@ -108,9 +113,8 @@ def _of_rules(rules: RuleSet, scan: Scanner, shape: Shape) -> Iterator[Changes]:
             if not shape.fixed_default:
                 yield scan.whole(rules.with_default(action))
             if len(rules.rules) < shape.rules:
-                yield from scan.added(
-                    scan.decided(ending(action)), scan.now, partial(ending, action)
-                )
+                last = partial(ending, action)
+                yield from scan.added(scan.decided(last()), scan.now, last)
         for place, rule in enumerate(rules.rules):
             if not rule.locked and action not in (rule.action, rules.default):
                 other = attrs.evolve(rule, action=action)
@@ -118,34 +122,47 @@ def _of_rules(rules: RuleSet, scan: Scanner, shape: Shape) -> Iterator[Changes]:
 
 
 def _of_card(card: Scorecard, scan: Scanner, shape: Shape) -> Iterator[Changes]:
-    """With cut-offs, those and the points move by one. Otherwise the price in its losses moves."""
+    """Without cut-offs, the price in its losses moves. Its lines then stay, if it has a table of
+    risks that they would outdate.
+    """
+    totals, longest = card.totals(scan.cases), min(shape.conditions, MOST_CONDITIONS)
     if card.cutoffs or card.by_class:
-        yield from _of_parts(
-            card.lines, card.with_lines, scan, min(shape.conditions, MOST_CONDITIONS)
-        )
-    totals, rows = card.totals(scan.cases), scan.rows
-    if cutoffs := card.cutoffs:
-        for other in _other_cutoffs(cutoffs, card.actions):
+        yield from _of_parts(card.lines, card.with_lines, scan, longest)
+    if card.cutoffs:
+        for other in _other_cutoffs(card.cutoffs, card.actions):
             moved = attrs.evolve(card, cutoffs=other)
             yield scan.whole(moved, actions=moved.decide(totals))
-        for points in () if card.by_class else (-1, 1):
-            yes = card.decide(totals + points)
-            yield from scan.added(yes, scan.now, partial(_with_line, card, points))
-        for place, line in enumerate(() if card.by_class else card.lines):
-            for points in () if line.locked else (line.points[0] - 1, line.points[0] + 1):
-                if 0 < abs(points) <= MOST_POINTS:
-                    other_line = attrs.evolve(line, points=points)
-                    yield scan.whole(card.with_lines(_replaced(card.lines, place, other_line)))
+        yield from () if card.by_class else _of_points(card, totals, scan)
     elif card.calibrated:
-        losses = card.losses or losses_of(rows.problem)
-        amounts = losses.amounts(rows.problem.cases) if losses.columns else None
-        for step in np.append(_PRICE_STEPS, -_PRICE_STEPS):
-            for prices in float(f"{step * rows.span:.1g}") * np.eye(len(rows.limited)):
-                fixed = np.vectorize(lambda loss: float(f"{loss:.10g}"))(
-                    losses.fixed + rows.added(prices)
-                )
-                priced = attrs.evolve(card, losses=attrs.evolve(losses, fixed=fixed))
-                yield scan.whole(priced, actions=priced.decide(totals, amounts))
+        losses = card.losses or losses_of(scan.rows.problem)
+        amounts = losses.amounts(scan.cases) if losses.columns else None
+        for fixed in _repriced(losses.fixed, scan):
+            priced = attrs.evolve(card, losses=attrs.evolve(losses, fixed=fixed))
+            yield scan.whole(priced, actions=priced.decide(totals, amounts))
+
+
+def _of_points(card: Scorecard, totals: Codes, scan: Scanner) -> Iterator[Changes]:
+    """A point more or less, for a line or for a new condition."""
+    for step in (-1, 1):
+        yield from scan.added(card.decide(totals + step), scan.now, partial(_with_line, card, step))
+        for place, line in enumerate(card.lines):
+            if not line.locked and 0 < abs(points := line.points[0] + step) <= MOST_POINTS:
+                other = attrs.evolve(line, points=points)
+                yield scan.whole(card.with_lines(_replaced(card.lines, place, other)))
+
+
+def _of_bayes(model: NaiveBayes | Mixture, scan: Scanner) -> Iterator[Changes]:
+    proba = model.proba(scan.cases)
+    for matrix in _repriced(model.matrix, scan):
+        yield scan.whole(attrs.evolve(model, matrix=matrix), actions=cheapest(proba @ matrix))
+
+
+def _repriced(costs: Any, scan: Scanner) -> Iterator[Floats]:
+    """Costs, classes by actions, with one limited action dearer or cheaper by a round amount."""
+    rows, tidy = scan.rows, np.vectorize(lambda cost: float(f"{cost:.10g}"))
+    for step in rows.span * np.append(_PRICE_STEPS, -_PRICE_STEPS):
+        for prices in float(f"{step:.1g}") * np.eye(len(rows.limited)):
+            yield tidy(costs + rows.added(prices))
 
 
 def _with_line(card: Scorecard, points: int, test: Condition) -> Scorecard:
