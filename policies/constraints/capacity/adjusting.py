@@ -16,8 +16,8 @@ from rulelearn import Scorecard
 from rulelearn.base import Floats
 
 SLACK = 1e-9  # of a share, for rounding
-_CHARGE = 0.004  # the share of the saving at stake that a condition must bring
-_WORTH_A_CHANGE = 0.003  # likewise, for any change
+_CHARGE = 0.002  # the share of the saving at stake that a condition must bring
+_WORTH_A_CHANGE = 0.0015  # likewise, for any change
 _FREE_CHANGES, _MOST_CHANGES = 6, 60  # after the first, each must take cases off a limit
 _RISE, _RISES = 1.5, 40  # of the fine on a share that is over
 _TRIES = 200  # for a change that keeps the guarantees
