@@ -89,12 +89,17 @@ def capacity(fitted: Fitted, curves: tuple[SavingsCurve, ...], rows: str) -> Ite
                 f"{share * 100:g}%" + " (the limit)" * (share == curve.limit),
                 *(figure(round(n, 6)) for n in (round(share * curve.cases), *curve.at(share))),
             ]
-            for share in sorted({*_SHARES, curve.limit or _SHARES[0]})
+            for share in sorted({*_SHARES[: _used(curve)], curve.limit or _SHARES[0]})
         ]
         header = ["Capacity", "Places", "Saving in all", "Expected of one more place"]
         yield TextTable(header, table, "<>>>")
     if curves:
         yield "A model fitted with --max-share for another capacity may save more there."
+
+
+def _used(curve: SavingsCurve) -> int:
+    """How many of the usual shares it takes to reach one with room to spare."""
+    return 1 + sum(curve.at(share)[1] > 0 for share in _SHARES)
 
 
 def plot(curve: SavingsCurve) -> Any:

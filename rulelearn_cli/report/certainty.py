@@ -34,7 +34,6 @@ def evaluation_sections(found: Evaluation, measured: Measured) -> list[Section]:
         Section("The cap on errors, on these cases", paragraphs("\n".join(found.cap_lines())))
     ]
     sections.append(Section("Capacity, on these cases", found.limit_lines()))
-    sections.append(Section("Capacity, on these cases", found.limit_lines()))
     if found.buying:
         sections.append(Section("Buying tests", [Listing(found.buying_lines())]))
     if edit := found.edit:

@@ -18,7 +18,7 @@ from rulelearn.base import Floats
 SLACK = 1e-9  # of a share, for rounding
 _CHARGE = 0.002  # the share of the saving at stake that a condition must bring
 _WORTH_A_CHANGE = 0.0015  # likewise, for any change
-_FREE_CHANGES, _MOST_CHANGES = 6, 60  # after the first, each must take cases off a limit
+_FREE_CHANGES, _MOST_CHANGES = 6, 60  # after the first, each must cut an excess or a condition
 _RISE, _RISES = 1.5, 40  # of the fine on a share that is over
 _TRIES = 200  # for a change that keeps the guarantees
 
@@ -49,7 +49,7 @@ class Adjuster:
             if found and self.guarantees.size is not None:
                 found = [one for one in found if model.size + one.size <= self.guarantees.size]
             over = (figures[1:] > room + SLACK).any()
-            if not found or (step >= _FREE_CHANGES and not over):
+            if not found:
                 break
             for _ in range(_RISES):
                 better = self._improvements(found, figures[1:] - room, fines, step >= _FREE_CHANGES)
@@ -72,8 +72,10 @@ class Adjuster:
         """The models that lower the total by enough, the best first."""
         effects, counts = np.vstack([one.effects for one in found]), [len(c.effects) for c in found]
         fined = ((excess + effects[:, 1:]).clip(0) - excess.clip(0)) @ fines
-        totals = effects[:, 0] + fined + self.charge * np.repeat([c.size for c in found], counts)
-        gains = np.round(-totals / self.rows.stake, 9) * ((fined < 0) | (not must_cut))
+        sizes = np.repeat([one.size for one in found], counts)
+        gains = np.round(-(effects[:, 0] + fined + self.charge * sizes) / self.rows.stake, 9)
+        if must_cut:
+            gains *= (fined < 0) | ((sizes < 0) & (fined == 0))
         good, ends = np.flatnonzero(gains > _WORTH_A_CHANGE), np.cumsum(counts)
         for place in good[np.argsort(-gains[good], kind="stable")[:_TRIES]]:
             owner = int(np.searchsorted(ends, place, side="right"))

@@ -101,8 +101,8 @@ class Scanner:
                 effects[others], lambda n: build(_toggled(test, attribute.values[others[n]]))
             )
 
-    def added(self, yes: Codes, no: Codes, build: Build) -> Iterator[Changes]:
-        """A new condition, on any attribute that costs nothing to look at."""
+    def added(self, yes: Codes, no: Codes, build: Build, size: int = 1) -> Iterator[Changes]:
+        """A new condition, on any attribute that is not for sale. It adds `size` to the model."""
         (at, gains, none), problem = self._parted(yes, no), self.rows.problem
         bins = self.rows.bins[at]
         for place, feature in enumerate(self.rows.features.features if len(at) else ()):
@@ -118,7 +118,7 @@ class Scanner:
             def made(n: int, feature: Any = feature, masks: list[int] = masks) -> Any:
                 return build(feature.conditions(masks[n])[0])
 
-            yield Changes(none + sums, made, 1)
+            yield Changes(none + sums, made, size)
 
 
 def _sums(groups: Array, values: Floats, size: int) -> Floats:

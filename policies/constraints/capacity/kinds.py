@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import product
 from typing import Any
 
 import attrs
@@ -18,13 +18,14 @@ from policies.testcost.adaptive.model.mixture import Mixture
 from policies.testcost.bayes.naive import NaiveBayes
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition, Line, Rule, RuleSet, Scorecard
-from rulelearn.base import Codes, Floats, Label
+from rulelearn.base import Array, Codes, Floats, Label
 from rulelearn.data.bins import in_units
 from rulelearn.scorecards import MOST_CONDITIONS, MOST_POINTS, Cutoffs
 from rulelearn.scorecards.calibration import calibrated
+from rulelearn.scorecards.totals import merged
 
 _OPPOSITE = {"<=": ">", ">": "<=", "=": "!="}
-_BUSIEST = 16
+_BUSIEST, _CUTOFF_STEP = 16, 3
 _PRICE_STEPS = 2.0 ** -np.arange(16)  # times the most at stake in one decision
 
 
@@ -104,21 +105,27 @@ def _of_parts(
 
 
 def _of_rules(rules: RuleSet, scan: Scanner, shape: Shape) -> Iterator[Changes]:
-    def ending(action: Label, *tests: Condition) -> RuleSet:
-        return rules.with_rules([*rules.rules, Rule(tests, action, certainty=0.0)])
+    """Another action for a rule or the default, or for some of its cases by a rule before it."""
+    listed = [*rules.rules, Rule([], rules.default, certainty=0.0)]
+
+    def before(place: int, action: Label, *tests: Condition) -> RuleSet:
+        new = Rule([*listed[place].conditions, *tests], action, listed[place].certainty)
+        return rules.with_rules([*listed[:place], new, *listed[place:-1]])
 
     yield from _of_parts(rules.rules, rules.with_rules, scan, shape.conditions)
-    for action in rules.actions:
-        if action != rules.default:
-            if not shape.fixed_default:
-                yield scan.whole(rules.with_default(action))
-            if len(rules.rules) < shape.rules:
-                last = partial(ending, action)
-                yield from scan.added(scan.decided(last()), scan.now, last)
-        for place, rule in enumerate(rules.rules):
-            if not rule.locked and action not in (rule.action, rules.default):
-                other = attrs.evolve(rule, action=action)
-                yield scan.whole(rules.with_rules(_replaced(rules.rules, place, other)))
+    busiest = _busiest(np.bincount(rules.decide(scan.cases), scan.rows.weights, len(listed)))
+    for (place, rule), action in product(enumerate(listed), rules.actions):
+        last, size = place == len(rules.rules), len(rule.conditions)
+        if rule.locked or action in (rule.action, rules.default):
+            continue
+        if not last:
+            other = attrs.evolve(rule, action=action)
+            yield scan.whole(rules.with_rules(_replaced(rules.rules, place, other)))
+        elif not shape.fixed_default:
+            yield scan.whole(rules.with_default(action))
+        if place in busiest and len(rules.rules) < shape.rules and size < shape.conditions:
+            build = partial(before, place, action)
+            yield from scan.added(scan.decided(build()), scan.now, build, 1 + size)
 
 
 def _of_card(card: Scorecard, scan: Scanner, shape: Shape) -> Iterator[Changes]:
@@ -130,8 +137,8 @@ def _of_card(card: Scorecard, scan: Scanner, shape: Shape) -> Iterator[Changes]:
         yield from _of_parts(card.lines, card.with_lines, scan, longest)
     if card.cutoffs:
         for other in _other_cutoffs(card.cutoffs, card.actions):
-            moved = attrs.evolve(card, cutoffs=other)
-            yield scan.whole(moved, actions=moved.decide(totals))
+            if _in_order(moved := attrs.evolve(card, cutoffs=other), other, scan.rows.problem):
+                yield scan.whole(moved, actions=moved.decide(totals))
         yield from () if card.by_class else _of_points(card, totals, scan)
     elif card.calibrated:
         losses = card.losses or losses_of(scan.rows.problem)
@@ -170,17 +177,24 @@ def _with_line(card: Scorecard, points: int, test: Condition) -> Scorecard:
 
 
 def _other_cutoffs(cutoffs: Cutoffs, actions: Sequence[Label]) -> Iterator[Cutoffs]:
-    """With one start moved by up to three, or with another action for one range."""
-    for place, start in enumerate(cutoffs.starts):
-        for step in (-3, -2, -1, 1, 2, 3):
-            starts = _replaced(cutoffs.starts, place, start + step)
-            if all(low < high for low, high in pairwise(starts)):
-                yield Cutoffs(starts, cutoffs.actions)
-    for place in range(len(cutoffs.actions)):
-        for action in actions:
-            own = _replaced(cutoffs.actions, place, action)
-            kept = [n for n in range(len(cutoffs.starts)) if own[n] != own[n + 1]]
-            yield Cutoffs([cutoffs.starts[n] for n in kept], [own[0], *(own[n + 1] for n in kept)])
+    """With another action for a whole range, or for up to three totals on one side of a start."""
+    starts, own = cutoffs.starts or (0,), np.array(cutoffs.actions, dtype=object)
+    totals = np.arange(starts[0] - _CUTOFF_STEP - 1, starts[-1] + _CUTOFF_STEP + 1)
+    places = cutoffs.places(totals)
+    spans = [places == place for place in range(len(own))]
+    for start, step in product(cutoffs.starts, range(1, _CUTOFF_STEP + 1)):
+        spans += [(low <= totals) & (totals < low + step) for low in (start - step, start)]
+    found = (np.where(span, np.array(a, object), own[places]) for span in spans for a in actions)
+    return iter(dict.fromkeys(Cutoffs(*merged(totals, one)) for one in found))
+
+
+def _in_order(card: Scorecard, cutoffs: Cutoffs, problem: Problem) -> bool:
+    """Whether each higher range's action suits the class that more points lead to better."""
+    if not cutoffs.starts:
+        return True
+    costs = problem.matrix[:, list(map(card.actions.index, cutoffs.actions))]
+    leaning = costs.mean(axis=0) - costs[card.classes.index(card.toward)]  # type: ignore[arg-type]
+    return bool((np.diff(leaning) > 0).all())
 
 
 def _of_tree(tree: Tree, scan: Scanner, shape: Shape) -> Iterator[Changes]:
@@ -212,7 +226,7 @@ def _of_tree(tree: Tree, scan: Scanner, shape: Shape) -> Iterator[Changes]:
         yield from _of_thresholds(tree, tree.children[place], scan)
 
 
-def _busiest(cases: Floats) -> list[int]:
+def _busiest(cases: Array) -> list[int]:
     """The few parts whose conditions are worth scanning, so that a large model stays quick."""
     return sorted(n for n in np.argsort(-cases, kind="stable")[:_BUSIEST].tolist() if cases[n])
 

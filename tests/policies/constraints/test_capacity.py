@@ -115,6 +115,18 @@ def test_two_limits_with_a_review():
     assert shares.get("yes", 0) <= 0.02
 
 
+@pytest.mark.parametrize("policy", [Auto(size=3), Points(size=3)], ids=["auto", "points"])
+def test_a_group_too_large_to_review_is_split(policy):
+    """Those of plan a are all worth a review, and are better refused than accepted."""
+    rng, costs = np.random.default_rng(0), Costs({**ERRORS, ("no", "yes"): 9, ("*", "review"): 1})
+    labels = np.where((X["plan"] == "a") & (rng.random(len(X)) < 0.6), "yes", "no")[:600]
+    with on_a_fold():
+        model = PolicyClassifier(policy, costs, max_share={"review": 0.1}).fit(X[:600], labels)
+    shares = pd.Series(model.predict(X[:600])[X["plan"][:600] == "a"]).value_counts() / 600
+    assert set(shares.index) == {"review", "yes"}
+    assert 0.06 < shares["review"] <= 0.1
+
+
 def test_costs_per_row_send_the_places_to_the_large_amounts():
     costs = Costs({("yes", "no"): Per("spend"), ("no", "yes"): 1})
     called = fitted(Points(size=3), costs=costs, rows=1000).predict(NEW) == "yes"
