@@ -41,6 +41,7 @@ nav:
       - how-to/python.md
       - how-to/costs.md
       - how-to/error-caps.md
+      - how-to/capacity.md
       - how-to/editing-and-sql.md
       - how-to/auditing.md
       - how-to/drift.md
@@ -60,6 +61,7 @@ nav:
       - explanation/gaps.md
       - explanation/buying.md
       - explanation/error-caps.md
+      - explanation/capacity.md
       - explanation/comparing.md
       - explanation/studies.md
   - Reference:

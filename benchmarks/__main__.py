@@ -8,6 +8,7 @@ from pathlib import Path
 from benchmarks import peers, report
 from benchmarks.runner import ROOT, RunError, Runner
 from benchmarks.suites import (
+    capacity,
     errors,
     fit_time,
     gaps,
@@ -37,6 +38,7 @@ SUITES = {
     "trust": trust,
     "scorecards": scorecards,
     "gaps": gaps,
+    "capacity": capacity,
     "wide-loops": wide_loops,
     "loops": loops,
     "tests": turney,
