@@ -40,6 +40,7 @@ nav:
       - how-to/flowcharts.md
       - how-to/python.md
       - how-to/costs.md
+      - how-to/weights.md
       - how-to/error-caps.md
       - how-to/capacity.md
       - how-to/editing-and-sql.md

@@ -8,7 +8,9 @@ import numpy as np
 
 from policies.model.fitted import Fitted
 from policies.model.summary import RiskGroup, Summary
+from rulelearn import Scorecard
 from rulelearn.base import Floats, as_text
+from rulelearn.search.heuristics import shifted
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.report.page import Content, Picture
 from rulelearn_cli.report.plotting import BLUE, GREY, drawable, tidy
@@ -36,30 +38,49 @@ def calibration(fitted: Fitted, summary: Summary | None, rows: str) -> Iterator[
     if summary == fitted.training:
         were = "may have been" if fitted.was_edited else "were"
         yield f"The chances {were} fitted to these same cases. Only other cases can test them."
-    yield Picture.of(f"Predicted against observed, on {rows}", plot(groups, subject, rows))
+    units = _case_weights(card, summary)
+    yield Picture.of(f"Predicted against observed, on {rows}", plot(groups, subject, rows, *units))
     cells = [
         [_share(group.predicted), _share(group.observed), " to ".join(map(_share, ends))]
-        for group, ends in zip(groups, intervals(groups).T, strict=True)
+        for group, ends in zip(groups, intervals(groups, *units).T, strict=True)
     ]
     table = [[figure(group.cases), *row] for group, row in zip(groups, cells, strict=True)]
     yield TextTable(["Cases in the group", "Predicted", "Observed", "95% interval"], table, ">>>>")
 
 
-def intervals(groups: Sequence[RiskGroup]) -> Floats:
-    """Wilson's interval for each observed share: a row of low ends, and one of high."""
-    cases, _, seen = np.transpose(list(map(attrs.astuple, groups)))
+def _case_weights(card: Scorecard, summary: Summary) -> tuple[float, float]:
+    """What one effective case weighs: of the class that is plotted, and of the other."""
+    if (sampling := summary.sampling) is None:
+        return 1.0, 1.0
+    if card.by_class or not all(one.cases for one in sampling.classes):
+        return (summary.cases / sampling.effective,) * 2
+    shares = sorted(sampling.classes, key=lambda one: one.label != card.toward)
+    uneven = 1 / sampling.effective / sum(one.share**2 / one.cases for one in shares)
+    own, other = (uneven * summary.cases * n.share / n.cases for n in (shares[0], shares[-1]))
+    return own, other
+
+
+def intervals(groups: Sequence[RiskGroup], own: float = 1.0, other: float = 1.0) -> Floats:
+    """Wilson's interval for each observed share: a row of low ends, and one of high.
+
+    It is of the cases as sampled, and then weighted: a case of the class by `own`.
+    """
+    weights, _, shares = np.transpose(list(map(attrs.astuple, groups)))
+    cases = weights * (shares / own + (1 - shares) / other)
+    seen = shifted(shares, other / own)
     middle = seen * cases + _Z**2 / 2
     half = _Z * np.sqrt(np.maximum(cases * seen * (1 - seen), 0) + _Z**2 / 4)
-    return np.clip(np.array([middle - half, middle + half]) / (cases + _Z**2), 0, 1)
+    ends = np.clip(np.array([middle - half, middle + half]) / (cases + _Z**2), 0, 1)
+    return np.asarray(shifted(ends, own / other))
 
 
-def plot(groups: Sequence[RiskGroup], subject: str, rows: str) -> Any:
-    """Observed against predicted, over the size of each group."""
+def plot(groups: Sequence[RiskGroup], subject: str, rows: str, *units: float) -> Any:
+    """Observed against predicted, over the size of each group. `units` go to `intervals`."""
     from matplotlib.figure import Figure  # slow to import
     from matplotlib.ticker import PercentFormatter
 
     cases, predicted, observed = np.transpose(list(map(attrs.astuple, groups)))
-    low, high = intervals(groups)
+    low, high = intervals(groups, *units)
     top = min(1, 1.1 * max(high.max(), predicted.max()))
     canvas = Figure(figsize=(7.2, 4.6), layout="constrained")
     axes, sizes = canvas.subplots(2, sharex=True, height_ratios=[4, 1])

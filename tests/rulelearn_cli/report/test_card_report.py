@@ -103,6 +103,12 @@ def test_intervals_are_wilsons(hits, cases):
 
 
 @pytest.mark.filterwarnings("error")
+def test_a_weighted_group_has_the_interval_of_its_cases_with_the_odds_shifted():
+    plain = calibration.intervals([RiskGroup(50, 0.5, 40 / 50)])
+    found = calibration.intervals([RiskGroup(24, 0.5, 4 / 24)], 0.1, 2)
+    assert found / (1 - found) == pytest.approx(plain / (1 - plain) / 20)
+
+
 def test_the_plot_draws_its_groups_and_keeps_text_as_text():
     plot = calibration.plot([RiskGroup(9, 0.2, 0.3)], r"$\x$", "\u9867\u5ba2.csv")
     plot.savefig(io.BytesIO(), dpi=20)
