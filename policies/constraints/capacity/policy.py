@@ -85,7 +85,8 @@ class Capacity:
             "the cheapest model within the limit" + "s" * (len(most) > 1),
             estimate=None if ON_A_FOLD.get() else _estimate(best, trials),
         )
-        return _with_limits(learned, stated(best.shares, trials.rows.prices(most)), problem)
+        worth = trials.rows.under(problem.costs).prices(most)  # in money, whatever the score
+        return _with_limits(learned, stated(best.shares, worth), problem)
 
     def _unmet(self, found: list[Candidate], trials: Trials, most: Floats) -> str:
         nearest = min(found, key=lambda one: (one.shares - trials.room).clip(0).sum())

@@ -6,6 +6,7 @@ import attrs
 import numpy as np
 
 from evaluators import Problem
+from evaluators.costs import CostMatrix
 from evaluators.outcome import regrets
 from policies.auto.imitation import real_share, smoothed
 from policies.auto.search.features import Binned, FeatureSet
@@ -20,7 +21,7 @@ _SWEEPS = 20  # over several limits, each of whose prices depends on the others
 class ShareRows:
     """`limited` has the codes of the limited actions, and `room` the share that each may take.
 
-    `risks` is rows by actions: the cost that a smooth model expects, which did not see the row.
+    `chances` are each row's class probabilities, from a smooth model that did not see it.
     """
 
     problem: Problem
@@ -28,7 +29,7 @@ class ShareRows:
     room: Floats
     features: FeatureSet
     bins: Binned
-    risks: Floats
+    chances: Floats
 
     @classmethod
     def of(
@@ -43,8 +44,15 @@ class ShareRows:
         bins, chances = features.binned(problem.cases), np.eye(len(problem.classes))[problem.labels]
         if features.features and teachable(problem):
             chances = smoothed(problem, features, bins, 0, rng)[1]
-        risks = problem.costs.risks(chances, problem.amounts)
-        return cls(problem, limited, room, features, bins, risks)
+        return cls(problem, limited, room, features, bins, chances)
+
+    def under(self, costs: CostMatrix) -> "ShareRows":
+        return attrs.evolve(self, problem=attrs.evolve(self.problem, costs=costs))
+
+    @cached_property
+    def risks(self) -> Floats:
+        """Rows by actions: the cost that the smooth model expects."""
+        return self.problem.costs.risks(self.chances, self.problem.amounts)
 
     @cached_property
     def weights(self) -> Floats:
