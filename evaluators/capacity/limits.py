@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
+import numpy as np
 
 from evaluators.costs import CostMatrix
 from evaluators.outcome import ACTION, place_of
-from rulelearn.base import InputError, Label, checks, plain
+from evaluators.problem import Problem
+from rulelearn.base import Codes, Floats, InputError, Label, checks, plain
 
 Shares = tuple[tuple[Label, float], ...]
 
@@ -48,6 +50,12 @@ def limiting(costs: CostMatrix, limits: Sequence[ShareLimit]) -> CostMatrix:
     """The costs, marked with the actions that cannot be a constant, unless that is all of them."""
     codes = tuple(costs.actions.index(one.action) for one in limits if one.most < 1)
     return attrs.evolve(costs, limited=codes) if 0 < len(codes) < len(costs.actions) else costs
+
+
+def shares_of(actions: Codes, problem: Problem) -> Floats:
+    """The share of the cases that some decisions give to each action."""
+    cases = np.bincount(actions, problem.mass, len(problem.actions))
+    return cases / cases.sum()
 
 
 def as_shares(given: Any) -> Shares:

@@ -121,6 +121,13 @@ class Fitted:
         return bool(self.costs.tests) and bool(self.tariff().for_sale.any())
 
     @property
+    def remarks(self) -> list[str]:
+        """What an export has to say of the counts in it."""
+        sampling = self.training.sampling if self.training else None
+        weighted = sampling is not None and not sampling.counts_cases
+        return ["The counts are of weighted cases, not of rows."] * weighted
+
+    @property
     def bill(self) -> Bill | None:
         """What the training rows cost with their tests. None without prices, or in an old file."""
         return self.training.bill if self.training else None

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import attrs
-import numpy as np
 
 from evaluators import Model, Outcome, Problem, ShareLimit
+from evaluators.capacity.limits import shares_of
 from rulelearn.base import quoted
 
 
@@ -16,8 +16,8 @@ def remeasured(
     """The limits of an edited model, with its shares of the rows given with the edit, if any."""
     if rows is None or not limits:
         return tuple(ShareLimit(one.action, one.most) for one in limits)
-    cases = np.bincount(model.predict(rows.cases), rows.mass, len(rows.actions))
-    shares = dict(zip(rows.actions, (cases / cases.sum()).tolist(), strict=True))
+    found = shares_of(model.predict(rows.cases), rows).tolist()
+    shares = dict(zip(rows.actions, found, strict=True))
     return tuple(attrs.evolve(one, share=shares[one.action], worth=None) for one in limits)
 
 

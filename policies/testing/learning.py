@@ -9,6 +9,7 @@ import pandas as pd
 
 from evaluators import Costs, Outcome, Per, Problem, Tradeoff
 from evaluators.buying import buy_back
+from evaluators.capacity.limits import shares_of
 from evaluators.runs.fingerprint import fingerprint
 from evaluators.scores import beats
 from policies.model.fitted import as_record, summarise
@@ -162,3 +163,13 @@ def ignores_the_currency(subject: Subject) -> None:
         for scale in (1000, 0.001):
             same = subject.decisions(mixed(scale=scale)) == expected
             expect(same, f"multiplying every cost by {scale} changed its decisions")
+
+
+def keeps_its_limits(subject: Subject) -> None:
+    """Its model is within any `limits` on shares that it reports, on the training rows."""
+    problem = subject.problem
+    shares = shares_of(subject.model.predict(problem.cases), problem)
+    for limit in subject.learned.limits:
+        share = shares[problem.actions.index(limit.action)]
+        fault = f"it gives {limit.action} to {share:.1%} of cases, over its {limit.most:.1%}"
+        expect(share <= limit.most + 1e-9, fault)

@@ -6,9 +6,9 @@ from typing import Any
 import attrs
 import numpy as np
 
-from evaluators import ExpectedCost, Learned, Policy, Problem
+from evaluators import ExpectedCost, Learned, Model, Policy, Problem
 from evaluators.bounds import upper_bound
-from evaluators.capacity.limits import ShareLimit, Shares, as_shares, by_code, limiting
+from evaluators.capacity.limits import ShareLimit, Shares, as_shares, by_code, limiting, shares_of
 from evaluators.expectation import expected_cost
 from evaluators.outcome import cheapest
 from evaluators.splits import ON_A_FOLD
@@ -22,6 +22,10 @@ from rulelearn import InputError
 from rulelearn.base import Floats, listing, progress
 
 _LEEWAY, _SURE = 1.05, 0.95  # on new cases, a share is within that much of its limit, that surely
+_UNLIMITED_CHECKS = (
+    *("learns_a_plain_rule", "withstands_noise"),
+    *(f"honours_{what}" for what in ("costs", "benefits", "other_actions", "weights", "row_costs")),
+)
 _LEAST_ROOM = 0.5  # of a limit, however few the rows
 
 
@@ -55,6 +59,11 @@ class Capacity:
     max_share: Shares = attrs.field(converter=as_shares)
     policy: Policy = attrs.field(default=resolve("auto"), converter=resolve, kw_only=True)
 
+    @property
+    def skip_checks(self) -> tuple[str, ...]:
+        """For `check_policy`: the policy's own, and those whose right answer a limit may forbid."""
+        return (*getattr(self.policy, "skip_checks", ()), *_UNLIMITED_CHECKS)
+
     def __attrs_post_init__(self) -> None:
         wrapped = ("max_share", "max_rate", "min_accuracy", "max_cost")
         if any(getattr(self.policy, name, None) is not None for name in wrapped):
@@ -68,13 +77,14 @@ class Capacity:
         policy, seed = pinned(self.policy, problem), int(rng.integers(2**63))
         trials = Trials(policy, problem, limited, _room(most, problem), seed)
 
-        def stated(shares: Floats, worth: Floats) -> tuple[ShareLimit, ...]:
-            figures = most.tolist(), shares.clip(0, 1).tolist(), worth.tolist()
+        def stated(model: Model, worth: Floats) -> tuple[ShareLimit, ...]:
+            shares = shares_of(model.predict(problem.cases), problem)[limited]
+            figures = most.tolist(), shares.tolist(), worth.tolist()
             return tuple(map(ShareLimit, (problem.actions[code] for code in limits), *figures))
 
         own = trials.learned(0 * most)
-        if trials.within(shares := trials.shares(own.model)):
-            return _with_limits(own, stated(shares, 0 * most), problem)
+        if trials.within(trials.shares(own.model)):
+            return _with_limits(own, stated(own.model, 0 * most), problem)
         found = trials.candidates(own.model)
         if not (fitting := [one for one in found if one.fits]):
             raise InputError(self._unmet(found, trials, most))
@@ -86,7 +96,7 @@ class Capacity:
             estimate=None if ON_A_FOLD.get() else _estimate(best, trials),
         )
         worth = trials.rows.under(problem.costs).prices(most)  # in money, whatever the score
-        return _with_limits(learned, stated(best.shares, worth), problem)
+        return _with_limits(learned, stated(best.model, worth), problem)
 
     def _unmet(self, found: list[Candidate], trials: Trials, most: Floats) -> str:
         nearest = min(found, key=lambda one: (one.shares - trials.room).clip(0).sum())

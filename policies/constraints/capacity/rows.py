@@ -8,6 +8,7 @@ import numpy as np
 from evaluators import Problem
 from evaluators.costs import CostMatrix
 from evaluators.outcome import regrets
+from evaluators.sampled import expected_mass
 from policies.auto.imitation import real_share, smoothed
 from policies.auto.search.features import Binned, FeatureSet
 from policies.testcost.flowchart.teachers import teachable
@@ -55,9 +56,16 @@ class ShareRows:
         return self.problem.costs.risks(self.chances, self.problem.amounts)
 
     @cached_property
+    def mass(self) -> Floats:
+        """Each row's weight as the smooth model expects it. Under a prevalence, the few heavy rows
+        that a rule happens to miss would otherwise hide most of its share.
+        """
+        return expected_mass(self.problem, self.chances)
+
+    @cached_property
     def weights(self) -> Floats:
         """Each row's share of all cases."""
-        return self.problem.mass / self.problem.mass.sum()
+        return self.mass / self.mass.sum()
 
     @cached_property
     def table(self) -> Floats:
@@ -67,6 +75,7 @@ class ShareRows:
         """
         problem, real = self.problem, real_share(len(self.problem))
         costs = real * problem.costs.losses(problem.labels, problem.amounts)
+        costs *= (problem.mass / self.mass)[:, None]
         costs = regrets(costs + (1 - real) * self.risks)
         uses = np.arange(len(problem.actions))[:, None] == self.limited
         table = np.dstack([costs, np.broadcast_to(uses, (*costs.shape, len(self.limited)))])

@@ -9,6 +9,7 @@ import numpy as np
 
 from evaluators import Learned, Model, Policy, Problem
 from evaluators.buying import buy_back, hidden_mask
+from evaluators.capacity.limits import shares_of
 from evaluators.splits import thinned
 from evaluators.weighting import Stakes, surcharged
 from policies.auto.learner import VOCABULARY
@@ -84,12 +85,17 @@ class Trials:
         return result.predictions, result.spent
 
     def shares(self, model: Model) -> Floats:
-        """Of the whole table. With prices, the larger of those with and without buying."""
+        """Of the whole table. With prices, the larger of those with and without buying.
+
+        Under a prevalence, no less than the smooth model expects.
+        """
         problem, ways = self.problem, [model.predict(self.problem.cases)]
         if problem.tariff.for_sale.any():
             ways.append(self.decided(model, problem)[0])
-        counts = [np.bincount(way, problem.mass, len(problem.actions)) for way in ways]
-        return np.max(counts, axis=0)[self.limited] / problem.mass.sum()
+        shares = np.max([shares_of(way, problem) for way in ways], axis=0)[self.limited]
+        if problem.importance is None:
+            return shares
+        return np.maximum(shares, self.rows.figures(model.predict(self.rows.problem.cases))[1:])
 
     def within(self, shares: Floats) -> bool:
         return bool((shares <= self.room + SLACK).all())

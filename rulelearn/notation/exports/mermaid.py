@@ -37,6 +37,7 @@ def export(model: Exportable) -> str:
         )
     else:
         lines = [f"%% {gaps_in_words(model.rules())}", *_chain(model.printed_rules())]
+    lines += [f"%% {remark}" for remark in model.remarks]
     text = "\n    ".join(["flowchart LR" if chart else "flowchart TD", *lines]) + "\n"
     edges = sum(bool(re.match(r"\w+ -\.?->", line)) for line in lines)
     if edges > _MOST_EDGES or len(text) > _MOST_CHARACTERS:

@@ -28,9 +28,11 @@ def export(model: Exportable) -> str:
     if card := model.card:
         title = f"Scorecard for {model.target or 'the class'}."
         heading = [title, *_CARD_HELP, direction_in_words(card), card_gaps_in_words(card)]
+        heading += model.remarks
         covers = [line.covers for line in model.printed_lines() if not math.isnan(line.covers)]
         return format_card(card, heading=heading, covers=covers)
     heading = [f"Rules for {model.target or 'the class'}.", *_HELP, gaps_in_words(model.rules())]
+    heading += model.remarks
     if chart := model.chart:
         title = f"Flowchart for {model.target or 'the class'}. Only the rules below it are read."
         heading = [title, "", *chart_lines(chart), "", *heading]

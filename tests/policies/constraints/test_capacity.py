@@ -17,6 +17,7 @@ from policies.constraints.capacity.rows import ShareRows
 from policies.loop.guarantees import guarantees_of
 from policies.registry import POLICIES
 from policies.testcost.trees.greedy import CostTree
+from policies.testing import check_policy
 from rulelearn import Condition, InputError, Rule, RuleSet
 
 ERRORS = {("yes", "no"): 19, ("no", "yes"): 1}
@@ -35,6 +36,10 @@ def customers(rows, seed):
 
 X, y, _ = customers(2000, 0)
 NEW, NEW_Y, CHANCE = customers(40_000, 1)
+
+
+def name(policy):
+    return policy if isinstance(policy, str) else type(policy).__name__
 
 
 def fitted(policy, max_share=TENTH, costs=COSTS, rows=2000, **options):
@@ -88,9 +93,9 @@ def test_allocate_takes_the_limit_by_default(model):
         Points(size=5, min_cases=60, monotone={"visits": "yes"}),
         CostTree(max_depth=3),
         pytest.param(Auto(min_cases=60, monotone={"visits": "yes"}), marks=slow),
-        *(pytest.param(name, marks=slow) for name in POLICIES if name not in ("icet", "auto")),
+        *(pytest.param(key, marks=slow) for key in POLICIES if key not in ("icet", "auto")),
     ],
-    ids=str,
+    ids=name,
 )
 def test_any_policy_fills_the_room_and_keeps_its_guarantees(policy):
     model = fitted(policy)
@@ -151,6 +156,11 @@ def test_the_share_is_of_the_population_that_a_prevalence_describes():
     assert 0.075 < (model.predict(NEW) == "yes").mean() <= 0.105
 
 
+@slow
+def test_it_passes_check_policy():
+    assert "keeps_its_limits" in check_policy(Capacity({"bad": 0.2}))
+
+
 class Everyone:
     def learn(self, problem, rng):
         return Learned(RuleSet([], "yes", problem.actions))
@@ -161,7 +171,7 @@ def test_a_policy_that_ignores_costs_is_brought_within_the_limit(share):
     assert 0.8 * share <= (fitted(Everyone(), {"yes": share}).predict(X) == "yes").mean() <= share
 
 
-@pytest.mark.parametrize("policy", [Auto(), Points(), CostTree(max_depth=3)], ids=str)
+@pytest.mark.parametrize("policy", [Auto(), Points(), CostTree(max_depth=3)], ids=name)
 def test_each_change_has_the_effect_that_was_measured(policy):
     problem, rng = (
         Problem.of(X[:400], y[:400], Costs({**ERRORS, ("yes", "no"): 4})),

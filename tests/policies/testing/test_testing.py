@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import Phase, find, given, settings, strategies as st
 
-from evaluators import Learned, Problem, RiskPenalty, Tradeoff
+from evaluators import Learned, Problem, RiskPenalty, ShareLimit, Tradeoff
 from evaluators.costs import Tariff
 from evaluators.outcome import cheapest
 from policies import CostTree, Goal, Loop
@@ -161,6 +161,9 @@ BROKEN = {
     "withstands_noise": Broken(after=memorising),
     "ignores_label_names": Broken(after=by_name),
     "ignores_the_currency": recosted(np.round),
+    "keeps_its_limits": Broken(
+        after=lambda one, _: attrs.evolve(one, limits=[ShareLimit("bad", 0)])
+    ),
 }
 
 
