@@ -6,6 +6,7 @@ new training rows, from a simulated source or from a random split of a bundled t
 
 import argparse
 import itertools
+import sys
 import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -15,14 +16,18 @@ import pandas as pd
 
 from domains import load
 from evaluators import Costs
-from policies import PolicyClassifier
+from policies import CsId3, PolicyClassifier
 from rulelearn import InputWarning
 
 Table = tuple[pd.DataFrame, np.ndarray]
 Source = Callable[[int, np.random.Generator], Table]
 
 COSTS = Costs({("bad", "ok"): 4, ("ok", "bad"): 1})
-POLICIES = ("auto", "points", "flowchart", "prune-once", "cs-id3", "cs-bayes", "adaptive")
+POLICIES: dict[str, Any] = {
+    **{name: name for name in ("auto", "points", "cs-tree", "cs-bayes", "adaptive", "flowchart")},
+    "unpruned": CsId3(confidence=None, min_cases=1),  # a tree that memorises its rows
+}
+SLOW = ("adaptive", "flowchart")  # these get a fifth of the trials, and no million rows
 REAL = ("credit-approval", "hypothyroid", "mushroom", "car")
 PREVALENCE = 0.03
 
@@ -106,7 +111,9 @@ def simulated(source: str, policy: str, rows: int, sizes: list[int], seed: Any) 
     """For each size of a fresh table, what one newly fitted model finds in it."""
     rng, (training, fresh) = np.random.default_rng(seed), SOURCES[source]
     prevalence = {"bad": PREVALENCE} if source == "prevalence" else None
-    model = PolicyClassifier(policy, COSTS, prevalence=prevalence).fit(*training(rows, rng))
+    model = PolicyClassifier(POLICIES[policy], COSTS, prevalence=prevalence).fit(
+        *training(rows, rng)
+    )
     return (model.drift(fresh(size, rng)[0]) for size in sizes)
 
 
@@ -115,15 +122,22 @@ def split(name: str, policy: str, rows: int, seed: Any) -> Iterator[Any]:
     table = load(name)
     order = np.random.default_rng(seed).permutation(len(table.y))
     X, y = table.X.iloc[order], table.y.iloc[order]
-    model = PolicyClassifier(policy).fit(X[:rows], y[:rows])
+    model = PolicyClassifier(POLICIES[policy]).fit(X[:rows], y[:rows])
     return (model.drift(X[rows:][:size]) for size in (5, 100, len(X)))
+
+
+def _trials(policies: list[str], count: int) -> Iterator[tuple[str, int]]:
+    for policy in policies:
+        print(f"fitting {policy}", file=sys.stderr, flush=True)
+        for trial in range(-(-count // 5) if policy in SLOW else count):
+            yield policy, trial
 
 
 def false_alarms(trials: int, policies: list[str], seed: int) -> pd.DataFrame:
     """A row per check of unmoved rows. The first trial in five also checks a million."""
     found = []
-    for policy, trial in itertools.product(policies, range(trials)):
-        sizes = [5, 100, 2_000, 30_000, *[1_000_000] * (trial % 5 == 0)]
+    for policy, trial in _trials(policies, trials):
+        sizes = [5, 100, 2_000, 30_000, *[1_000_000] * (trial % 5 == 0 and policy not in SLOW)]
         for place, (source, rows) in enumerate(itertools.product(SOURCES, (50, 300, 2_000))):
             results = simulated(source, policy, rows, sizes, [seed, trial, place, *policy.encode()])
             found += [(source, policy, rows, f"{d.rows:,}", d.moved) for d in results]
@@ -137,9 +151,9 @@ def false_alarms(trials: int, policies: list[str], seed: int) -> pd.DataFrame:
 def power(trials: int, policies: list[str], seed: int) -> pd.DataFrame:
     """A row per check of shifted rows, after training on 2,000 of `loans`."""
     found = []
-    for policy, trial in itertools.product(policies, range(trials)):
+    for policy, trial in _trials(policies, trials):
         rng = np.random.default_rng([seed, trial, *policy.encode()])
-        model = PolicyClassifier(policy, COSTS).fit(*loans(2_000, rng))
+        model = PolicyClassifier(POLICIES[policy], COSTS).fit(*loans(2_000, rng))
         for (name, shift), size in itertools.product(SHIFTS.items(), (20, 100, 500, 5_000)):
             found.append((name, policy, size, model.drift(shift(loans(size, rng)[0], rng)).moved))
     return pd.DataFrame(found, columns=["shift", "policy", "new rows", "alarm"])
@@ -149,18 +163,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--power", action="store_true", help="measure shifts, not false alarms")
     parser.add_argument("--trials", type=int, default=10, help="for each setting")
-    parser.add_argument("--policies", nargs="+", default=list(POLICIES))
+    parser.add_argument("--policies", nargs="+", choices=POLICIES, default=list(POLICIES))
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     warnings.simplefilter("ignore", InputWarning)
     found = (power if given.power else false_alarms)(given.trials, given.policies, given.seed)
+    pd.set_option("display.width", 200, "display.max_columns", None)
     for name in ["shift"] if given.power else ["policy", "source", "training rows"]:
-        print(found.pivot_table("alarm", name, "new rows", sort=False).map("{:.1%}".format), "\n")
+        print(
+            found.pivot_table("alarm", name, "new rows", sort=False).map("{:.1%}".format, "ignore"),
+            "\n",
+        )
     if given.power:
         middle = found[found["new rows"] == 500]
         print(middle.pivot_table("alarm", "shift", "policy", sort=False).map("{:.0%}".format))
     else:
         print(found.groupby("new rows", sort=False)["alarm"].agg(["sum", "count", "mean"]))
+        print(found.groupby("policy", sort=False)["alarm"].agg(["sum", "count", "mean"]))
 
 
 if __name__ == "__main__":

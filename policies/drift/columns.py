@@ -107,7 +107,8 @@ def _new_values(
     attribute: Attribute, then: Floats, now: Floats, units: Units, names: Sequence[str]
 ) -> Check:
     """After Good and Turing, the values met once tell how often to expect one never met. Those
-    met twice tell how unsure that is.
+    met twice tell how unsure that is. Any of the source's values might have been the one that
+    training missed, so the p-value is multiplied by their number.
     """
     unmet = np.append(then[:-1] == 0, True)
     rows = then[~unmet] / units[0]
@@ -117,10 +118,9 @@ def _new_values(
     )
     expected = Counts.of(old.hits + once, old.rows, 1 + twice / (once + 1))
     absent = [attribute.values[code] for code in np.flatnonzero((unmet & (now > 0))[:-1])]
-    detail = _unseen([*names, *absent])
-    return _check(
-        "new values", attribute.name, [detail], old, new, rise(expected, new), _psi(old, new)
-    )
+    chance = rise(expected, new) / np.maximum(new.shares, 1 / (len(rows) + 1))
+    events = [_unseen([*names, *absent])]
+    return _check("new values", attribute.name, events, old, new, chance, _psi(old, new))
 
 
 def _unseen(names: Sequence[str]) -> str:

@@ -72,9 +72,11 @@ class Mixture:
 
     @property
     def n_parameters(self) -> float:
-        """The size of a member's table, on average by weight."""
-        sizes = [len(member.labels) * sum(member.sizes) for member in self.members]
-        return float(np.dot(self.weights, sizes))
+        """Roughly how many chances were free to follow the training rows: one for each bin in each
+        class, and one for each state of an average member.
+        """
+        states = np.dot(self.weights, [len(member.labels) for member in self.members])
+        return sum(self.binning.sizes) * len(self.matrix) + float(states)
 
     def _beliefs(self, bins: Codes) -> Floats:
         pairs = zip(self.weights, self.members, strict=True)
