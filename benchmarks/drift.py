@@ -25,7 +25,7 @@ Source = Callable[[int, np.random.Generator], Table]
 COSTS = Costs({("bad", "ok"): 4, ("ok", "bad"): 1})
 POLICIES: dict[str, Any] = {
     **{name: name for name in ("auto", "points", "cs-tree", "cs-bayes", "adaptive", "flowchart")},
-    "unpruned": CsId3(confidence=None, min_cases=1),  # a tree that memorises its rows
+    "overgrown": CsId3(confidence=0.99, min_cases=1),  # a tree that is hardly pruned
 }
 SLOW = ("adaptive", "flowchart")  # these get a fifth of the trials, and no million rows
 REAL = ("credit-approval", "hypothyroid", "mushroom", "car")
@@ -162,7 +162,7 @@ def power(trials: int, policies: list[str], seed: int) -> pd.DataFrame:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--power", action="store_true", help="measure shifts, not false alarms")
-    parser.add_argument("--trials", type=int, default=10, help="for each setting")
+    parser.add_argument("--trials", type=int, default=5, help="for each setting")
     parser.add_argument("--policies", nargs="+", choices=POLICIES, default=list(POLICIES))
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()

@@ -93,14 +93,21 @@ def _ordered(
 
 
 def _categories(attribute: Attribute, then: Floats, now: Floats, units: Units) -> Check:
-    """A category is known only because a row had it, so that row is no evidence of its share."""
+    """A category is known only because a row had it, so that row is no evidence of its share.
+
+    A share must also have moved among the known values, or it would only echo the new ones.
+    """
     seen = np.flatnonzero(then[:-1])
     old, new = (Counts.of(n[seen], n.sum(), u) for n, u in zip((then, now), units, strict=True))
-    common = old.shares >= _RARE
-    bins = [[*n.hits[common], n.hits[~common].sum()] for n in (old, new)]
-    index = psi(*bins) if new.hits.any() else psi(then, now)
+    chances, index = change(old, new, spare=1), psi(then, now)
+    if new.hits.any():
+        if now[seen].sum() < now.sum():
+            among = change(Counts(old.hits, old.hits.sum()), Counts(new.hits, new.hits.sum()), 1)
+            chances = np.maximum(chances, among)
+        common = old.shares >= _RARE
+        index = psi(*([*n.hits[common], n.hits[~common].sum()] for n in (old, new)))
     names = [quoted(attribute.values[code]) for code in seen]
-    return _check("values", attribute.name, names, old, new, change(old, new, spare=1), index)
+    return _check("values", attribute.name, names, old, new, chances, index)
 
 
 def _new_values(

@@ -132,5 +132,7 @@ def _notes(tally: Tally, found: list[Check], min_psi: float) -> Iterator[str]:
             "The decisions' shares are listed but not judged: the model has no `n_parameters`, so "
             "nothing tells how closely it follows its own training rows."
         )
-    if tally.total < _FEW * tally.weigher.unit and not moved:
+    if not tally.needed:
+        yield "The model tests no column, so no change in the data can reach it."
+    elif tally.total < _FEW * tally.weigher.unit and not moved:
         yield "With so few rows, only a gross change could show."

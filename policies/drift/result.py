@@ -115,6 +115,8 @@ class Drift:
         against = f"{rows} against {figure(round(cases))} in training" if cases else rows
         judged = sum(check.p_value is not None for check in self.checks)
         count = f"{len(self.findings) or 'none'} of {judged:,} checks found a change, on {against}"
+        if judged == 1:
+            count = f"the one check found {'a' if self.moved else 'no'} change, on {against}"
         if not self.moved:
             return f"No sign of drift: {count}."
         slight = all(check.size == "slight" for check in self.findings)

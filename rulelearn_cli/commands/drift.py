@@ -1,5 +1,7 @@
 """rulelearn drift"""
 
+import os
+import sys
 import traceback
 
 import typer
@@ -15,6 +17,7 @@ from rulelearn_cli.output import answer
 from rulelearn_cli.report.drift import drift_page
 
 _CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
+_BROKEN_PIPE = 141  # as a shell reports it
 
 
 def run(flags: DriftFlags) -> None:
@@ -23,6 +26,9 @@ def run(flags: DriftFlags) -> None:
         moved = _check(flags)
     except InputError:
         raise
+    except BrokenPipeError:  # the reader has left, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise typer.Exit(_BROKEN_PIPE) from None
     except Exception:
         traceback.print_exc()
         raise typer.Exit(3) from None

@@ -99,6 +99,11 @@ def test_one_new_value_is_told_but_is_no_drift(model):
     assert "region is a new value ('v4') in 0.1% of its values, which chance" in str(drift)
 
 
+def test_new_values_do_not_make_the_known_ones_seem_to_move(model):
+    drift = model.drift(NEW.assign(region=NEW["region"].mask(NEW.index % 2 == 0, "v4")))
+    assert [c.kind for c in drift.findings if c.name == "region"] == ["new values"]
+
+
 def test_a_least_psi_lets_a_trifle_pass(model):
     new = shifted("gaps")
     assert model.drift(new, min_psi=0.01).moved

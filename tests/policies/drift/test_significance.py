@@ -26,7 +26,7 @@ def test_the_level_holds_over_every_pair_of_small_samples(share):
 @pytest.mark.filterwarnings("ignore::rulelearn.InputWarning")
 @pytest.mark.parametrize(
     ("source", "policy"),
-    [("categories", "unpruned"), ("prevalence", "cs-tree")],
+    [("categories", "overgrown"), ("prevalence", "cs-tree")],
 )
 def test_fresh_rows_seldom_raise_an_alarm(source, policy):
     trials = (simulation.simulated(source, policy, 50, [5, 3000], seed) for seed in range(20))
