@@ -14,6 +14,7 @@ from rulelearn.data import Schema
 
 LEVEL = 0.05  # the chance of a false alarm, over all the checks together
 _FLOOR = 1e-4  # the share that stands for an empty bin in the PSI
+_MOST = 1e9  # rows, beyond which more would only slow the exact test
 _OPTIONS = 20  # the conditions that a learner might put on one column
 _HALVING = 15  # nats of choice at which the training rows count for half
 
@@ -28,6 +29,7 @@ class Counts:
     @classmethod
     def of(cls, hits: ArrayLike, total: float, unit: float) -> "Counts":
         """From sums of weights, of which one real row adds at most `unit`."""
+        unit = max(unit, total / _MOST)
         return cls(np.minimum(hits, total) / unit, total / unit)
 
     @property

@@ -11,7 +11,7 @@ _METHOD = (
     "Fisher's exact test. The p-values allow for the number of checks, and for the model's having "
     "been chosen on the training rows. On fresh rows from the same source, all the checks together "
     "raise a false alarm at most one time in twenty. Of a column's values, the table shows the "
-    "range or category that tells most.",
+    "range or category that tells most, and gaps and new values only where there are any.",
     "The population stability index (PSI) gives the size of a change, on bins that the training "
     "rows fixed. Under 0.1 is slight, and from 0.25 it is large. With very many rows, a slight "
     "change is enough to be found. With few, the PSI is large by chance alone.",
@@ -28,6 +28,7 @@ def drift_page(drift: Drift, source: str) -> Page:
             Card(largest.psi_text, f"is the largest PSI among the changes: {largest.size}")
         )
     columns = [check for check in drift.checks if check.kind in COLUMN_KINDS]
+    columns = [check for check in columns if check.then or check.now]
     actions = [check for check in drift.checks if check.kind == "action"]
     parts = [check for check in drift.checks if check.kind not in (*COLUMN_KINDS, "action")]
     sections = [

@@ -32,6 +32,10 @@ class Profile:
 
     @classmethod
     def of(cls, model: Model, problem: Problem, tested: Sequence[str]) -> "Profile":
+        if (importance := problem.importance) is not None:  # relative weights have any scale
+            scale = problem.observed.sum() / problem.mass.sum()
+            weights, importance = problem.mass * scale, importance * scale
+            problem = attrs.evolve(problem, weights=weights, importance=importance)
         few = problem
         if len(problem) > _SAMPLE:
             few = problem.take(np.random.default_rng(0).choice(len(problem), _SAMPLE, False))
@@ -43,7 +47,7 @@ class Profile:
         parts = tally_parts(model, problem.cases, problem.weights)
         rows = problem if len(parts) else few
         actions = np.bincount(model.predict(rows.cases), rows.weights, len(problem.actions))
-        unit = 1.0 if problem.importance is None else problem.importance[problem.mass > 0].max()
+        unit = 1.0 if importance is None else importance[problem.mass > 0].max()
         return cls(
             float(problem.totals.sum()), float(unit), columns, stored(parts), stored(actions)
         )
@@ -64,9 +68,9 @@ class Profile:
         """Whether it could have been counted for this model."""
         groups = [(*column.counts, column.gaps or 0) for column in self.columns]
         groups += [self.actions, *((part or 0,) for part in self.parts)]
-        most = self.cases * (1 + 1e-6) + 1e-3
+        most = self.cases * (1 + 1e-6) + 0.1  # for rounding
         return (
-            0 < self.unit <= most < 2**53 * min(self.unit, 1)
+            0.99 < self.unit <= most < np.inf
             and all(min(group, default=0) >= 0 and sum(group) <= most for group in groups)
             and all(column.fits(schema) for column in self.columns)
             and len({column.name for column in self.columns}) == len(self.columns)

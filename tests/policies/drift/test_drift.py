@@ -1,6 +1,7 @@
 import json
 import math
 import tracemalloc
+import warnings
 
 import attrs
 import numpy as np
@@ -125,7 +126,7 @@ def test_memory_does_not_grow_with_the_rows(model):
         tracemalloc.stop()
         return most
 
-    assert peak(20) < peak(2) + 300_000
+    assert peak(12) < peak(2) + 150_000
 
 
 @pytest.mark.parametrize(
@@ -270,3 +271,12 @@ def test_a_model_from_tables_expects_their_shares():
     assert drift.findings[0].then in (pytest.approx(0.3), pytest.approx(0.7))
     assert "made from tables" in str(drift)
     assert not model.drift(pd.DataFrame({"fever": ["yes", "no", "no"] * 1000}))
+
+
+@pytest.mark.parametrize("weight", [1e-9, 1e17])
+def test_weights_of_any_scale_give_a_profile_that_loads(model, weight, tmp_path):
+    with warnings.catch_warnings(action="ignore"):
+        model.with_rules(RULES, X, Y, sample_weight=np.full(len(X), weight)).save(
+            tmp_path / "model.json"
+        )
+    assert not PolicyClassifier.load(tmp_path / "model.json").drift(X)
