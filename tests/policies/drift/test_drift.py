@@ -118,6 +118,7 @@ def test_chunks_give_what_the_whole_gives(model):
     assert model.drift(new.to_numpy().tolist()) == model.drift(new)
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_rows(model):
     def peak(chunks):
         tracemalloc.start()
