@@ -22,7 +22,7 @@ SETS = (
     "spambase", "taiwan-default", "telco-churn",
 )  # fmt: skip
 PEERS = ()
-POLICIES = ("auto", "points", "flowchart")
+POLICIES = ("auto", "points")
 SHARE = 0.1
 COSTS = Costs({("sale", "none"): 9, ("none", "sale"): 1})
 

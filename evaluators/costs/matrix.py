@@ -73,8 +73,8 @@ class CostMatrix:
                 classes.append(label)
         return cls.of(costs, classes)
 
-    def amounts(self, table: Any, before: int = 0) -> Floats:
-        """Rows by `columns`, read from a table, or from a chunk with rows `before` it."""
+    def amounts(self, table: Any, *, gaps: bool = False) -> Floats:
+        """Rows by `columns`, read from a table. Unless it may have `gaps`, one is refused."""
         frame = as_frame(table)
         amounts = np.empty((len(frame), len(self.columns)))
         for place, name in enumerate(self.columns):
@@ -82,8 +82,8 @@ class CostMatrix:
                 hint = suggest(name, frame.columns)
                 raise InputError(f"a cost is per {name!r}, but there is no such column; {hint}")
             amounts[:, place] = as_numbers(frame[name])
-            for row in np.flatnonzero(~np.isfinite(amounts[:, place]))[:1] + before + 1:
-                raise InputError(f"a cost is per {name!r}, but row {row} has no value there")
+            for row in np.flatnonzero(~np.isfinite(amounts[:, place]))[: not gaps]:
+                raise InputError(f"a cost is per {name!r}, but row {row + 1} has no value there")
         return amounts
 
     def losses(self, labels: Codes, amounts: Floats) -> Floats:

@@ -10,7 +10,6 @@ import pandas as pd
 
 from evaluators.capacity.allocation import NO_PLACE, fill
 from evaluators.capacity.limits import by_code
-from evaluators.costs import CostMatrix
 from evaluators.outcome import cheapest
 from policies.model.fitted import Fitted
 from policies.model.inputs import aligned, as_labels, encoded
@@ -22,33 +21,51 @@ _FREE = -1
 
 @attrs.frozen(eq=False)
 class Prospects:
-    """`risks` is cases by actions: the expected cost. `bound` has the action that a locked rule
-    gives each case, or `_FREE`.
+    """Each case's `chances` of the classes, and its `amounts` for per-row costs, which may be NaN.
+
+    `bound` has the action that a locked rule gives it, or `_FREE`.
     """
 
-    risks: Floats
+    chances: Floats
+    amounts: Floats
     bound: Codes
 
     @classmethod
-    def of(cls, fitted: Fitted, cases: Cases, amounts: Floats, costs: CostMatrix) -> "Prospects":
+    def of(cls, fitted: Fitted, cases: Cases, amounts: Floats) -> "Prospects":
+        if fitted.proba_if_any(cases.take(np.arange(len(cases))[:1])) is None:
+            raise InputError(
+                "this model has no probabilities to rank cases by. If it was edited without data, "
+                "measure it with evaluate --rules FILE -o MODEL or with_rules(text, X, y)"
+            )
         order = list(map(fitted.sorted_classes.index, fitted.classes))
         bound = np.full(len(cases), _FREE)
         if rules := fitted.rule_set:
             locked = [*(rule.locked for rule in rules.rules), False]
             bound = np.where(locked, rules.verdicts, _FREE)[rules.decide(cases)]
-        return cls(costs.risks(fitted.proba(cases)[:, order], amounts), bound)
+        return cls(fitted.proba(cases)[:, order], amounts, bound)
 
     @classmethod
-    def of_table(
-        cls, fitted: Fitted, frame: pd.DataFrame, cases: Cases, before: int = 0
-    ) -> "Prospects":
-        """`before` is the number of rows in earlier chunks."""
-        costs = fitted.matrix()
-        return cls.of(fitted, cases, costs.amounts(frame, before), costs)
+    def of_table(cls, fitted: Fitted, frame: pd.DataFrame, cases: Cases) -> "Prospects":
+        return cls.of(fitted, cases, fitted.matrix().amounts(frame, gaps=True))
 
     @classmethod
     def joined(cls, parts: list["Prospects"]) -> "Prospects":
-        return cls(np.vstack([p.risks for p in parts]), np.concatenate([p.bound for p in parts]))
+        fields = zip(*(attrs.astuple(part, recurse=False) for part in parts), strict=True)
+        return cls(*map(np.concatenate, fields))
+
+    def risks(self, fitted: Fitted) -> Floats:
+        """Cases by actions: the expected cost. A typical amount stands in for a gap."""
+        costs, amounts = fitted.matrix(), self.amounts.copy()
+        losses = fitted.card.losses if fitted.card else None
+        typical = dict(zip(losses.columns, losses.typical, strict=True)) if losses else {}
+        for name, column in zip(costs.columns, amounts.T, strict=True):
+            if not (gaps := ~np.isfinite(column)).any():
+                continue
+            if gaps.all() and name not in typical:
+                raise InputError(f"a cost is per {name!r}, but no row has a value there")
+            column[gaps] = usual = typical[name] if name in typical else column[~gaps].mean()
+            warn(f"{name!r} is blank in {gaps.sum():,} rows, which count at a typical {usual:,.6g}")
+        return costs.risks(self.chances, amounts)
 
 
 @attrs.frozen
@@ -94,7 +111,7 @@ def allocated(fitted: Fitted, prospects: Prospects, given: dict[int, int]) -> Al
 
     If every action is limited, savings are counted from the one with the most places.
     """
-    risks, bound, size = prospects.risks, prospects.bound, len(prospects.bound)
+    risks, bound, size = prospects.risks(fitted), prospects.bound, len(prospects.bound)
     own = {fitted.actions.index(one.action): one.most * size for one in fitted.limits}
     limits = {code: math.floor(round(places, 6)) for code, places in own.items()} | given
     kinds = sorted(limits)

@@ -31,7 +31,7 @@ def limits_in_words(limits: Sequence[ShareLimit], figure: Callable[[float], str]
             line += ", which is OVER the limit." if one.share > one.most + 1e-9 else "."
         if one.worth is not None:
             worth = f"about {figure(float(f'{one.worth:.2g}'))}" if one.worth else "nothing"
-            line += f" One more place would save {worth}."
+            line += f" In a new fit, one more place would save {worth}."
         lines.append(line)
     return lines
 

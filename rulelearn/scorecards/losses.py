@@ -5,6 +5,7 @@ from typing import Any
 import attrs
 import numpy as np
 
+from rulelearn import released
 from rulelearn.base import Codes, Floats, InputError, checks
 from rulelearn.data import Cases
 
@@ -31,6 +32,8 @@ class Losses:
         For each of those columns, classes by actions: the loss for each unit.
     typical
         For each of those columns, the amount that stands in for a gap.
+    shadow_prices
+        For each action, the part of `fixed` that is no real cost, but keeps to a capacity.
 
     Examples
     --------
@@ -44,6 +47,9 @@ class Losses:
     columns: tuple[str, ...] = attrs.field(default=(), converter=checks.as_tuple)
     rates: tuple[Table, ...] = attrs.field(default=(), converter=_nested)
     typical: tuple[float, ...] = attrs.field(default=(), converter=_nested)
+    shadow_prices: tuple[float, ...] = attrs.field(
+        default=(), converter=_nested, metadata=released.OPTIONAL
+    )
 
     def __attrs_post_init__(self) -> None:
         shapes = {np.shape(table) for table in (self.fixed, *self.rates)}
@@ -51,6 +57,8 @@ class Losses:
             raise InputError("each column of losses needs a typical amount and a table of rates")
         if not all(np.isfinite(part).all() for part in (self.fixed, self.rates, self.typical)):
             raise InputError("losses and typical amounts must be finite numbers")
+        if self.shadow_prices and np.shape(self.shadow_prices) != np.shape(self.fixed)[1:]:
+            raise InputError("shadow prices must be one for each action")
 
     @property
     def flat(self) -> bool:

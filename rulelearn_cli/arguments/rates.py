@@ -34,17 +34,19 @@ def shares(texts: list[str] | None, flag: str, form: str) -> tuple[tuple[str, fl
     return tuple((label, share(text, flag)) for label, text in _pairs(texts, flag, form)) or None
 
 
-def places(texts: list[str]) -> dict[str, int]:
-    """The ACTION=N of `--capacity`.
+def places(texts: list[str], rows: int) -> dict[str, int]:
+    """The ACTION=N of `--capacity`. A percentage is of the `rows`.
 
-    >>> places(["call=1,000", "visit = 1.500"])
-    {'call': 1000, 'visit': 1500}
+    >>> places(["call=1,000", "visit = 1.500", "write=29%"], 100)
+    {'call': 1000, 'visit': 1500, 'write': 29}
     """
     found = {}
     for action, text in _pairs(texts, "--capacity", "ACTION=N, as call=1000"):
         value, unit = typed_number(text, "," if re.search(r"\.\d{3}$", text) else ".")
-        if unit or not (value >= 0 and value.is_integer()):
-            raise InputError(f"--capacity takes a whole number of places, as 1000; got {text!r}")
+        if unit == "%":
+            value = round(share(text, "--capacity") * rows, 6) // 1
+        elif unit or not (value >= 0 and value.is_integer()):
+            raise InputError(f"--capacity takes a whole number of places, or as 10%; got {text!r}")
         if action in found:
             raise InputError(f"the limit on {action!r} is repeated; keep one")
         found[action] = int(value)

@@ -24,6 +24,7 @@ from rulelearn_cli.arguments.rates import places
 from rulelearn_cli.flags import PredictFlags
 from rulelearn_cli.output import figure, note
 
+_NO_PLACE, _NOT_CHEAPEST = "has no place left", "is not the cheapest by expected cost"
 _CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
 
 
@@ -40,10 +41,10 @@ class _Chunk:
 def run(flags: PredictFlags) -> None:
     check_outputs(flags)
     fitted = storage.load(flags.model)
-    given = checked_places(fitted, places(flags.capacity)) if flags.capacity else None
     chunks: Iterable[_Chunk] = _decided(fitted, flags)
-    if given is not None:
-        chunks = list(_within(given, fitted, list(chunks)))
+    if flags.capacity:
+        checked_places(fitted, places(flags.capacity, 0))  # before a long read
+        chunks = list(_within(flags.capacity, fitted, list(chunks)))
     with replacing(flags.output) if flags.output else nullcontext(sys.stdout.buffer) as file:
         for number, chunk in enumerate(chunks):
             answers = {"prediction": as_labels(fitted.actions, used=chunk.actions), **chunk.others}
@@ -71,14 +72,16 @@ def _decided(fitted: Fitted, flags: PredictFlags) -> Iterator[_Chunk]:
             if flags.proba:
                 shares = zip(fitted.sorted_classes, fitted.proba(cases).T, strict=True)
                 others |= {f"p({label})": share for label, share in shares}
-            prospects = Prospects.of_table(fitted, table, cases, count) if flags.capacity else None
+            prospects = Prospects.of_table(fitted, table, cases) if flags.capacity else None
         empty, count = tables.empty_columns(chunk, empty), count + len(chunk)
         yield _Chunk(written, fitted.model.predict(cases), others, prospects)
     tables.warn_of_empty(empty, count, flags.data)
 
 
-def _within(given: dict[int, int], fitted: Fitted, chunks: list[_Chunk]) -> Iterator[_Chunk]:
+def _within(capacity: list[str], fitted: Fitted, chunks: list[_Chunk]) -> Iterator[_Chunk]:
     """The places are shared out over the whole file, so all of it is held."""
+    ends = np.cumsum([len(chunk.actions) for chunk in chunks])
+    given = checked_places(fitted, places(capacity, int(ends[-1])))
     found = allocated(fitted, Prospects.joined([c.prospects for c in chunks if c.prospects]), given)
     for one in found.usage:
         more = figure(round(one.worth, 9)) if one.worth else "nothing"
@@ -86,15 +89,14 @@ def _within(given: dict[int, int], fitted: Fitted, chunks: list[_Chunk]) -> Iter
             f"{quoted(one.action)}: {one.filled:,} of {one.places:,} places filled, expected to "
             f"save {figure(round(one.saved, 6))} in all. One more place would save {more}."
         )
-    ends = np.cumsum([len(chunk.actions) for chunk in chunks])
+    names = np.array(list(map(quoted, fitted.actions)), dtype=object)
+    full = {one.action for one in found.usage if one.filled == one.places}
+    why = np.where([action in full for action in fitted.actions], _NO_PLACE, _NOT_CHEAPEST)
     parts = (np.split(column, ends[:-1]) for column in (found.actions, found.savings))
     for chunk, actions, savings in zip(chunks, *parts, strict=True):
         others = {"saving": savings, **chunk.others}
         if "reason" in others:
-            names = np.array(list(map(quoted, fitted.actions)), dtype=object)
-            moved = (
-                "; by expected saving, " + names[actions] + " in place of " + names[chunk.actions]
-            )
+            moved = ("; but " + names + " " + why + ", so ")[chunk.actions] + names[actions]
             others["reason"] = others["reason"] + np.where(actions == chunk.actions, "", moved)
         yield attrs.evolve(chunk, actions=actions, others=others)
 

@@ -64,7 +64,7 @@ def savings_curves(fitted: Fitted, rows: Problem) -> tuple[SavingsCurve, ...]:
     """
     if len(rows.actions) < 2 or fitted.proba_if_any(rows.cases.take(np.arange(1))) is None:
         return ()
-    risks = Prospects.of(fitted, rows.cases, rows.amounts, rows.costs).risks
+    risks = rows.costs.risks(Prospects.of(fitted, rows.cases, rows.amounts).chances, rows.amounts)
     if fitted.limits:
         limits = [(fitted.actions.index(one.action), one.most) for one in fitted.limits]
         return tuple(SavingsCurve.of(risks, rows, *limit) for limit in limits)
@@ -91,10 +91,13 @@ def capacity(fitted: Fitted, curves: tuple[SavingsCurve, ...], rows: str) -> Ite
             ]
             for share in sorted({*_SHARES[: _used(curve)], curve.limit or _SHARES[0]})
         ]
-        header = ["Capacity", "Places", "Saving in all", "Expected of one more place"]
+        header = ["Capacity", "Places", "Saving in all", "The next place, by this model"]
         yield TextTable(header, table, "<>>>")
     if curves:
-        yield "A model fitted with --max-share for another capacity may save more there."
+        yield (
+            "The curve is of this model, unchanged. One fitted with --max-share for another "
+            "capacity may save more there."
+        )
 
 
 def _used(curve: SavingsCurve) -> int:

@@ -52,7 +52,8 @@ class RuleEdit:
     def gap_remarks(self) -> list[str]:
         """Rows without gaps do not show what an edit of `or missing` does."""
         return [
-            f"If {quoted(name)} were blank in every case, it would change {figure(count)}."
+            f"If {quoted(name)} were blank in every case, the edit would change {figure(count)} of "
+            "the decisions."
             for name, count in self.changed_if_blank.items()
         ]
 

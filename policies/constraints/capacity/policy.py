@@ -13,6 +13,7 @@ from evaluators.expectation import expected_cost
 from evaluators.outcome import cheapest
 from evaluators.splits import ON_A_FOLD
 from policies.constraints.cap.cards import pinned
+from policies.constraints.capacity.kinds.cards import with_shadow_prices
 from policies.constraints.capacity.search import Candidate, Trials
 from policies.constraints.parts import ONE_CONSTRAINT, check_whole, fewest_in_part, with_min_cases
 from policies.loop.critics.validation import CrossValidation
@@ -90,7 +91,7 @@ class Capacity:
             raise InputError(self._unmet(found, trials, most))
         best = fitting[cheapest(np.array([one.cost for one in fitting]))]
         learned = Learned(
-            best.model,
+            with_shadow_prices(best.model, trials.stakes.problem),
             [_record(one, trials) | {"chosen": one is best} for one in found],
             "the cheapest model within the limit" + "s" * (len(most) > 1),
             estimate=None if ON_A_FOLD.get() else _estimate(best, trials),
@@ -151,17 +152,20 @@ def _record(one: Candidate, trials: Trials) -> dict[str, Any]:
         suffix = f"({trials.problem.actions[code]})" * (len(one.prices) > 1)
         record |= {name + suffix: float(n) for name, n in zip(names, figures, strict=True)}
     outcome = trials.problem.outcome(one.model.predict(trials.problem.cases))
-    return record | {"size": getattr(one.model, "size", None), "cost": outcome.cost}
+    return record | {"size": one.size, "cost": outcome.cost, "fits": one.fits}
 
 
 def _estimate(best: Candidate, trials: Trials) -> ExpectedCost | None:
-    """Cross-validation of learning at the chosen prices, and adjusting."""
+    """Cross-validation of learning at the chosen prices, and adjusting. A model without
+    conditions has learned nothing to validate, and is measured as it is.
+    """
     whole, parts = trials.problem, []
     for train, test in CrossValidation().splits(whole, trials.rng()):
         progress.report("validating")
         part = whole.take(train)
         policy = with_min_cases(trials.policy, fewest_in_part(trials.policy, part, whole))
-        model = attrs.evolve(trials, policy=policy, problem=part).candidate(best.prices).model
+        fold, constant = attrs.evolve(trials, policy=policy, problem=part), best.size == 0
+        model = best.model if constant else fold.candidate(best.prices).model
         parts.append((test, *trials.decided(model, whole.take(test))))
     if not parts:
         return None

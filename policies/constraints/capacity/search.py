@@ -16,16 +16,18 @@ from policies.auto.learner import VOCABULARY
 from policies.constraints.cap.terms import terms_of
 from policies.constraints.capacity.adjusting import SLACK, Adjuster
 from policies.constraints.capacity.kinds import Shape, recounted, with_safe_gaps
+from policies.constraints.capacity.kinds.cards import dearer
 from policies.constraints.capacity.rows import ShareRows
 from policies.loop.guarantees import guarantees_of
 from policies.parameters import setting
-from rulelearn import InputError
+from rulelearn import InputError, Scorecard
 from rulelearn.base import Codes, Floats, progress
 
 _MOST_ROWS = 60_000  # to adjust a model on
 _ROOMIER = (1.0, 1.15, 0.88, 1.35, 1.6)  # times the room: the shares that a policy is steered to
 _MOST_STEP = 2.0  # by which one model's share may correct the aim of the next
 _RETRIES = 4
+_DEARER = 2.0 ** np.arange(-7, 1)  # times the most at stake in one decision
 
 
 @attrs.frozen(eq=False)
@@ -41,6 +43,10 @@ class Candidate:
     shares: Floats
     cost: float
     fits: bool
+
+    @property
+    def size(self) -> int | None:
+        return getattr(self.model, "size", None)
 
 
 @attrs.frozen(eq=False)
@@ -112,7 +118,7 @@ class Trials:
             if (changed := adjust(model, room)) is not model:
                 model = self._finished(changed, prices, adjust)
             seen = rows.figures(model.predict(rows.problem.cases))[1:]
-            shares = self.shares(model)
+            model, shares = self._buying_enough(model, seen)
             if self.within(shares) or (seen > room + SLACK).any():
                 break
             room = np.where(shares > self.room, seen * self.room / shares.clip(SLACK), room)
@@ -120,6 +126,20 @@ class Trials:
         cost = rows.figures(actions)[0] + self.stakes.tests * rows.weights @ spent
         cost += adjust.charge * getattr(model, "size", 0)
         return Candidate(prices, taken, model, shares, float(cost), self.within(shares))
+
+    def _buying_enough(self, model: Any, seen: Floats) -> tuple[Any, Floats]:
+        """A scorecard may settle for a limited action where a test could rule it out. That action's
+        price then rises, until buying takes no more than the room or than was `seen` without it.
+        """
+        shares, priced = self.shares(model), self.problem.tariff.for_sale.any()
+        for step in _DEARER if priced and isinstance(model, Scorecard) and model.cutoffs else ():
+            if not (over := shares > np.maximum(seen, self.room) + SLACK).any():
+                break
+            model = dearer(
+                model, self.rows.added(np.where(over, _rounded(step * self.rows.span), 0))
+            )
+            shares = self.shares(model)
+        return model, shares
 
     def _finished(self, model: Any, prices: Floats, adjust: Adjuster) -> Any:
         """With the gaps of its new conditions decided within the limits, and recounted."""

@@ -173,12 +173,14 @@ def prune(parents: Codes, actions: Codes, errors: Floats) -> Mask:
     """Which nodes keep their branches, given the `errors` expected of each as a leaf.
 
     From the leaves up, a subtree goes if it expects no fewer errors than a leaf would, or if it
-    takes one action throughout, so that its tests would be bought for nothing.
+    takes one action throughout, so that its tests would be bought for nothing. With infinite
+    errors, only the second applies.
     """
     size = len(parents)
     inner, varied, below = np.zeros(size, np.bool_), np.zeros(size, np.bool_), np.zeros(size)
     for node in range(size - 1, -1, -1):
-        inner[node] = varied[node] and below[node] < errors[node] * (1 - _TIE)
+        pays = errors[node] == np.inf or below[node] < errors[node] * (1 - _TIE)
+        inner[node] = varied[node] and pays
         if node:
             below[parents[node]] += below[node] if inner[node] else errors[node]
             varied[parents[node]] |= inner[node] or actions[node] != actions[parents[node]]

@@ -194,6 +194,12 @@ def _losses_in_words(card: Scorecard, losses: Losses) -> list[str]:
         costs = [(_loss(losses, true, action), quoted(c)) for true, c in enumerate(card.classes)]
         parts = [f"{cost} if truly {true}" for cost, true in costs if cost]
         lines.append(f"  Choosing {quoted(label)} costs {'; '.join(parts) or 'nothing'}.")
+    lines += [
+        f"The costs of {quoted(label)} include {as_text(price)} that is not paid: it holds that "
+        "action to its capacity."
+        for label, price in zip(card.actions, losses.shadow_prices, strict=False)
+        if price
+    ]
     for name, amount in zip(losses.columns, losses.typical, strict=True):
         lines.append(f"Where {quoted(name)} is missing, use a typical {as_text(amount)}.")
     return lines

@@ -134,7 +134,12 @@ def test_a_group_too_large_to_review_is_split(policy):
 
 def test_costs_per_row_send_the_places_to_the_large_amounts():
     costs = Costs({("yes", "no"): Per("spend"), ("no", "yes"): 1})
-    called = fitted(Points(size=3), costs=costs, rows=1000).predict(NEW) == "yes"
+    model = fitted(Points(size=3), costs=costs, rows=1000)
+    called, losses = model.predict(NEW) == "yes", model.model_.losses
+    assert np.array(losses.fixed) - losses.shadow_prices == pytest.approx(
+        np.array([[0, 1], [0, 0]])
+    )
+    assert "that is not paid: it holds that action to its capacity" in model.to_text()
     assert 0.07 < called.mean() <= 0.105
     assert NEW["spend"][called].mean() > 2 * NEW["spend"].mean()
 
@@ -145,6 +150,16 @@ def test_with_prices_the_consultation_keeps_the_limit(policy):
     model = fitted(policy, costs=Costs(ERRORS, tests={"visits": 0.1, "plan": 0.05}))
     asked = model.consult(NEW.assign(visits=np.nan, plan=None), NEW)
     assert 0.08 < (asked["prediction"] == "yes").mean() <= 0.105
+
+
+@slow
+@pytest.mark.parametrize("seed", range(3))
+def test_a_card_whose_gaps_lead_to_the_limited_action_buys_its_way_out(seed):
+    errors = {("yes", "no"): 50, ("no", "yes"): 30, ("*", "review"): 1}
+    costs = Costs(errors, tests={"visits": 1.5, "plan": 0.5})
+    model = fitted(Points(size=5), {"review": 0.05}, costs, random_state=seed)
+    asked = model.consult(X.assign(visits=np.nan, plan=None), X)
+    assert 0.02 < (asked["prediction"] == "review").mean() <= 0.055
 
 
 def test_the_share_is_of_the_population_that_a_prevalence_describes():

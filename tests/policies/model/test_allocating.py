@@ -4,7 +4,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 from evaluators import Costs, Per
-from policies import PolicyClassifier
+from policies import Auto, PolicyClassifier
 from rulelearn import InputError, InputWarning
 
 CALLS = Costs(
@@ -70,6 +70,7 @@ def test_locked_rules_come_first(model, table, action, called):
     assert np.flatnonzero(found["prediction"] == "call").tolist() == called
 
 
+@pytest.mark.filterwarnings("ignore:a tie")
 def test_two_limits_and_costs_per_row_match_the_hungarian_method():
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"risk": rng.integers(0, 5, 300), "amount": rng.uniform(10, 500, 300)})
@@ -85,6 +86,25 @@ def test_two_limits_and_costs_per_row_match_the_hungarian_method():
     found = model.allocate(new, {"visit": 4, "phone": 7})
     assert found["saving"].sum() == pytest.approx(slots[linear_sum_assignment(-slots)].sum())
     assert found["prediction"].value_counts()[["visit", "phone"]].tolist() == [4, 7]
+
+
+@pytest.mark.filterwarnings("ignore:a tie")
+def test_a_blank_amount_counts_as_the_mean(table):
+    X, costs = (
+        table[0].assign(sum=9),
+        Costs({("buys", "declines"): Per("sum"), ("declines", "buys"): 1}),
+    )
+    model = PolicyClassifier(Auto(size=1), costs, ignore=["sum"]).fit(X, table[1])
+    with pytest.warns(InputWarning, match="'sum' is blank in 1 rows, .* typical 20"):
+        found = model.allocate(leads(3, 0, 0).assign(sum=[10, None, 30]), {"buys": 3})
+    assert found["saving"][1] == pytest.approx(found["saving"][[0, 2]].mean())
+    with pytest.raises(InputError, match="no row has a value"):
+        model.allocate(leads(3, 0, 0).assign(sum=np.nan), {"buys": 3})
+
+
+def test_an_edit_without_data_cannot_rank(model):
+    with pytest.raises(InputError, match="no probabilities to rank cases by"):
+        model.with_rules("ELSE call").allocate(leads(1, 1, 1), {"call": 1})
 
 
 @pytest.mark.parametrize(

@@ -158,4 +158,4 @@ def test_an_edit_of_or_missing_is_reported_on_rows_without_gaps(cli):
     Path("r.txt").write_text(TEXT.replace(" or missing", ""))
     said = cli("evaluate", "m.json", "t.csv", "--rules", "r.txt").stdout
     assert "changes 0 of 40 decisions" in said
-    assert "If debt were blank in every case, it would change 30." in said
+    assert "If debt were blank in every case, the edit would change 30 of" in said

@@ -32,7 +32,7 @@ def test_from_a_limit_to_the_call_list(cli):
     (limit,) = json.loads(cli("show", "model.json", "--json").stdout)["limits"]
     assert (limit["action"], limit["most"], limit["share"]) == ("<b>yes", 0.25, 0.2)
 
-    result = cli("predict", "model.json", "leads.csv", "--capacity", "<b>yes=100", "--explain")
+    result = cli("predict", "model.json", "leads.csv", "--capacity", "<b>yes=20%", "--explain")
     table = pd.read_csv(io.StringIO(result.stdout))
     assert (table["prediction"] == "<b>yes").equals(table["score"] >= 8)
     assert table["saving"].sum() == pytest.approx(85 * 19 - 15, rel=0.02)
@@ -46,12 +46,12 @@ def test_a_reason_says_when_the_rule_was_overruled(cli):
     cli(*FIT, "-o", "model.json")
     flags = "--capacity", "<b>yes=0", "--explain"
     result = cli("predict", "model.json", "-", *flags, input="score\n9\n")
-    assert "by expected saving, no in place of" in result.stdout
+    assert "has no place left, so no" in result.stdout
 
 
 @pytest.mark.parametrize(
     ("capacity", "message"),
-    [("no", "ACTION=N"), ("no=10%", "whole number"), ("no=-1", "whole number"), ("x=1", "'x'")],
+    [("no", "ACTION=N"), ("no=0.1", "whole number"), ("no=-1", "whole number"), ("x=1", "'x'")],
 )
 def test_bad_capacities_are_refused(cli, capacity, message):
     cli(*FIT, "-o", "model.json")

@@ -62,7 +62,7 @@ def test_an_edit_is_scored_and_saved(cli):
     said = cli("evaluate", "card.json", "cases.csv", "--rules", "edit.txt", "-o", "new.json").stdout
     assert "The edit changes 1 of 8 decisions, and costs 1 more in all." in said
     assert "No case can meet all the conditions of line 5." in said
-    assert "If times_late were blank in every case, it would change 7." in said
+    assert "If times_late were blank in every case, the edit would change 7 of" in said
     assert "+1  open_loans > 6" in cli("show", "new.json").stdout
 
 

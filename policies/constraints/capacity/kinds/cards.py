@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
+from typing import Any
 
 import attrs
 import numpy as np
@@ -12,7 +13,7 @@ from policies.constraints.capacity.changes import Changes, Scanner
 from policies.constraints.capacity.kinds.shared import Shape, of_parts, replaced, repriced
 from policies.points.start import losses_of
 from rulelearn import Condition, Line, Scorecard
-from rulelearn.base import Codes, Label
+from rulelearn.base import Codes, Floats, Label
 from rulelearn.scorecards import MOST_CONDITIONS, MOST_POINTS, Cutoffs
 from rulelearn.scorecards.totals import merged
 
@@ -37,6 +38,22 @@ def of_card(card: Scorecard, scan: Scanner, shape: Shape) -> Iterator[Changes]:
         for fixed in repriced(losses.fixed, scan):
             priced = attrs.evolve(card, losses=attrs.evolve(losses, fixed=fixed))
             yield scan.whole(priced, actions=priced.decide(totals, amounts))
+
+
+def dearer(card: Scorecard, extra: Floats) -> Scorecard:
+    """With something added to each action's losses."""
+    if card.losses is None:
+        return card
+    return attrs.evolve(card, losses=attrs.evolve(card.losses, fixed=extra + card.losses.fixed))
+
+
+def with_shadow_prices(model: Any, problem: Problem) -> Any:
+    """A scorecard is told how far its losses exceed the problem's costs, so that it can say so."""
+    if not (isinstance(model, Scorecard) and model.losses):
+        return model
+    prices = [float(f"{n:.9g}") for n in (model.losses.fixed - problem.costs.fixed)[0].round(12)]
+    losses = attrs.evolve(model.losses, shadow_prices=prices if any(prices) else ())
+    return attrs.evolve(model, losses=losses)
 
 
 def _of_points(card: Scorecard, totals: Codes, scan: Scanner) -> Iterator[Changes]:

@@ -276,3 +276,11 @@ def test_icet_evolves_away_from_the_test_that_misleads_eg2():
     means = icet.history_["mean_cost"]
     assert len(means) == 6
     assert means.iloc[-1] < means.iloc[0]
+
+
+def test_without_pruning_a_branch_of_one_action_leaves_the_others():
+    """Under a, x parts 10 to 0 from 6 to 4, which changes no action. Under b, all are bad."""
+    X = pd.DataFrame({"first": ["a"] * 20 + ["b"] * 15, "x": [*"p" * 10, *"q" * 10, *"pqp" * 5]})
+    y = ["ok"] * 16 + ["bad"] * 19
+    model = PolicyClassifier(CsId3(confidence=None)).fit(X, y)
+    assert model.predict(X).tolist() == ["ok"] * 20 + ["bad"] * 15
