@@ -42,6 +42,16 @@ def test_scorecards_answer_as_they_read(name, actions, first_chances):
     assert model.predict_proba(X)[0] == pytest.approx(first_chances)
 
 
+def test_a_card_keeps_its_capacity_prevalence_and_profile():
+    """With a score of 3, fraud has a chance of 50.7%, and a review costs 10, or 230 to the card."""
+    model = PolicyClassifier.load(FILE.with_stem("capacity"))
+    assert (model.max_share, model.prevalence) == ({"review": 0.2}, {"fraud": 0.2})
+    cases = pd.DataFrame({"score": [0, 3, 3], "amount": [600, 400, 600]})
+    assert model.predict(cases).tolist() == ["ok", "ok", "review"]
+    assert model.allocate(cases, {"review": 1})["saving"].tolist() == pytest.approx([0, 0, 294.2])
+    assert model.drift(pd.DataFrame({"score": [4] * 200, "amount": 500})).moved
+
+
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_nothing_is_lost_in_loading(file, tmp_path):
     PolicyClassifier.load(file).save(tmp_path / "again.json")

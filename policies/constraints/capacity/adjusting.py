@@ -27,7 +27,7 @@ _TRIES = 200  # for a change that keeps the guarantees
 class Adjuster:
     """Local search on the cost, plus a charge for each condition and a fine for going over.
 
-    The fine starts at the shadow prices, and rises until the model fits.
+    The fine starts at the shadow prices, and rises for each limit that is over.
     """
 
     rows: ShareRows
@@ -40,27 +40,30 @@ class Adjuster:
         return _CHARGE * self.rows.stake
 
     def __call__(self, model: Any, room: Floats) -> Any:
-        """The changed model. It may still be over, if no change helps."""
-        rows = self.rows
+        """The cheapest model on the way that fits; or the last, if none does."""
+        rows, best, least = self.rows, None, np.inf
         fines = np.maximum(rows.prices(room), 1e-3 * rows.stake) * _RISE
         for step in range(_MOST_CHANGES):
             scan = Scanner(rows, model.predict(rows.problem.cases))
             figures, found = rows.figures(scan.now), list(changes_of(model, scan, self.shape))
             if found and self.guarantees.size is not None:
                 found = [one for one in found if model.size + one.size <= self.guarantees.size]
-            over = (figures[1:] > room + SLACK).any()
+            over = figures[1:] > room + SLACK
+            total = figures[0] + self.charge * getattr(model, "size", 0)
+            if not over.any() and total < least:
+                best, least = model, total
             if not found:
                 break
             for _ in range(_RISES):
                 better = self._improvements(found, figures[1:] - room, fines, step >= _FREE_CHANGES)
                 changed = next(filter(self.allows, better), None)
-                if changed is not None or not over:
+                if changed is not None or not over.any():
                     break
-                fines = fines * _RISE
+                fines = np.where(over, fines * _RISE, fines)
             if changed is None:
                 break
             model = changed
-        return model
+        return model if best is None else best
 
     def allows(self, model: Any) -> bool:
         readable = isinstance(model, Readable | Scorecard)

@@ -20,7 +20,7 @@ from policies.loop.critics.validation import CrossValidation
 from policies.parameters import describe
 from policies.registry import resolve
 from rulelearn import InputError
-from rulelearn.base import Floats, listing, progress
+from rulelearn.base import Floats, listing, progress, warn
 
 _LEEWAY, _SURE = 1.05, 0.95  # on new cases, a share is within that much of its limit, that surely
 _UNLIMITED_CHECKS = (
@@ -97,6 +97,13 @@ class Capacity:
             estimate=None if ON_A_FOLD.get() else _estimate(best, trials),
         )
         worth = trials.rows.under(problem.costs).prices(most)  # in money, whatever the score
+        idle = (worth > 0) & (best.shares < trials.room / 2)
+        for code in () if ON_A_FOLD.get() else limited[idle]:
+            warn(
+                f"the model uses under half of the room for {problem.actions[code]!r}, as it found "
+                "no group of cases that fits. Allow a larger size, or fill the places with "
+                "allocate (predict --capacity)"
+            )
         return _with_limits(learned, stated(best.model, worth), problem)
 
     def _unmet(self, found: list[Candidate], trials: Trials, most: Floats) -> str:

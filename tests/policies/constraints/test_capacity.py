@@ -7,6 +7,7 @@ import pytest
 from scipy.special import expit
 from sklearn.base import clone
 
+from domains import load
 from evaluators import Costs, Learned, Per, Problem
 from evaluators.splits import on_a_fold
 from policies import Auto, Capacity, Capped, Goal, Points, PolicyClassifier
@@ -18,7 +19,7 @@ from policies.loop.guarantees import guarantees_of
 from policies.registry import POLICIES
 from policies.testcost.trees.greedy import CostTree
 from policies.testing import check_policy
-from rulelearn import Condition, InputError, Rule, RuleSet
+from rulelearn import Condition, InputError, InputWarning, Rule, RuleSet
 
 ERRORS = {("yes", "no"): 19, ("no", "yes"): 1}
 COSTS, TENTH = Costs(ERRORS), {"yes": 0.1}
@@ -120,6 +121,14 @@ def test_two_limits_with_a_review():
     assert shares.get("yes", 0) <= 0.02
 
 
+def test_two_limits_that_push_cases_to_each_other():
+    car, limits = load("car"), {"acc": 0.1, "unacc": 0.75}
+    with on_a_fold():
+        model = PolicyClassifier("cs-bayes", max_share=limits).fit(car.X, car.y)
+    shares = pd.Series(model.predict(car.X)).value_counts(normalize=True)
+    assert all(0.7 * most < shares[action] <= most for action, most in limits.items())
+
+
 @pytest.mark.parametrize("policy", [Auto(size=3), Points(size=3)], ids=["auto", "points"])
 def test_a_group_too_large_to_review_is_split(policy):
     """Those of plan a are all worth a review, and are better refused than accepted."""
@@ -169,6 +178,13 @@ def test_the_share_is_of_the_population_that_a_prevalence_describes():
         model = PolicyClassifier(Auto(size=3), COSTS, max_share=TENTH, prevalence=prevalence)
         model.fit(NEW.iloc[rows], NEW_Y[rows])
     assert 0.075 < (model.predict(NEW) == "yes").mean() <= 0.105
+
+
+def test_it_warns_when_no_group_fits():
+    with pytest.warns(InputWarning, match="uses under half of the room for 'yes'"):
+        model = PolicyClassifier("cs-bayes", COSTS, max_share=TENTH).fit(X[["plan"]], y)
+    assert set(model.predict(X[["plan"]])) == {"no"}
+    assert model.estimate_.cost == pytest.approx(model.estimate_.constant)
 
 
 @slow

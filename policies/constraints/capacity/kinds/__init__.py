@@ -36,7 +36,7 @@ def changes_of(model: Any, scan: Scanner, shape: Shape) -> Iterator[Changes]:
 
 def _of_bayes(model: NaiveBayes | Mixture, scan: Scanner) -> Iterator[Changes]:
     proba = model.proba(scan.cases)
-    for matrix in repriced(model.matrix, scan):
+    for matrix in repriced(model.matrix, proba @ np.array(model.matrix), scan):
         yield scan.whole(attrs.evolve(model, matrix=matrix), actions=cheapest(proba @ matrix))
 
 

@@ -35,7 +35,7 @@ def of_card(card: Scorecard, scan: Scanner, shape: Shape) -> Iterator[Changes]:
     elif card.calibrated:
         losses = card.losses or losses_of(scan.rows.problem)
         amounts = losses.amounts(scan.cases) if losses.columns else None
-        for fixed in repriced(losses.fixed, scan):
+        for fixed in repriced(losses.fixed, losses.expected(card.chances(totals), amounts), scan):
             priced = attrs.evolve(card, losses=attrs.evolve(losses, fixed=fixed))
             yield scan.whole(priced, actions=priced.decide(totals, amounts))
 

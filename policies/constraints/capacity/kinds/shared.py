@@ -10,9 +10,12 @@ import numpy as np
 from policies.constraints.capacity.changes import Changes, Scanner
 from rulelearn import Condition
 from rulelearn.base import Array, Floats
+from rulelearn.data import Attribute
+from rulelearn.data.bins import cut_between, distinct
 
 _BUSIEST = 16
-_PRICE_STEPS = 2.0 ** -np.arange(16)  # times the most at stake in one decision
+_FILLS = np.array([0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.98, 1, 1.1, 1.3])  # of the room
+_PRICE = Attribute("price", "numeric")
 
 
 @attrs.frozen
@@ -62,9 +65,17 @@ def of_parts(
             yield from scan.added(scan.now, no, partial(having, place, size))
 
 
-def repriced(costs: Any, scan: Scanner) -> Iterator[Floats]:
-    """Costs, classes by actions, with one limited action dearer or cheaper by a round amount."""
+def repriced(costs: Any, risks: Floats, scan: Scanner) -> Iterator[Floats]:
+    """Costs, classes by actions, with a round amount added for one limited action, so that it takes
+    about its room. `risks` is rows by actions: what the model expects under those costs.
+    """
     rows, tidy = scan.rows, np.vectorize(lambda cost: float(f"{cost:.10g}"))
-    for step in rows.span * np.append(_PRICE_STEPS, -_PRICE_STEPS):
-        for prices in float(f"{step:.1g}") * np.eye(len(rows.limited)):
-            yield tidy(costs + rows.added(prices))
+    for action, room, own in zip(rows.limited, rows.room, np.eye(len(rows.limited)), strict=True):
+        gains = np.delete(risks, action, axis=1).min(axis=1) - risks[:, action]
+        savings, mass = distinct(np.round(gains / rows.span, 9) * rows.span, rows.weights)
+        above = mass[::-1].cumsum()[::-1] - mass  # the share that would save more than each
+        edges = np.append(savings, savings[-1] + rows.span / 100)
+        for place in np.unique(np.searchsorted(-above, -room * _FILLS).clip(max=len(savings) - 1)):
+            low, high = edges[place : place + 2]
+            price = cut_between(_PRICE, low + (high - low) / 8, high - (high - low) / 8)
+            yield tidy(costs + rows.added(price * own))
