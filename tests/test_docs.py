@@ -30,6 +30,7 @@ from rulelearn import released
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
 PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+SLOW = [DOCS / "how-to" / "recipes.md", DOCS / "how-to" / "flowcharts.md"]
 PACKAGES = [
     "rulelearn",
     "rulelearn.io",
@@ -104,7 +105,11 @@ def simulated_loans(rows=300):
     return loans.assign(**{"class": np.where(log_odds > rng.logistic(size=rows), "bad", "good")})
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(page, marks=[pytest.mark.slow] * (page in SLOW)) for page in PAGES],
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
+)
 def test_the_examples_run(page, run):
     if page == DOCS / "how-to" / "scorecards.md":
         simulated_loans().to_csv("german-credit.csv", index=False)

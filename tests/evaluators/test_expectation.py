@@ -81,6 +81,7 @@ WORLDS = {  # each kind of case's chance of being bad
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "policy"),
     [

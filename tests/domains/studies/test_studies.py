@@ -57,6 +57,7 @@ def test_only_the_penalty_sets_the_risk_averse_loop_apart(study):
     assert study.ACCURACY.bias == Loop().bias
 
 
+@pytest.mark.slow
 def test_dispatch_shows_the_trends(monkeypatch):
     for table in ("TABLE_1", "TABLE_2"):
         monkeypatch.setattr(dispatch, table, dict.fromkeys([0, 200]))

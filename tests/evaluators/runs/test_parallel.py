@@ -135,6 +135,7 @@ def test_each_worker_gets_the_table_once(client, tmp_path, monkeypatch):
     assert os.getpid() not in busy <= set(copies)
 
 
+@pytest.mark.slow
 def test_a_cluster_equals_the_serial_run(client, serial):
     assert bench(scheduler=client.scheduler.address).equals(serial)
     sweep = {"weights": [0, 5], "folds": 2, "repeats": 1}

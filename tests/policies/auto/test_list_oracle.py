@@ -169,6 +169,7 @@ def test_a_single_rule_is_the_best_there_is(kind):
     assert lost == 0 < saving
 
 
+@pytest.mark.slow
 def test_two_rules_are_mostly_the_best_and_make_nearly_all_the_saving():
     # The search is local, and a list within noise of the cheapest may win. Most of the loss is one
     # table where no rule pays alone, so that it keeps the constant.
@@ -184,6 +185,7 @@ def test_with_room_enough_every_cell_gets_its_best_action(kind):
     assert table.learn(Auto())[1] == table.floor()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", MATRICES)
 def test_the_loops_lie_between_the_best_list_of_their_size_and_a_constant(kind):
     table = Table.random(kind, 0, each=50)

@@ -113,6 +113,7 @@ def test_a_limit_that_does_not_bind_changes_nothing():
     assert limited.limits_[0].worth == 0
 
 
+@slow
 def test_two_limits_with_a_review():
     costs = Costs({**ERRORS, ("no", "yes"): 6, ("*", "review"): 1.5})
     model = fitted(Auto(size=5), {"review": 0.2, "yes": 0.02}, costs, rows=1000)

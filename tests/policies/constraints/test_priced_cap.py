@@ -172,6 +172,7 @@ def test_less_is_bought_when_less_is_hidden():
     assert bills == [0, pytest.approx(0.01, abs=0.002), pytest.approx(0.02)]
 
 
+@pytest.mark.slow
 def test_a_priced_cap_breaks_no_more_often_than_the_confidence_allows():
     # A low confidence makes breaches countable.
     options = {"policy": "cs-bayes", "confidence": 0.7, "hidden": 0.6, "budget": 0.1}

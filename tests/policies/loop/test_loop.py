@@ -20,6 +20,7 @@ def fit(loop, X=CANCER.X, y=CANCER.y, costs=None):
     return PolicyClassifier(loop, costs).fit(X, y)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (0, 2))])
 def test_hill_climbing_on_mushroom_is_accurate_and_safe(seed):
     domain = load("mushroom")

@@ -169,6 +169,7 @@ def test_a_depth_of_one_finds_the_best_single_test_and_misses_the_pair():
     assert cost > clinic.optimum(most=2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_on_correlated_tests_it_makes_nearly_all_the_saving_of_the_best_plan(seed):
     # The bound is for these seeds, on which a depth of 1 fails it. Savings further ahead count for
