@@ -1,5 +1,6 @@
 """The two PMML engines that exported models are run on, and the schema that JPMML ships."""
 
+import atexit
 import functools
 import shutil
 import zipfile
@@ -38,7 +39,7 @@ def scorer(engine, pmml):
     if not shutil.which("java"):
         pytest.skip("the PMML engines need Java")
     if engine == "pypmml":
-        return pytest.importorskip("pypmml", reason=_ABSENT).Model.fromString(pmml).predict
+        return _pypmml().fromString(pmml).predict
     jpmml = pytest.importorskip("jpmml_evaluator", reason=_ABSENT)
     evaluator = jpmml.make_evaluator(pmml.encode(), _gateway(jpmml))
     outputs = [field.getName() for field in evaluator.getOutputFields()]
@@ -48,7 +49,9 @@ def scorer(engine, pmml):
 @functools.cache
 def _gateway(jpmml):
     """Java in a process of its own, as pypmml runs it, so that it leaves this one's signals be."""
-    return jpmml.make_backend("py4j")
+    backend = jpmml.make_backend("py4j")
+    atexit.register(backend.destroyGateway)
+    return backend
 
 
 def scored(engine, pmml, frame):
@@ -62,3 +65,10 @@ def _cell(value):
     if pd.isna(value):
         return None
     return str(value) if isinstance(value, date) else value
+
+
+@functools.cache
+def _pypmml():
+    model = pytest.importorskip("pypmml", reason=_ABSENT).Model
+    atexit.register(model.close)
+    return model
