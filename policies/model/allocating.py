@@ -19,6 +19,11 @@ from rulelearn.base import Codes, Floats, Label, checks, listing, warn
 _FREE = -1
 
 
+def can_rank(fitted: Fitted, cases: Cases) -> bool:
+    """Whether the model has probabilities. It is asked about one case at most."""
+    return fitted.proba_if_any(cases.take(np.arange(len(cases))[:1])) is not None
+
+
 @attrs.frozen(eq=False)
 class Prospects:
     """Each case's `chances` of the classes, and its `amounts` for per-row costs, which may be NaN.
@@ -32,7 +37,7 @@ class Prospects:
 
     @classmethod
     def of(cls, fitted: Fitted, cases: Cases, amounts: Floats) -> "Prospects":
-        if fitted.proba_if_any(cases.take(np.arange(len(cases))[:1])) is None:
+        if not can_rank(fitted, cases):
             raise InputError(
                 "this model has no probabilities to rank cases by. If it was edited without data, "
                 "measure it with evaluate --rules FILE -o MODEL or with_rules(text, X, y)"

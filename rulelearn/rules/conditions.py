@@ -18,6 +18,7 @@ from rulelearn.data.bins import in_units
 Value = str | float | datetime | tuple[str, ...] | None
 
 _COMPARE = {"=": eq, "!=": ne, ">": gt, ">=": ge, "<=": le, "<": lt}
+ORDERED = ("<=", "<", ">", ">=")  # the operators that have a threshold
 OPERATORS = (*_COMPARE, "in", "not in", "is missing")
 
 

@@ -17,6 +17,13 @@ from rulelearn.data.inspection import numbers_rows
 from rulelearn.io.cells.labels import match_names, name_key
 from rulelearn_cli.flags import READING, Flags
 
+_CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
+
+
+def chunk_rows(fitted: Fitted) -> int:
+    """How many rows a command that streams reads at a time."""
+    return max(_CELLS // max(len(fitted.columns), 10), 100)
+
 
 def column_types(flags: Flags) -> dict[str, str]:
     """The `--type` flags as {column: kind}."""

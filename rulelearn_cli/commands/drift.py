@@ -16,7 +16,6 @@ from rulelearn_cli.flags import DriftFlags
 from rulelearn_cli.output import answer
 from rulelearn_cli.report.drift import drift_page
 
-_CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
 _BROKEN_PIPE = 141  # as a shell reports it
 
 
@@ -38,7 +37,7 @@ def run(flags: DriftFlags) -> None:
 def _check(flags: DriftFlags) -> bool:
     check_outputs(flags)
     fitted, options = storage.load(flags.model), tables.reading_options(flags)
-    rows = max(_CELLS // max(len(fitted.columns), 10), 100)
+    rows = tables.chunk_rows(fitted)
     chunks = read_chunks(flags.data, rows=rows, reading=fitted.reading, **options)
     kind = flags.weights_as and flags.weights_as.strip().lower()
     drift = find_drift(fitted, chunks, flags.min_psi, flags.weight_column, kind)

@@ -25,7 +25,6 @@ from rulelearn_cli.flags import PredictFlags
 from rulelearn_cli.output import figure, note
 
 _NO_PLACE, _NOT_CHEAPEST = "has no place left", "is not the cheapest by expected cost"
-_CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
 
 
 @attrs.frozen(eq=False)
@@ -54,7 +53,7 @@ def run(flags: PredictFlags) -> None:
 
 
 def _decided(fitted: Fitted, flags: PredictFlags) -> Iterator[_Chunk]:
-    rows, options = max(_CELLS // max(len(fitted.columns), 10), 100), tables.reading_options(flags)
+    rows, options = tables.chunk_rows(fitted), tables.reading_options(flags)
     chunks = read_written_chunks(flags.data, rows=rows, reading=fitted.reading, **options)
     warned: set[str] = set()
     needed = [*fitted.needed, *(fitted.matrix().columns if flags.capacity else ())]

@@ -8,7 +8,7 @@ import numpy as np
 
 from evaluators import Problem
 from evaluators.outcome import cheapest
-from policies.model.allocating import Prospects
+from policies.model.allocating import Prospects, can_rank
 from policies.model.fitted import Fitted
 from policies.model.limits import limits_in_words
 from rulelearn.base import Floats, as_text
@@ -62,7 +62,7 @@ def savings_curves(fitted: Fitted, rows: Problem) -> tuple[SavingsCurve, ...]:
     """For each limited action. Without limits, for those that save most, but for the commonest
     class's own. A model without probabilities has none.
     """
-    if len(rows.actions) < 2 or fitted.proba_if_any(rows.cases.take(np.arange(1))) is None:
+    if len(rows.actions) < 2 or not can_rank(fitted, rows.cases):
         return ()
     risks = rows.costs.risks(Prospects.of(fitted, rows.cases, rows.amounts).chances, rows.amounts)
     if fitted.limits:

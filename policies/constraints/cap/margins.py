@@ -8,6 +8,7 @@ import numpy as np
 from rulelearn import Cases, Condition, RuleSet
 from rulelearn.base import Floats, Label
 from rulelearn.data.bins import Cuts, in_units, quantile_cuts
+from rulelearn.rules.conditions import ORDERED
 
 MARGINS = (0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3)
 _CUTS = 100
@@ -43,7 +44,7 @@ class Margins:
 
     def moved(self, condition: Condition, outward: float) -> Condition:
         """The condition, holding for that share of the cases more."""
-        if condition.op not in ("<=", "<", ">", ">=") or not outward:
+        if condition.op not in ORDERED or not outward:
             return condition
         attribute = self.cases.schema[condition.attribute]
         values, cuts = self._scale(attribute.name)

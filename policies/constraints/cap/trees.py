@@ -25,8 +25,7 @@ from policies.constraints.cap.rows import (
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Cases, Condition
 from rulelearn.base import Codes, Floats, Mask
-
-_ORDERED = ("<=", "<", ">", ">=")
+from rulelearn.rules.conditions import ORDERED
 
 
 @attrs.frozen(eq=False)
@@ -71,7 +70,7 @@ class TreeVariants:
         scales = {
             place: Margins(cases.take(reaches[place, stops]))
             for place, own in enumerate(branches)
-            if own and reached[place] and tree.nodes[own[0]].conditions[0].op in _ORDERED
+            if own and reached[place] and tree.nodes[own[0]].conditions[0].op in ORDERED
         }
         for margin in MARGINS if scales else ():
             nodes = list(tree.nodes)
@@ -135,11 +134,11 @@ def _moved(branches: list[Node], danger: Floats, scale: Margins, margin: float) 
     """A question's branches with each threshold between two of them moved, if they stay apart."""
     sides: dict[float, dict[bool, float]] = {}
     for node, share in zip(branches, danger, strict=True):
-        for test in (test for test in node.conditions if test.op in _ORDERED):
+        for test in (test for test in node.conditions if test.op in ORDERED):
             sides.setdefault(_threshold(test, scale.cases), {})[test.op[0] == "<"] = share
 
     def shifted(test: Condition) -> Condition:
-        side = sides[_threshold(test, scale.cases)] if test.op in _ORDERED else {}
+        side = sides[_threshold(test, scale.cases)] if test.op in ORDERED else {}
         if len(side) < 2:
             return test
         below = test.op[0] == "<"
@@ -149,7 +148,7 @@ def _moved(branches: list[Node], danger: Floats, scale: Margins, margin: float) 
         _threshold(test, scale.cases): _threshold(shifted(test), scale.cases)
         for node in branches
         for test in node.conditions
-        if test.op in _ORDERED
+        if test.op in ORDERED
     }
     if any(low >= high for (_, low), (_, high) in pairwise(sorted(places.items()))):
         return branches

@@ -11,9 +11,9 @@ from policies.constraints.capacity.rows import ShareRows
 from rulelearn import Cases, Condition, RuleSet, Scorecard
 from rulelearn.base import Array, Codes, Floats, Mask
 from rulelearn.data.bins import cut_between, in_units
+from rulelearn.rules.conditions import ORDERED
 from rulelearn.rules.rule import all_hold
 
-ORDERED = ("<=", "<", ">", ">=")
 Build = Callable[[Condition], Any]
 
 

@@ -18,6 +18,11 @@ from rulelearn.base import Codes, Floats
 _SWEEPS = 20  # over several limits, each of whose prices depends on the others
 
 
+def by_action(prices: Floats, limited: Codes, problem: Problem) -> Floats:
+    """A price for each limited action, as one for every action."""
+    return np.bincount(limited, prices, len(problem.actions)).astype(float)
+
+
 @attrs.frozen(eq=False)
 class ShareRows:
     """`limited` has the codes of the limited actions, and `room` the share that each may take.
@@ -104,8 +109,7 @@ class ShareRows:
         return float(max(saved, 1e-3 * self.weights @ np.ptp(self.risks, axis=1)) or 1.0)
 
     def added(self, prices: Floats) -> Floats:
-        """A price for each limited action, as one for every action."""
-        return np.bincount(self.limited, prices, len(self.problem.actions)).astype(float)
+        return by_action(prices, self.limited, self.problem)
 
     def prices(self, shares: Floats) -> Floats:
         """The least prices at which the smooth model gives each action at most these shares."""

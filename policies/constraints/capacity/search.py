@@ -17,7 +17,7 @@ from policies.constraints.cap.terms import terms_of
 from policies.constraints.capacity.adjusting import SLACK, Adjuster
 from policies.constraints.capacity.kinds import Shape, recounted, with_safe_gaps
 from policies.constraints.capacity.kinds.cards import dearer
-from policies.constraints.capacity.rows import ShareRows
+from policies.constraints.capacity.rows import ShareRows, by_action
 from policies.loop.guarantees import guarantees_of
 from policies.parameters import setting
 from rulelearn import InputError, Scorecard
@@ -76,7 +76,7 @@ class Trials:
 
     def learned(self, prices: Floats) -> Learned:
         """The policy's result when each limited action costs its price more."""
-        extra = np.bincount(self.limited, prices, len(self.problem.actions)).astype(float)
+        extra = by_action(prices, self.limited, self.problem)
         learned = self.policy.learn(surcharged(self.problem, extra), self.rng())
         if not isinstance(learned, Learned):
             raise InputError(f"a policy must return Learned(model), not {type(learned).__name__}")

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from evaluators import Costs, Problem
-from rulelearn_cli.commands import predict
 from rulelearn_cli.report.capacity import SavingsCurve
 
 FIT = "fit", "leads.csv", "--target", "y", "--costs", "costs.csv", "--policy", "cs-tree"
@@ -16,7 +15,7 @@ FIT = "fit", "leads.csv", "--target", "y", "--costs", "costs.csv", "--policy", "
 @pytest.fixture(autouse=True)
 def leads(cli, monkeypatch):
     """Simulated: of the cases with a score of n, n in ten buy."""
-    monkeypatch.setattr(predict, "_CELLS", 0)  # the least: 100 rows at a time
+    monkeypatch.setattr("rulelearn_cli.arguments.tables._CELLS", 0)  # the least: 100 rows at a time
     rows = [(n % 10, "<b>yes" if n // 10 % 10 < n % 10 else "no") for n in range(500)]
     pd.DataFrame(rows, columns=["score", "y"]).to_csv("leads.csv", index=False)
     Path("costs.csv").write_text("true,predicted,cost\n<b>yes,no,19\nno,<b>yes,1\n")

@@ -25,7 +25,7 @@ def test_the_exit_code_tells_whether_the_data_has_moved(cli, monkeypatch):
     assert "&lt;i&gt;" in (page := Path("out.html").read_text())
     assert "<i>" not in page
     whole = json.loads(cli(*arguments, "--json", status=1).stdout)
-    monkeypatch.setattr(drift, "_CELLS", 0)  # the least: 100 rows at a time
+    monkeypatch.setattr("rulelearn_cli.arguments.tables._CELLS", 0)  # the least: 100 rows at a time
     assert json.loads(cli(*arguments, "--json", status=1).stdout) == whole
     assert (whole["moved"], whole["rows"]) == (True, 400)
     cli(*arguments, "--min-psi", "100")

@@ -4,14 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from rulelearn_cli.commands import predict
-
 HEADER = "zip,Paid,day,member"
 
 
 @pytest.fixture(autouse=True)
 def model(cli, monkeypatch):
-    monkeypatch.setattr(predict, "_CELLS", 0)  # the least: 100 rows at a time
+    monkeypatch.setattr("rulelearn_cli.arguments.tables._CELLS", 0)  # the least: 100 rows at a time
     rows = '01234,"$1,200.00",2024-01-31,true,bad\n00007,$5.00,2024-01-31,true,ok\n' * 10
     Path("train.csv").write_text(f"{HEADER},y\n{rows}")
     cli("fit", "train.csv", "--target", "y", "--policy", "prune-once", "-o", "model.json")

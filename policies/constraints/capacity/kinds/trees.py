@@ -7,11 +7,12 @@ from typing import Any
 import attrs
 import numpy as np
 
-from policies.constraints.capacity.changes import ORDERED, Changes, Scanner
+from policies.constraints.capacity.changes import Changes, Scanner
 from policies.constraints.capacity.kinds.shared import Shape, busiest, replaced
 from policies.testcost.trees.tree import Node, Tree
 from rulelearn import Condition
 from rulelearn.data.bins import in_units
+from rulelearn.rules.conditions import ORDERED
 
 _OPPOSITE = {"<=": ">", ">": "<=", "=": "!="}
 
