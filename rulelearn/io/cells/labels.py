@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from rulelearn.base import InputError, suggest
+
 SHEET_ERRORS = frozenset(
     ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"]
 )
@@ -57,6 +59,25 @@ def match_names(wanted: Iterable[str], names: Sequence[str]) -> dict[str, str]:
         elif len(alike[name_key(name)]) == 1:
             found[name] = alike[name_key(name)].pop()
     return found
+
+
+def find_name(name: object, names: Iterable[object]) -> int | None:
+    """Where a column stands among `names`, by the rule of `match_names`.
+
+    >>> find_name("unit_price", ["id", "Unit price"]), find_name("ab", ["Ab", "AB"])
+    (1, None)
+    """
+    wanted, texts = str(name), list(map(str, names))
+    found = wanted if wanted in texts else match_names([wanted], texts).get(wanted)
+    return None if found is None else texts.index(found)
+
+
+def locate_name(name: object, names: Iterable[object], fault: str) -> int:
+    """As `find_name`, but a name that is not there is refused with `fault` and a suggestion."""
+    texts = list(map(str, names))
+    if (place := find_name(name, texts)) is None:
+        raise InputError(f"{fault}; {suggest(name, texts)}")
+    return place
 
 
 def meaningful_case(texts: Sequence[str], counts: Sequence[int]) -> list[str]:
