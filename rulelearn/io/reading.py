@@ -8,10 +8,12 @@ import cattrs
 import pandas as pd
 from attrs.validators import in_
 
+from rulelearn import released
 from rulelearn.base import listing
 from rulelearn.io.cells.numbers import is_number
 
 KINDS = ("categorical", "numeric", "boolean", "date")
+REVISION = 2  # of the way that columns are read now
 _READING = "rulelearn.reading"
 _NOTES = "rulelearn.notes"
 
@@ -56,6 +58,7 @@ class ColumnReading:
         return tuple(steps)
 
 
+@released.with_later_fields
 @attrs.frozen
 class Reading:
     """How the columns of a table were read. A model stores it, to read later files alike.
@@ -69,6 +72,9 @@ class Reading:
         markers of a gap.
     encoding : str, optional
         The encoding to assume for a later file that is not Unicode.
+    revision : int
+        Which release's way of reading it follows, so that a stored model keeps its answers. In
+        revision 1, text in a frame stands as it is, and a float32 0.3 is 0.30000001192.
 
     Examples
     --------
@@ -81,6 +87,12 @@ class Reading:
 
     columns: tuple[ColumnReading, ...] = ()
     encoding: str | None = None
+    revision: int = attrs.field(default=1, validator=in_((1, REVISION)), metadata=released.OPTIONAL)
+
+    @property
+    def current(self) -> bool:
+        """Whether it follows this release's way of reading."""
+        return self.revision == REVISION
 
     def restrict(self, names: Iterable[object]) -> "Reading":
         """The reading of the named columns alone.

@@ -10,7 +10,7 @@ from rulelearn.io.columns.conventions import ParsedColumn, file_convention
 from rulelearn.io.columns.reader import ColumnReader
 from rulelearn.io.layout.raw import Cells, RawTable
 from rulelearn.io.options import Options
-from rulelearn.io.reading import KINDS, Reading, attach
+from rulelearn.io.reading import KINDS, REVISION, Reading, attach
 
 
 class Converter:
@@ -18,6 +18,7 @@ class Converter:
 
     def __init__(self, table: RawTable, names: Sequence[str], options: Options) -> None:
         self.table, self.names = table, names
+        self.revision = options.reading.revision if options.reading else REVISION
         before = {column.name: column for column in (options.reading or Reading()).columns}
         renamed = {now: old for old, now in match_names(before, list(filter(None, names))).items()}
         positions = {renamed.get(name, name): at for at, name in enumerate(names) if name}
@@ -56,4 +57,6 @@ class Converter:
         }
         frame = pd.DataFrame(arrays, index=pd.RangeIndex(start, start + len(cells)), copy=False)
         readings = tuple(reader.reading for reader in self.readers if reader.reading)
-        return attach(frame, Reading(readings, self.table.encoding), self.table.notes)
+        return attach(
+            frame, Reading(readings, self.table.encoding, self.revision), self.table.notes
+        )
