@@ -19,7 +19,8 @@ def export(
 ) -> str:
     options: dict[str, Any] = {"dialect": dialect, "table": table, "reading": model.reading}
     if proba:
-        options["chances"] = _chances(model, SqlLanguage(model.schema, dialect_named(dialect)))
+        write = SqlLanguage(model.schema, dialect_named(dialect), model.reading)
+        options["chances"] = _chances(model, write)
     if model.card:
         return card_to_sql(model.card, model.schema, **options)
     heading = [*chart_lines(model.chart), ""] if model.chart else []

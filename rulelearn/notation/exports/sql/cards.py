@@ -27,7 +27,7 @@ def card_to_sql(
     """
     dialect, used = query.dialect_named(dialect), cards.columns_read(card)
     query.check_distinct(used, (*schema.names, *schema.ignored), dialect)
-    write, chances = SqlLanguage(schema, dialect), chances or Chances()
+    write, chances = SqlLanguage(schema, dialect, reading), chances or Chances()
     *steps, shown = *cards.totals(card, write), *cards.decision(card, write)
     select = query.stacked(chances.after(steps), shown | chances.columns, schema, table, dialect)
     numbers = [Attribute(text, "numeric") for text in card.amounts if text in schema.ignored]

@@ -7,10 +7,13 @@ from sqlglot import exp
 
 from rulelearn.base import Label
 from rulelearn.data import Attribute, Schema
+from rulelearn.io import Reading
 from rulelearn.notation.exports.formulas.cards import amount_of_category
 from rulelearn.notation.exports.formulas.language import Operator
 from rulelearn.notation.exports.sql import query
-from rulelearn.notation.exports.sql.conditions import Sql, call, column, double, ordered
+from rulelearn.notation.exports.sql.columns import StoredColumn
+from rulelearn.notation.exports.sql.conditions import test
+from rulelearn.notation.exports.sql.terms import Branch, Sql, call, case, column, double
 from rulelearn.rules import Condition
 
 _MOST_RANGES = 64  # in one CASE. More are halved, so that a row is not tried against each
@@ -21,6 +24,11 @@ _BINARY = {"-": exp.Sub, "*": exp.Mul, "=": exp.EQ, "<=": exp.LTE}
 class SqlLanguage:
     schema: Schema
     dialect: str
+    reading: Reading | None = None
+
+    def _stored(self, attribute: Attribute) -> StoredColumn:
+        read = (self.reading or Reading()).restrict([attribute.name]).columns
+        return StoredColumn(attribute, self.dialect, read[0] if read else None)
 
     def named(self, name: str) -> Sql:
         return column(name)
@@ -39,12 +47,12 @@ class SqlLanguage:
         attribute = Attribute(column, "numeric") if left_out else self.schema[column]
         if not attribute.ordered:
             return self.call("double", amount_of_category(attribute, typical, self))
-        value = ordered(attribute, self.dialect)
+        value = self._stored(attribute).ordered()
         finite = call("ABS", value.copy()) < exp.Literal.number("1e308")
         return self.call("double", self.first([(finite, value)], self.real(typical)))
 
     def holds(self, conditions: Sequence[Condition]) -> Sql:
-        return query.holding(conditions, self.schema, self.dialect)
+        return query.all_of([test(c, self._stored(self.schema[c.attribute])) for c in conditions])
 
     def call(self, operator: Operator, *arguments: Sql) -> Sql:
         match operator:
@@ -64,8 +72,8 @@ class SqlLanguage:
             return exp.Div(this=left, expression=right, typed=True)
         return _BINARY[operator](this=left, expression=right)
 
-    def first(self, branches: Iterable[query.Branch], otherwise: Sql) -> Sql:
-        return query.case(branches, otherwise)
+    def first(self, branches: Iterable[Branch], otherwise: Sql) -> Sql:
+        return case(branches, otherwise)
 
     def by_range(self, name: str, starts: Sequence[int], constants: Sequence[Sql]) -> Sql:
         if len(constants) > _MOST_RANGES:

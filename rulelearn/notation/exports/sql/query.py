@@ -11,18 +11,15 @@ from rulelearn.data import Schema
 from rulelearn.io import Reading
 from rulelearn.notation.exports import notes
 from rulelearn.notation.exports.formulas.language import Step
-from rulelearn.notation.exports.sql.conditions import ROW, Sql, column, name, string, test
-from rulelearn.rules import Condition
+from rulelearn.notation.exports.sql.terms import ROW, Sql, column, name, string
 
 DIALECTS = ("sqlite", "duckdb", "postgres")
 _STORED = {
     "numeric": "numbers, or text that is a plain number such as -1234.5",
-    "date": "dates, timestamps or text such as 2024-01-31 09:30:00, in UTC",
+    "date": "dates, timestamps or text such as 2024-01-31 09:30:00, in UTC unless they have a zone",
 }
 _MOST_NESTED = 8  # subqueries. More are named by WITH, since SQLite's parser may run out of stack
 _MOST_COLUMNS = {"sqlite": 2000, "postgres": 1664}
-
-Branch = tuple[Sql, Sql]
 
 
 def dialect_named(given: str) -> str:
@@ -30,10 +27,6 @@ def dialect_named(given: str) -> str:
     if dialect not in DIALECTS:
         raise InputError(f"there is no SQL dialect {given!r}; {suggest(given, DIALECTS)}")
     return dialect
-
-
-def holding(tests: Iterable[Condition], schema: Schema, dialect: str) -> Sql:
-    return all_of([test(one, schema[one.attribute], dialect) for one in tests])
 
 
 def stacked(steps: Sequence[Step], shown: Step, schema: Schema, table: str, dialect: str) -> Sql:
@@ -109,11 +102,6 @@ def kept(schema: Schema, added: Container[str]) -> list[Sql]:
 
 def all_of(tests: Sequence[Sql]) -> Sql:
     return exp.and_(*tests, wrap=False) if tests else exp.true()
-
-
-def case(branches: Iterable[Branch], otherwise: Sql) -> Sql:
-    ifs = [exp.If(this=test.copy(), true=result) for test, result in branches]
-    return exp.Case(ifs=ifs, default=otherwise) if ifs else otherwise
 
 
 def label_of(label: Label, actions: Sequence[Label]) -> Sql:

@@ -10,19 +10,18 @@ from rulelearn.io import Reading
 from rulelearn.notation.exports.formulas.chances import Chances
 from rulelearn.notation.exports.formulas.language import Step
 from rulelearn.notation.exports.notes import rules_in_words
-from rulelearn.notation.exports.sql.conditions import Sql, column, string
+from rulelearn.notation.exports.sql.language import SqlLanguage
 from rulelearn.notation.exports.sql.query import (
     all_of,
     assumptions,
-    case,
     check_distinct,
     dialect_named,
-    holding,
     label_of,
     stacked,
     sum_of,
     written,
 )
+from rulelearn.notation.exports.sql.terms import Sql, case, column, string
 from rulelearn.notation.printer import (
     gaps_in_words,
     refuse_function,
@@ -50,7 +49,8 @@ def to_sql(
     dialect = dialect_named(dialect)
     used = list(dict.fromkeys(c.attribute for rule in rules.rules for c in rule.conditions))
     check_distinct(used, (*schema.names, *schema.ignored), dialect)
-    premises = [holding(rule.conditions, schema, dialect) for rule in rules.rules]
+    write = SqlLanguage(schema, dialect, reading)
+    premises = [write.holds(rule.conditions) for rule in rules.rules]
     steps, chances = [], chances or Chances()
     numbers: list[Sql] = [exp.convert(number) for number in range(1, len(rules.verdicts) + 1)]
     labels = [label_of(rules.actions[code], rules.actions) for code in rules.verdicts]
