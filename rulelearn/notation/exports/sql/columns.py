@@ -23,11 +23,15 @@ _NUMBER_TYPES = {
 
 @attrs.frozen
 class StoredColumn:
-    """An attribute's column in one dialect, with the `reading` that it had in training."""
+    """An attribute's column in one dialect, with the `reading` that it had in training.
+
+    A model that is not `current` takes a 4-byte float at its binary value, as its `predict` does.
+    """
 
     attribute: Attribute
     dialect: str
     reading: ColumnReading | None = None
+    current: bool = True
 
     @property
     def cell(self) -> Sql:
@@ -64,8 +68,8 @@ class StoredColumn:
             value = case([(digits, exp.cast(self.cell, "DOUBLE")), *ends])
         elif self.dialect == "duckdb":
             narrow = call("TYPEOF", self.cell).eq(string("FLOAT"))
-            value = case([(narrow, _tried(self.text, "DOUBLE"))], _tried(self.cell, "DOUBLE"))
-            value = call("NULLIF", value, string("NaN"))
+            shown = [(narrow, _tried(self.text, "DOUBLE"))] if self.current else []
+            value = call("NULLIF", case(shown, _tried(self.cell, "DOUBLE")), string("NaN"))
         else:
             value = exp.cast(self._unless(["nan", "-nan"], self.text), "DOUBLE")
         return self._without_codes(value)

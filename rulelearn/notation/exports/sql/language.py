@@ -28,7 +28,8 @@ class SqlLanguage:
 
     def _stored(self, attribute: Attribute) -> StoredColumn:
         read = (self.reading or Reading()).restrict([attribute.name]).columns
-        return StoredColumn(attribute, self.dialect, read[0] if read else None)
+        current = bool(self.reading and self.reading.current)
+        return StoredColumn(attribute, self.dialect, read[0] if read else None, current)
 
     def named(self, name: str) -> Sql:
         return column(name)

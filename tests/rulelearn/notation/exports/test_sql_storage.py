@@ -4,6 +4,7 @@ import io
 import math
 from datetime import datetime
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -115,8 +116,11 @@ def test_among_categories_only_a_float_nan_is_a_gap(database, known):
 
 def test_a_four_byte_float_is_the_number_that_it_shows(database):
     table = database, "REAL", [0.3, 0.7, 0.5], Attribute("x", "numeric")
-    assert meeting(*table, "<=", 0.3) == [0]
-    assert meeting(*table, ">=", 0.7) == [1]
+    reading = reading_of(read_table(io.StringIO("x\n1\n")))
+    assert meeting(*table, "<=", 0.3, reading=reading) == [0]
+    assert meeting(*table, ">=", 0.7, reading=reading) == [1]
+    if database.dialect == "duckdb":  # an earlier release's model has learned the binary values
+        assert meeting(*table, "<=", float(np.float32(0.7))) == [0, 1, 2]
 
 
 def test_case_and_markers_of_gaps_follow_the_reading(database):
