@@ -8,7 +8,7 @@ import numpy as np
 
 from rulelearn.base import Array, Codes, Floats, Mask
 from rulelearn.data import MISSING, UNSEEN, Attribute, Cases
-from rulelearn.rules import Condition
+from rulelearn.rules.conditions import Condition, edges
 
 
 @attrs.frozen(eq=False)
@@ -25,7 +25,7 @@ class Cells:
 
     @classmethod
     def of(cls, attribute: Attribute, conditions: Sequence[Condition]) -> "Cells":
-        cuts = _cuts(attribute, conditions)
+        cuts = edges(attribute, conditions)
         probes = _probes(attribute, cuts)[:UNSEEN]
         answers = np.column_stack([test.test(attribute, probes) for test in conditions])
         table = np.unique(answers, axis=0, return_inverse=True)[1].ravel()
@@ -50,14 +50,14 @@ class Cells:
         """The cell of each case, even if its schema has other categories."""
         name, ours = self.attribute.name, self.attribute.codes
         column, theirs = cases.column(name), cases.schema[name].values
-        if theirs != self.attribute.values:
+        if theirs != self.attribute.values and not self.attribute.ordered:
             column = np.array([*(ours.get(v, UNSEEN) for v in theirs), UNSEEN, MISSING])[column]
         return self.codes(column)
 
     def meeting(self, conditions: Sequence[Condition]) -> Mask:
         """The cells with a value that meets all of any conditions that are on this attribute."""
         own = [test for test in conditions if test.attribute == self.attribute.name]
-        probes = _probes(self.attribute, np.union1d(self.cuts, _cuts(self.attribute, own)))
+        probes = _probes(self.attribute, np.union1d(self.cuts, edges(self.attribute, own)))
         for test in own:
             probes = probes[test.test(self.attribute, probes)]
         return np.isin(np.arange(len(self)), self.codes(probes))
@@ -67,11 +67,6 @@ class Cells:
         cells = self.meeting(conditions)
         cells[UNSEEN] &= not cells[:UNSEEN].any()
         return cells
-
-
-def _cuts(attribute: Attribute, conditions: Sequence[Condition]) -> Floats:
-    compared = [test for test in conditions if attribute.ordered and test.op != "is missing"]
-    return np.unique([test.threshold(attribute) for test in compared]).astype(float)
 
 
 def _probes(attribute: Attribute, cuts: Floats) -> Array:

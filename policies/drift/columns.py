@@ -8,9 +8,8 @@ import numpy as np
 from policies.drift.result import Check
 from policies.drift.significance import Counts, change, psi, rise
 from policies.model.profile.columns import ColumnProfile
-from rulelearn.base import Floats, as_text, listing, quoted
+from rulelearn.base import Floats, listing, quoted
 from rulelearn.data import Attribute
-from rulelearn.data.bins import in_units
 
 _RARE = 0.01  # the training share below which categories share a bin of the PSI
 _CERTAIN = 1e-6  # among events with lower p-values, the one that changed most is named
@@ -71,7 +70,7 @@ def _ordered(
     if len(then) == 1:
         return
     span, date = profile.span, attribute.kind == "date"
-    edges = [as_text(in_units(attribute, cut)) for cut in (*span[:1], *profile.cuts, *span[1:])]
+    edges = [attribute.spell(cut) for cut in (*span[:1], *profile.cuts, *span[1:])]
     low, high = ("up to", "after") if date else ("at most", "over")
     lower, upper = [f"{low} {edge}" for edge in edges], [f"{high} {edge}" for edge in edges]
     starts = list(upper)

@@ -73,7 +73,8 @@ def choice_of(conditions: Iterable[Condition], schema: Schema) -> float:
     """The nats needed to name these conditions among all that a learner might have chosen."""
     nats, each = 0.0, math.log(_OPTIONS * max(len(schema), 1))
     for test in conditions:
-        values = len(schema[test.attribute].values)
+        attribute = schema[test.attribute]
+        values = 0 if attribute.ordered else len(attribute.values)
         named = min(len(test.members), values)
         nats += each + math.lgamma(values + 1) - math.lgamma(named + 1)
         nats -= math.lgamma(values - named + 1)

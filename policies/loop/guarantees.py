@@ -70,7 +70,8 @@ class Guarantees:
             if attribute.kind == "categorical":
                 raise InputError(
                     f"monotone needs a number, a date or a boolean, but {attribute.name!r} is "
-                    "categorical; give its values as numbers in their order"
+                    "categorical; state the order of its values with --type "
+                    f"{attribute.name}=ordinal:low,high (Python: types), lowest first"
                 )
             if attribute.name in found:
                 raise InputError(f"monotone names {attribute.name!r} twice; keep one")

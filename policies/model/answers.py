@@ -5,6 +5,7 @@ import warnings
 from datetime import date, datetime, timedelta
 from typing import Any
 
+import attrs
 import numpy as np
 import pandas as pd
 
@@ -12,8 +13,9 @@ from policies.model.fitted import Fitted
 from rulelearn import Cases, InputError, InputWarning, encode
 from rulelearn.base import as_text, checks, find_label, plain, suggest, warn
 from rulelearn.data import TRUTH, Attribute
-from rulelearn.io.cells.numbers import typed_number
+from rulelearn.data.scales import warn_unless_binary
 from rulelearn.io.reading import ColumnReading
+from rulelearn.notation.quantities import quantity
 
 Answer = str | float | datetime | None
 
@@ -66,9 +68,14 @@ def _answer(fitted: Fitted, name: str, value: Any) -> Answer:
     if text in ("", "?", *reading.gaps) and text not in attribute.codes:
         return None
     if attribute.kind == "numeric":
+        attribute = attrs.evolve(attribute, unit=attribute.unit or reading.unit)
         if isinstance(value, timedelta | np.timedelta64):
-            return pd.Timedelta(value).total_seconds()
-        return float(value) if checks.is_number(plain(value)) else _number(text, reading)
+            seconds = pd.Timedelta(value).total_seconds()
+            return _number(attribute, f"{seconds:f} s", ".") if attribute.unit else seconds
+        is_number = checks.is_number(plain(value))
+        number = float(value) if is_number else _number(attribute, text, reading.decimal)
+        warn_unless_binary(attribute, np.array([number]))
+        return number
     if attribute.kind == "date":
         return _date(name, value)
     return _category(attribute, as_text(value))
@@ -82,6 +89,10 @@ def _category(attribute: Attribute, text: str) -> str:
         place = truths.index(truth)
     if place is not None:
         return attribute.values[place]
+    if attribute.ordinal:
+        raise InputError(
+            f"{attribute.name!r} has no level {text!r}; {suggest(text, attribute.values)}"
+        )
     warn(
         f"the model never saw {attribute.name} = {text!r}, so that tells it nothing; "
         + suggest(text, attribute.values)
@@ -89,19 +100,14 @@ def _category(attribute: Attribute, text: str) -> str:
     return text
 
 
-def _number(text: str, reading: ColumnReading) -> float:
+def _number(attribute: Attribute, text: str, decimal: str | None) -> float:
     """Either decimal mark will do; where both fit, the training file's, or else the point."""
-    name = reading.name
-    try:
-        value, unit = typed_number(text, reading.decimal or (None if "," in text else "."))
-    except InputError as error:
-        raise InputError(f"{name!r}: {error}") from None
+    if attribute.binary and (truth := TRUTH.get(text.casefold())):
+        return float(truth == "true")
+    fraction = attrs.evolve(attribute, largest=1)  # an answer of 12 is never meant as 1200%
+    value = quantity(fraction, text, decimal or (None if "," in text else "."))
     if math.isnan(value):
-        raise InputError(f"{name!r} takes a number, not {text!r}")
-    if reading.unit == "%" and not unit and abs(value) > 1:
-        raise InputError(f"{name!r} is a percentage; write {text}% or a fraction")
-    if reading.unit and unit and unit.casefold() != reading.unit.casefold():
-        raise InputError(f"{name!r} is in {reading.unit}, not {unit}; convert {text!r}")
+        raise InputError(f"{attribute.name!r} takes a number, not {text!r}")
     return value
 
 

@@ -22,6 +22,7 @@ from rulelearn import Cases, Condition, InputError, RuleSet, Scorecard, released
 from rulelearn.base import StrPath, listing, write_text
 from rulelearn.base.limits import MAX_MODEL_BYTES, MAX_MODEL_NESTING
 from rulelearn.data import Schema
+from rulelearn.data.thresholds import MARKED
 from rulelearn.notation.cards.printer import print_ranges
 from rulelearn.notation.printer import refuse_function
 from rulelearn.rules import Evidence
@@ -209,9 +210,9 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook(Costs, _costs)
     converter.register_unstructure_hook_func(lambda kind: kind is Model, _model_data)
     converter.register_structure_hook_func(lambda kind: kind is Model, _model)
+    converter.register_unstructure_hook_factory(_optional_fields, _leaving_out_defaults)
     write = make_dict_unstructure_fn(Schema, converter, amounts=override(omit=True))
     converter.register_unstructure_hook(Schema, write)  # a `Fitted` works them out
-    converter.register_unstructure_hook_factory(_optional_fields, _leaving_out_defaults)
     return converter
 
 
@@ -245,12 +246,15 @@ def _condition_data(condition: Condition) -> dict[str, Any]:
     data = {"attribute": condition.attribute, "op": condition.op}
     stored = {"date": value.isoformat()} if isinstance(value, datetime) else value
     optional = {"group": condition.group, "or_missing": condition.or_missing}
+    optional["shown_as"] = next((key for key in MARKED if type(value) is MARKED[key]), None)
     return {**data, "value": stored, **{key: part for key, part in optional.items() if part}}
 
 
 def _condition(data: dict[str, Any], _: Any) -> Condition:
     if isinstance(data["value"], dict):
         data["value"] = datetime.fromisoformat(data["value"]["date"])
+    if "shown_as" in data:
+        data["value"] = MARKED[data.pop("shown_as")](_strictly(data["value"], float))
     return Condition(**data)
 
 

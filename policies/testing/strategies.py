@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from evaluators import Costs, Price, Problem
 from rulelearn import Bias, Condition, Rule, RuleSet, Vocabulary
 from rulelearn.base import Label
-from rulelearn.base.values import from_seconds
 from rulelearn.data import Attribute
 from rulelearn.rules import EVIDENCE
 from rulelearn.search.heuristics import CERTAINTIES, RANKINGS
@@ -155,7 +154,7 @@ def _conditions(attribute: Attribute, column: Any) -> list[Condition]:
     values: list[Any] = list(attribute.values)
     if attribute.ordered:
         values = np.unique(column[np.isfinite(column)]).tolist()
-        values = list(map(from_seconds, values)) if attribute.kind == "date" else values
+        values = list(map(attribute.value_at, values))
     operators = ("<=", ">") if attribute.ordered else ("=", "!=")
     return [
         Condition(attribute.name, op, value, or_missing=flag)

@@ -11,7 +11,6 @@ from datetime import datetime
 import numpy as np
 
 from rulelearn.base import Array, Codes, Floats
-from rulelearn.base.values import from_seconds
 from rulelearn.data.cases import Cases
 from rulelearn.data.schema import Attribute
 
@@ -126,9 +125,9 @@ def cut_between(attribute: Attribute, low: float, high: float) -> float:
     return next((cut + 0.0 for cut in rounded if abs(cut - middle) <= gap / 4 and cut < high), low)
 
 
-def in_units(attribute: Attribute, cut: float) -> float | datetime:
+def in_units(attribute: Attribute, cut: float) -> float | datetime | str:
     """A point of an encoded column, as the value of a condition."""
-    return from_seconds(cut) if attribute.kind == "date" else float(cut)
+    return attribute.value_at(cut)
 
 
 def distinct(column: Array, weights: Floats | None = None) -> tuple[Floats, Floats]:

@@ -18,14 +18,15 @@ class Cases:
 
     Categorical and boolean columns hold each value's position among the attribute's `values`, with
     -1 for a gap and -2 for a value that the schema lacks. Numeric columns hold float64 with NaN for
-    a gap, or the table's own integers when there is no gap. Dates are seconds since 1970. The
+    a gap, or the table's own integers when there is no gap. Dates are seconds since 1970, and
+    durations are seconds. An ordinal column is as a numeric one, of each level's position. The
     arrays may be views of the user's table, so never write to them.
 
     Parameters
     ----------
     schema
         The attributes. `schema.names` lists them, `schema.index(name)` gives a position, and
-        `schema[name]` has a `kind` and, if it is categorical, its `values`.
+        `schema[name]` has a `kind` and, if it is categorical or ordinal, its `values`.
     columns
         An array for each attribute, in the schema's order.
     size
@@ -73,7 +74,9 @@ class Cases:
         if name in self.schema.ignored:
             return np.asarray(self.amounts.get(name, np.full(self.size, np.nan)), dtype=float)
         attribute, column = self.schema[name], self.column(name)
-        if attribute.ordered:
+        if attribute.ordinal:
+            column = np.nan_to_num(column, nan=MISSING).astype(np.intp)
+        elif attribute.ordered:
             return column.astype(float)
         values = range(2) if attribute.kind == "boolean" else attribute.values
         numbers = pd.to_numeric(pd.Series(values, dtype=object), errors="coerce")

@@ -1,33 +1,74 @@
 """What a table's attributes are: their names, kinds and known values."""
 
+import math
 from collections.abc import Container, Iterator
+from datetime import datetime
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import attrs
 
 from rulelearn import released
 from rulelearn.base import InputError, checks, suggest
+from rulelearn.base.values import from_seconds
+from rulelearn.data.thresholds import BinaryCut, Seconds, spelled
+from rulelearn.io.cells.ordinal import ORDINAL
+from rulelearn.io.cells.units import SECONDS
 from rulelearn.io.reading import KINDS
 
-Kind = Literal["categorical", "boolean", "numeric", "date"]
+Kind = Literal["categorical", "boolean", "numeric", "date", "ordinal"]
 BOOLEANS = ("false", "true")
 
 MISSING = -1  # the code of a gap
 UNSEEN = -2  # the code of a value that is known, but that training never met
 
 
+_DETAIL: dict[str, Any] = {"eq": False, "repr": False, "metadata": released.OPTIONAL}
+
+
+@released.with_later_fields
 @attrs.frozen
 class Attribute:
-    """One column. The values of a categorical or boolean one are text; a code is a position."""
+    """One column. The `values` of all but numbers and dates are text; a code is a position.
+
+    An ordinal one has its levels there, lowest first. The other fields are for numbers, and only
+    say how they are printed and typed: their `unit`, whether they were all 0 or 1, and of
+    percentages the `largest` size that can be meant without a % sign.
+    """
 
     name: str
-    kind: Kind = attrs.field(validator=checks.one_of(*KINDS))
+    kind: Kind = attrs.field(validator=checks.one_of(*KINDS, ORDINAL))
     values: tuple[str, ...] = attrs.field(default=(), converter=checks.as_tuple)
+    unit: str = attrs.field(default="", **_DETAIL)
+    binary: bool = attrs.field(default=False, **_DETAIL)
+    largest: float | None = attrs.field(default=None, **_DETAIL)
+
+    def __attrs_post_init__(self) -> None:
+        if self.ordinal and not 0 < len(self.values) == len(set(self.values) - {""}):
+            raise InputError(f"the ordinal attribute {self.name!r} needs distinct levels")
 
     @property
     def ordered(self) -> bool:
-        return self.kind in ("numeric", "date")
+        """Whether it is cut at thresholds. Its column then holds numbers, with NaN for a gap."""
+        return self.kind in ("numeric", "date", ORDINAL)
+
+    @property
+    def ordinal(self) -> bool:
+        return self.kind == ORDINAL
+
+    def value_at(self, point: float) -> float | datetime | str:
+        """A point of an ordered column, as the value of a condition. Below every level is ""."""
+        if self.kind == "date":
+            return from_seconds(point)
+        if self.ordinal:
+            return self.values[math.floor(min(point, len(self.values) - 1))] if point >= 0 else ""
+        if self.binary and point == 0:
+            return BinaryCut(0)
+        return Seconds(point) if self.unit == SECONDS else float(point)
+
+    def spell(self, point: float) -> str:
+        """A point of an ordered column, as a rules file writes it."""
+        return spelled(self.value_at(point))
 
     @cached_property
     def codes(self) -> dict[str, int]:

@@ -11,7 +11,7 @@ from rulelearn.io.decoding import read_text
 from rulelearn.io.options import Options
 from rulelearn.io.sources import Origin, opened
 from rulelearn.notation.names import named, unnumbered
-from rulelearn.notation.premises import listed, premise
+from rulelearn.notation.premises import listed, printed_premise
 from rulelearn.notation.tokens import Token, Tokens, phrase, split, statements
 from rulelearn.rules import EVIDENCE, Rule, RuleSet
 
@@ -104,7 +104,7 @@ def _rule(tokens: Tokens, schema: Schema, actions: Sequence[Label], name: str | 
     parts = split(tokens, "then")
     if len(parts) != 2:
         raise InputError("a rule needs one THEN, as in `IF odor = foul THEN poisonous`")
-    conditions = premise(parts[0], schema)
+    conditions = printed_premise(parts[0], schema)
     ending = [token for token in parts[1] if token.word != "locked"]
     action, certainty = _conclusion(ending, actions)
     return Rule(conditions, action, certainty, locked=len(ending) < len(parts[1]), name=name)

@@ -8,12 +8,15 @@ from itertools import accumulate
 
 import attrs
 
-from rulelearn.base import InputError, find_label, quoted, suggest, warn
+from rulelearn.base import InputError, as_text, find_label, quoted, suggest, warn
 from rulelearn.data import TRUTH, Attribute, Schema
+from rulelearn.data.thresholds import Seconds
 from rulelearn.io.cells.dates import iso_moment
-from rulelearn.io.cells.numbers import typed_number
+from rulelearn.io.cells.units import SECONDS
+from rulelearn.notation.quantities import quantity
 from rulelearn.notation.tokens import Token, Tokens, phrase, split
 from rulelearn.rules import Condition
+from rulelearn.rules.conditions import ORDERED
 
 # Longer spellings come first, so that "is not" is not taken for "is".
 _SPELLINGS = {
@@ -40,6 +43,26 @@ def premise(tokens: Tokens, schema: Schema) -> list[Condition]:
     if words == ["true"]:
         return []
     return [_with_gap(part, schema) for part in split(tokens, "and")]
+
+
+def printed_premise(tokens: Tokens, schema: Schema) -> list[Condition]:
+    """As `premise`, in a model. On a column of 0 and 1, `= 1` is the cut that is printed so."""
+    return [_as_cut(test, schema[test.attribute]) for test in premise(tokens, schema)]
+
+
+def _as_cut(test: Condition, attribute: Attribute) -> Condition:
+    if not attribute.binary:
+        return test
+    if test.op == "=" and test.value not in (0, 1):
+        name = quoted(attribute.name)
+        warn(
+            f"{attribute.name!r} held only 0 and 1 in training, so `{name} = 1` is any number "
+            f"above 0 and `{name} = 0` is the rest; one of them also takes {as_text(test.value)}"
+        )
+    elif test.op == "=" or (test.op in (">", "<=") and test.value == 0):
+        above = test.op == ">" or test.value == 1
+        return attrs.evolve(test, op=">" if above else "<=", value=attribute.value_at(0))
+    return test
 
 
 def tested(tokens: Tokens) -> list[str]:
@@ -78,7 +101,8 @@ def _condition(tokens: Tokens, schema: Schema) -> Condition:
         if op == "!=":
             raise InputError("`is not missing` is no test; put an `is missing` rule first instead")
         return Condition(attribute.name, "is missing")
-    operators = ("=", "!=", *(("<", "<=", ">", ">=") if attribute.ordered else ("in", "not in")))
+    operators = ["=", "!=", *sorted(ORDERED) * attribute.ordered]
+    operators += ["in", "not in"] * (attribute.ordinal or not attribute.ordered)
     if op not in operators:
         raise InputError(
             f"{attribute.name!r} is {attribute.kind}, so `{op}` cannot test it; "
@@ -124,10 +148,9 @@ def listed(tokens: Tokens, what: str) -> list[str]:
 
 def _category(attribute: Attribute, text: str) -> str:
     if (known := _known(attribute, text)) is None:
-        raise InputError(
-            f"{attribute.name!r} never had the value {text[:80]!r} in training, so no case can "
-            f"match it; {suggest(text, attribute.values)}"
-        )
+        cause = f"never had the value {text[:80]!r} in training, so no case can match it"
+        cause = f"has no level {text[:80]!r}" if attribute.ordinal else cause
+        raise InputError(f"{attribute.name!r} {cause}; {suggest(text, attribute.values)}")
     return known
 
 
@@ -150,9 +173,9 @@ def _group_member(attribute: Attribute, text: str, members: Sequence[str]) -> st
 
 
 def _number(attribute: Attribute, text: str) -> float:
-    if math.isnan(value := typed_number(text)[0]):
+    if math.isnan(value := quantity(attribute, text)):
         raise InputError(f"{attribute.name!r} is numeric, but {text[:80]!r} is not a number")
-    return value
+    return Seconds(value) if attribute.unit == SECONDS else value
 
 
 def _date(attribute: Attribute, text: str) -> datetime:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import attrs
 
 from rulelearn.base import InputError, Label, as_text, printable, quoted
+from rulelearn.data.thresholds import spelled
 from rulelearn.rules import Condition, RuleSet
 
 _EVIDENCE_IN_WORDS = {
@@ -159,10 +160,11 @@ def condition_in_words(condition: Condition) -> str:
 
 
 def _comparison_in_words(condition: Condition) -> str:
-    start = f"{condition.attribute} {_OPERATORS_IN_WORDS.get(condition.op, condition.op)}"
-    if condition.value is None:
+    op, value = condition.shown
+    start = f"{condition.attribute} {_OPERATORS_IN_WORDS.get(op, op)}"
+    if value is None:
         return start
-    if not isinstance(condition.value, tuple):
-        return f"{start} {as_text(condition.value)}"
-    values = ", ".join(quoted(value) if "," in value else value for value in condition.value)
+    if not isinstance(value, tuple):
+        return f"{start} {value if isinstance(value, str) else spelled(value)}"
+    values = ", ".join(quoted(member) if "," in member else member for member in value)
     return f"{start} {condition.group} ({values})" if condition.group else f"{start} {values}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from rulelearn.base import Array, Codes, Floats, Mask
 from rulelearn.data import MISSING, UNSEEN, Attribute, Schema
-from rulelearn.rules.conditions import Condition
+from rulelearn.rules.conditions import Condition, edges
 
 GAP = -1  # in place of a cell
 
@@ -54,16 +54,15 @@ class Partition:
             for test in line.conditions
             if test.attribute == attribute.name
         ]
-        cut = [test for _, test in tests if attribute.ordered and test.op != "is missing"]
-        edges = np.unique([test.threshold(attribute) for test in cut])
-        samples = _samples(attribute, edges)
+        cuts = edges(attribute, (test for _, test in tests))
+        samples = _samples(attribute, cuts)
         passes = np.ones((len(samples), len(lines)), dtype=bool)
         for place, test in tests:
             passes[:, place] &= test.test(attribute, samples)
         firsts, kinds = distinct_rows(passes[:-1])
         cells, firsts = np.append(firsts.argsort().argsort()[kinds], GAP), np.sort(firsts)
         touches = np.isin(np.arange(len(lines)), [place for place, _ in tests])
-        return cls(attribute, edges, cells, samples[firsts], passes[[*firsts, GAP]], touches)
+        return cls(attribute, cuts, cells, samples[firsts], passes[[*firsts, GAP]], touches)
 
     def locate(self, column: Array) -> Codes:
         """The cell of each encoded value, or `GAP`."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from rulelearn.base import Array, Mask
 from rulelearn.data import UNSEEN, Attribute, Schema
-from rulelearn.rules.conditions import Condition
+from rulelearn.rules.conditions import Condition, edges
 from rulelearn.rules.ruleset import RuleSet
 
 # The cases that a rule covers: for each attribute that it tests, a bit per kind of value allowed.
@@ -191,7 +191,7 @@ def probes(attribute: Attribute, conditions: set[Condition]) -> Array:
     """An encoded value of every kind that the conditions can tell apart."""
     if not attribute.ordered:
         return np.arange(UNSEEN, len(attribute.values))
-    cuts = np.array([c.threshold(attribute) for c in conditions if c.op != "is missing"])
+    cuts = edges(attribute, conditions)
     return np.concatenate([[np.nan, 0], cuts, *(np.nextafter(cuts, s * np.inf) for s in (-1, 1))])
 
 

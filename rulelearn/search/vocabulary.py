@@ -67,7 +67,7 @@ class Vocabulary:
         for name in self.attributes or ():
             schema.index(name)
         for taxonomy in self.hierarchies:
-            if schema[taxonomy.attribute].ordered:
+            if schema[taxonomy.attribute].kind in ("numeric", "date"):
                 raise InputError(f"{taxonomy.attribute!r} is not categorical, so has no hierarchy")
 
     def allows(self, name: str) -> bool:
@@ -129,12 +129,12 @@ class Vocabulary:
             for cut in sorted({*cuts, *outer}):
                 yield from (test(op, in_units(attribute, cut)) for op in (">", "<="))
             if may_be_codes(attribute, numbers := distinct(column)[0]):
-                yield from (test("=", number) for number in numbers[1:-1])
+                yield from (test("=", attribute.value_at(number)) for number in numbers[1:-1])
         else:
             values = [attribute.values[code] for code in common_codes(column, weights, MOST_VALUES)]
             operators = ("=", "!=") if self.negation and len(values) > 2 else ("=",)
             yield from (test(op, value) for op in operators for value in values)
-            yield from self.groups(attribute)
+        yield from self.groups(attribute)
         if self.missing and test("is missing").test(attribute, column).any():
             yield test("is missing")
 
@@ -153,7 +153,7 @@ def tail_cuts(
 
 
 def may_be_codes(attribute: Attribute, values: Floats) -> bool:
-    return attribute.kind == "numeric" and len(values) <= FEW_VALUES and not (values % 1).any()
+    return attribute.kind != "date" and len(values) <= FEW_VALUES and not (values % 1).any()
 
 
 def common_codes(column: Codes, weights: Floats | None, most: int) -> Codes:

@@ -101,7 +101,10 @@ def _entered(fitted: Fitted, state: Consultation, test: str, line: str) -> Consu
 
 def _hint(fitted: Fitted, test: str) -> str:
     attribute = fitted.schema[test]
-    if attribute.ordered:
-        return "a number" if attribute.kind == "numeric" else "a date, as 2024-01-31"
+    if attribute.kind == "date":
+        return "a date, as 2024-01-31"
+    if attribute.kind == "numeric":
+        number = f"a number, in {attribute.unit}" if attribute.unit else "a number"
+        return "0, 1" if attribute.binary else number
     more = ", ..." if len(attribute.values) > _MOST_CHOICES else ""
     return ", ".join(attribute.values[:_MOST_CHOICES]) + more

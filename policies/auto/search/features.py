@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from evaluators import Problem
 from evaluators.sampled import as_sampled
 from rulelearn import Cases, Condition, Vocabulary
-from rulelearn.base import Array, Codes
+from rulelearn.base import Array, Codes, InputError
 from rulelearn.data import MISSING, Attribute
 from rulelearn.data.bins import UNKNOWN, Cuts, balanced_cuts, bin_column, distinct
-from rulelearn.rules import interval
+from rulelearn.io.options import type_option
+from rulelearn.rules.conditions import edges, interval
 from rulelearn.search.vocabulary import MOST_VALUES, common_codes, may_be_codes
 
 Binned = NDArray[np.uint8]  # rows by features
@@ -127,11 +128,32 @@ def _ordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[F
     attribute, column = problem.schema.attributes[place], problem.cases.columns[place]
     values, most = distinct(column)[0], min(vocabulary.cuts, _ROOM - 1)
     cuts = balanced_cuts(attribute, column, problem.labels, as_sampled(problem).weights, most)
+    if groups := list(vocabulary.groups(attribute)):
+        return _grouped(attribute, place, cuts, groups)
     feature = Feature(attribute, place, cuts, np.empty(0, dtype=int))
     if may_be_codes(attribute, values) and len(cuts) == len(values) - 1:
         for bin_, value in enumerate(values[1:-1], FIRST + 1):
-            feature.named[1 << bin_] = Condition(attribute.name, "=", value)
+            feature.named[1 << bin_] = Condition(attribute.name, "=", attribute.value_at(value))
     return [feature] if cuts else []
+
+
+def _grouped(
+    attribute: Attribute, place: int, cuts: Cuts, groups: Sequence[Condition]
+) -> Sequence[Feature]:
+    """An ordinal attribute with a hierarchy, also cut at the ends of each group."""
+    cuts = tuple(np.union1d(cuts, edges(attribute, groups)).tolist())
+    for node in groups:
+        own = np.flatnonzero(np.isin(attribute.values, node.members))
+        if len(cuts) >= _ROOM or (np.diff(own) > 1).any():
+            raise InputError(
+                f"the hierarchy of {attribute.name!r} must be a few groups of neighbouring levels; "
+                f"to drop their order, pass {type_option(attribute.name, 'categorical')}"
+            )
+    if not cuts:
+        return []
+    feature = Feature(attribute, place, cuts, np.empty(0, dtype=int))
+    feature.named.update({feature.mask(node): node for node in groups})
+    return [feature]
 
 
 def _unordered(problem: Problem, place: int, vocabulary: Vocabulary) -> Sequence[Feature]:

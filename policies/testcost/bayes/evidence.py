@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from rulelearn import Cases, InputError
-from rulelearn.base import Floats, as_text, quoted
+from rulelearn.base import Floats, quoted
 from rulelearn.data import Attribute
-from rulelearn.data.bins import Cuts, bin_count, in_units
+from rulelearn.data.bins import Cuts, bin_count
 
 Matrix = tuple[tuple[float, ...], ...]
 
@@ -24,9 +24,11 @@ def as_matrix(rows: Any) -> Matrix:
 def bin_names(attribute: Attribute, cuts: Sequence[float]) -> list[str]:
     if not attribute.ordered:
         return [quoted(value) for value in attribute.values] or ["any"]
-    edges = [as_text(in_units(attribute, cut)) for cut in cuts]
+    edges = [attribute.spell(cut) for cut in cuts]
     if not edges:
         return ["any"]
+    if attribute.binary and list(cuts) == [0]:
+        return ["= 0", "= 1"]
     between = (f"> {low} and <= {high}" for low, high in pairwise(edges))
     return [f"<= {edges[0]}", *between, f"> {edges[-1]}"]
 

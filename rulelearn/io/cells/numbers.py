@@ -158,6 +158,10 @@ def typed_number(
     return values.get(decimal or ".", next(iter(values.values()), math.nan)), number.unit
 
 
+def is_currency(unit: str) -> bool:
+    return bool(re.fullmatch(_CURRENCY, unit))
+
+
 def is_number(text: str) -> bool:
     number = parse_number(text)
     return not (math.isnan(number.point) and math.isnan(number.comma))

@@ -12,7 +12,7 @@ from rulelearn.base import InputError, Label, find_label, listing, locate, quote
 from rulelearn.data import Schema
 from rulelearn.notation.cards.ranges import Range, between_colons, bounds, joined, ranges, spelled
 from rulelearn.notation.names import name_in, named, unnumbered
-from rulelearn.notation.premises import listed, premise
+from rulelearn.notation.premises import listed, printed_premise
 from rulelearn.notation.tokens import Token, Tokens, phrase, statements
 from rulelearn.scorecards import Cutoffs, Line, RiskTable
 
@@ -168,7 +168,7 @@ def _line(
         points.append(int(number) if number.is_integer() else number)
         body = body[end + (spelled(body[end : end + 1]) in (",", "if")) :]
     try:
-        conditions = [] if spelled(body) == "always" else premise(body, schema)
+        conditions = [] if spelled(body) == "always" else printed_premise(body, schema)
     except InputError:
         if _is_points(body):
             raise InputError(f"a line starts with {wanted}, and then an attribute") from None

@@ -1,12 +1,14 @@
 """The comments that SQL and PMML share: the model in words, and what it assumes of a table."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
 from rulelearn.base import printable, quoted
+from rulelearn.data import Attribute
 from rulelearn.io import Reading
+from rulelearn.io.cells.units import SECONDS
 from rulelearn.notation.cards import printer
 from rulelearn.notation.printer import evidence_in_words, print_rules
 from rulelearn.rules import RuleSet
@@ -34,6 +36,18 @@ def card_in_words(card: Scorecard, values: str) -> Iterator[str]:
         yield f"The risk is the chance of {quoted(card.toward)}."
     if not (card.cutoffs or card.highest_wins):
         yield f"The _cost {values} compare the actions in turn. Those up to _least count as a tie."
+
+
+def scales(attributes: Iterable[Attribute], durations: str) -> Iterator[str]:
+    """How orders, durations and columns of 0 and 1 are read. `durations` is what those may be."""
+    for one in attributes:
+        if one.ordinal:
+            order = " < ".join(map(quoted, one.values))
+            yield from about([one.name], f"{order}; any other value is a gap")
+        elif one.binary:
+            yield from about([one.name], "held only 0 and 1; any number above 0 counts as 1")
+        elif one.unit == SECONDS:
+            yield from about([one.name], f"is a duration, and must hold {durations}")
 
 
 def cleaning(used: Sequence[str], reading: Reading | None, export: str) -> Iterator[str]:

@@ -62,7 +62,7 @@ def chances_of(model: Exportable, write: Language) -> Chances:
                 "Tests have prices, so a gap is a result not yet known, and p allows for that.",
                 "It is looked up by _state, which numbers how a case's values meet the conditions.",
             ]
-            step = {"_state": states.number(parts, lines, write)}
+            step = {"_state": states.number(parts, write)}
             return Chances([step], _named(model, _looked_up("_state", proba, 0, write)), notes)
         warn(
             "where a case lacks a tested value, the exported probabilities may differ from those "

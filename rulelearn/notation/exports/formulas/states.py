@@ -11,7 +11,7 @@ import numpy as np
 from rulelearn.data import MISSING, UNSEEN, Cases, Schema
 from rulelearn.notation.exports.formulas.language import Formula, Language
 from rulelearn.rules import Condition
-from rulelearn.rules.partition import Partition, Premised
+from rulelearn.rules.partition import Partition
 
 
 def count(parts: Sequence[Partition]) -> int:
@@ -29,29 +29,24 @@ def every_state(parts: Sequence[Partition], schema: Schema) -> Cases:
     return Cases(schema, tuple(columns.values()), size)
 
 
-def number(parts: Sequence[Partition], lines: Sequence[Premised], write: Language) -> Formula:
+def number(parts: Sequence[Partition], write: Language) -> Formula:
     terms = []
     for place, part in enumerate(parts):
         worth, gap = count(parts[place + 1 :]), Condition(part.attribute.name, "is missing")
         ordered = part.attribute.ordered
-        cells = [(gap, len(part.values)), *(_stretches(part, lines) if ordered else _sets(part))]
+        cells = [(gap, len(part.values)), *(_stretches(part) if ordered else _sets(part))]
         branches = [(write.holds([test]), write.whole(cell * worth)) for test, cell in cells]
         terms.append(write.first(branches, write.whole(int(part.cells[-2]) * worth)))
     return write.call("+", *terms)
 
 
-def _stretches(part: Partition, lines: Sequence[Premised]) -> Iterator[tuple[Condition, int]]:
+def _stretches(part: Partition) -> Iterator[tuple[Condition, int]]:
     """The upper end of each run of values in one cell, but for the last run."""
     name, cells = part.attribute.name, part.cells[:-1].tolist()
-    bounds = {
-        test.threshold(part.attribute): test.value
-        for line in lines
-        for test in line.conditions
-        if test.attribute == name and test.op != "is missing"
-    }
     for place, cell in enumerate(cells[:-1]):
         if cell != cells[place + 1]:
-            yield Condition(name, "<=" if place % 2 else "<", bounds[part.edges[place // 2]]), cell
+            bound = part.attribute.value_at(part.edges[place // 2])
+            yield Condition(name, "<=" if place % 2 else "<", bound), cell
 
 
 def _sets(part: Partition) -> Iterator[tuple[Condition, int]]:

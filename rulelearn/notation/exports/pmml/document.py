@@ -117,4 +117,5 @@ class Document:
         for kind, remark in _GIVEN.items():
             if names := [name for name, column in columns.items() if column.kind == kind]:
                 yield from notes.about(names, remark)
+        yield from notes.scales(columns.values(), "seconds, as numbers")
         yield from notes.cleaning(list(columns), self.model.reading, "model")

@@ -34,7 +34,7 @@ class PmmlLanguage:
         return constant(actions.index(label))
 
     def amount(self, column: str, typical: float) -> Element:
-        if not (attribute := self.fields.columns[column]).ordered:
+        if not (attribute := self.fields.columns[column]).ordered or attribute.ordinal:
             return amount_of_category(attribute, typical, self)
         value = ref(self.fields.value(column))
         finite = apply("and", check("greaterThan", value, -1e308), check("lessThan", value, 1e308))

@@ -14,6 +14,7 @@ from rulelearn.notation.exports.pmml.elements import apply, check, element, fits
 from rulelearn.notation.exports.pmml.fields import Fields
 from rulelearn.notation.exports.spellings import is_number, spellings
 from rulelearn.rules import Condition
+from rulelearn.rules.conditions import unordered
 
 _OPERATORS = {
     "=": "equal",
@@ -41,7 +42,8 @@ def compare(name: str, op: str, value: Label) -> Element:
 
 
 def _predicate(condition: Condition, fields: Fields) -> Element:
-    attribute, name = fields.columns[condition.attribute], fields.value(condition.attribute)
+    condition, attribute = unordered(condition, fields.columns[condition.attribute])
+    name = fields.value(attribute.name)
     gap = element("SimplePredicate", field=name, operator="isMissing")
     if condition.op == "is missing":
         return gap

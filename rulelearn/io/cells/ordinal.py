@@ -1,7 +1,7 @@
 """Categories that have an order: how `types` states one, and the column that keeps it."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from rulelearn.base import Codes, InputError, as_text, listing, suggest
 from rulelearn.io.cells.labels import merge, tidy
 
 ORDINAL = "ordinal"
+Types = Mapping[str, str | Sequence[Any]]  # by column, its kind or its levels
 
 
 def stated_levels(name: str, kind: Any) -> tuple[str, ...] | None:
