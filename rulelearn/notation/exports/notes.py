@@ -38,6 +38,11 @@ def card_in_words(card: Scorecard, values: str) -> Iterator[str]:
         yield f"The _cost {values} compare the actions in turn. Those up to _least count as a tie."
 
 
+def of_kind(kind: str, attributes: Iterable[Attribute]) -> list[str]:
+    """The names of one kind of attribute. Durations are left to `scales`."""
+    return [one.name for one in attributes if one.kind == kind and one.unit != SECONDS]
+
+
 def scales(attributes: Iterable[Attribute], durations: str) -> Iterator[str]:
     """How orders, durations and columns of 0 and 1 are read. `durations` is what those may be."""
     for one in attributes:

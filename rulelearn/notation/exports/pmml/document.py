@@ -115,7 +115,7 @@ class Document:
         columns = self.fields.columns
         yield from ("", "A missing value, empty text and NaN are gaps.")
         for kind, remark in _GIVEN.items():
-            if names := [name for name, column in columns.items() if column.kind == kind]:
+            if names := notes.of_kind(kind, columns.values()):
                 yield from notes.about(names, remark)
         yield from notes.scales(columns.values(), "seconds, as numbers")
         yield from notes.cleaning(list(columns), self.model.reading, "model")

@@ -11,10 +11,12 @@ from sqlglot import exp
 
 from rulelearn.data import Attribute
 from rulelearn.io.cells.numbers import parse_number
+from rulelearn.io.cells.units import SECONDS
 from rulelearn.io.reading import ColumnReading
 from rulelearn.notation.exports.sql.terms import Sql, among, call, case, column, double, string
 
 _ZONE = ":.*([-+Zz]|UTC|GMT)"  # after the time of day
+_SPAN = ":|day|mon|year|^P|^@"  # in the text of an interval
 _NUMBER_TYPES = {
     "duckdb": "^(DECIMAL|DOUBLE|FLOAT|U?INTEGER|[A-Z]+INT$)",
     "postgres": "^(numeric|double precision|real|integer|smallint|bigint)$",
@@ -48,6 +50,8 @@ class StoredColumn:
 
     def ordered(self) -> Sql:
         """The column as a double or a time in UTC, with NULL for a gap."""
+        if self.attribute.unit == SECONDS:
+            return self._seconds()
         return self.number() if self.attribute.kind == "numeric" else self._moment()
 
     def holds_number(self) -> Sql:
@@ -88,6 +92,17 @@ class StoredColumn:
             value = call("NULLIF", value, double(code, self.dialect))
         return value
 
+    def _seconds(self) -> Sql:
+        """A duration, from an interval, the text of one, or a number of seconds."""
+        if self.dialect == "sqlite":
+            is_span = exp.Glob(this=self.cell, expression=string("*:*"))
+            return case([(is_span, _clock_seconds(self.cell))], self.number())
+        if self.dialect == "duckdb":
+            span = call("EPOCH", _tried(self.text, "INTERVAL"))
+        else:
+            span = call("DATE_PART", string("epoch"), exp.cast(self.text, "INTERVAL"))
+        return case([(_matches(self.text, _SPAN), span)], self.number())
+
     def _moment(self) -> Sql:
         """A time without a zone is in UTC, and never in the session's zone."""
         if self.dialect == "sqlite":
@@ -124,6 +139,23 @@ class StoredColumn:
 def iso(moment: Sql) -> Sql:
     """SQLite's times are text, which compares rightly in this one form."""
     return call("STRFTIME", string("%Y-%m-%d %H:%M:%f"), moment)
+
+
+def _clock_seconds(text: Sql) -> Sql:
+    """SQLite has no intervals, so `1 day 02:30:00` is taken apart. A cast reads what leads."""
+
+    def real(value: Sql) -> Sql:
+        return exp.cast(value, "DOUBLE")
+
+    rest = call("SUBSTR", text.copy(), call("INSTR", text.copy(), string("day")))
+    clock = call("LTRIM", rest, string("days, "))
+    minutes, seconds = (
+        real(call("SUBSTR", clock.copy(), call("INSTR", clock.copy(), string(":")) + skipped))
+        for skipped in (1, 4)
+    )
+    sign = case([(clock.like(string("-%")), exp.convert(-1))], exp.convert(1))
+    days = case([(text.like(string("%day%")), real(text))], exp.convert(0))
+    return days * 86_400 + sign * (call("ABS", real(clock)) * 3600 + minutes * 60 + seconds)
 
 
 def _tried(value: Sql, kind: str) -> Sql:

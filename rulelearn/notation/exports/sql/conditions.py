@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 
+import attrs
 from sqlglot import exp
 
 from rulelearn.base import as_text
@@ -12,13 +13,15 @@ from rulelearn.data.schema import BOOLEANS
 from rulelearn.notation.exports.spellings import spellings
 from rulelearn.notation.exports.sql.columns import StoredColumn, iso
 from rulelearn.notation.exports.sql.terms import Sql, among, call, case, double, string
-from rulelearn.rules import Condition
+from rulelearn.rules.conditions import Condition, unordered
 
 _COMPARE = {"=": exp.EQ, "!=": exp.NEQ, ">": exp.GT, ">=": exp.GTE, "<": exp.LT, "<=": exp.LTE}
 _DECIMAL = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+][0-9]+)?")
 
 
 def test(condition: Condition, stored: StoredColumn) -> Sql:
+    condition, attribute = unordered(condition, stored.attribute)
+    stored = attrs.evolve(stored, attribute=attribute)
     write = _ordered_test if stored.attribute.ordered else _category_test
     known = write(condition, stored)
     if not condition.or_missing:

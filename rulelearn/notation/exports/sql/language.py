@@ -46,7 +46,7 @@ class SqlLanguage:
     def amount(self, column: str, typical: float) -> Sql:
         left_out = column in self.schema.ignored
         attribute = Attribute(column, "numeric") if left_out else self.schema[column]
-        if not attribute.ordered:
+        if not attribute.ordered or attribute.ordinal:
             return self.call("double", amount_of_category(attribute, typical, self))
         value = self._stored(attribute).ordered()
         finite = call("ABS", value.copy()) < exp.Literal.number("1e308")

@@ -126,6 +126,8 @@ def assumptions(
 ) -> Iterator[str]:
     for kind, stored in _STORED.items():
         precision = ", to the millisecond" if (kind, dialect) == ("date", "sqlite") else ""
-        if names := [text for text in used if schema[text].kind == kind]:
+        if names := notes.of_kind(kind, (schema[text] for text in used)):
             yield from notes.about(names, f"must hold {stored}{precision}")
+    durations = "seconds, intervals or text such as 26:30:00"
+    yield from notes.scales((schema[text] for text in used), durations)
     yield from notes.cleaning(used, reading, "query")

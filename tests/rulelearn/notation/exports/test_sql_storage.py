@@ -136,3 +136,28 @@ def test_case_and_markers_of_gaps_follow_the_reading(database):
     assert meeting(*table, "is missing", reading=reading) == [5, 6]
     table = database, "TEXT", ["-9.0", "n/a", "1"], Attribute("x", "numeric")
     assert meeting(*table, "is missing", reading=read("x\n1\nn/a\n2\n")) == [0, 1]
+
+
+@pytest.mark.parametrize("stored", ["INTERVAL", "TEXT", DOUBLE])
+def test_a_duration_is_in_seconds(database, stored):
+    cells = ["01:30:00", "01:30:00.5", "1 day 02:00:00", "-00:01:00", None]
+    cells = [5400, 5400.5, 93_600, -60, None] if stored == DOUBLE else cells
+    table = database, stored, cells, Attribute("x", "numeric", unit="seconds")
+    assert meeting(*table, ">", 5400) == [1, 2]
+    assert [meeting(*table, "=", seconds) for seconds in (93_600, -60)] == [[2], [3]]
+    assert meeting(*table, "is missing") == [4]
+
+
+@pytest.mark.parametrize(
+    ("stored", "levels", "other"),
+    [("TEXT", ["low", "mid", "high"], "huge"), ("INTEGER", [9, 2, 5], 7)],
+)
+def test_levels_are_compared_in_their_own_order(database, stored, levels, other):
+    low, middle, high = texts = list(map(str, levels))
+    table = database, stored, [*levels, other, None], Attribute("x", "ordinal", texts)
+    assert meeting(*table, "<=", middle) == [0, 1]
+    assert meeting(*table, ">", middle, None, True) == [2, 3, 4]
+    assert meeting(*table, "!=", low) == [1, 2]
+    assert meeting(*table, ">", high) == []
+    assert meeting(*table, "<=", high, None, True) == [0, 1, 2, 3, 4]
+    assert meeting(*table, "is missing") == [3, 4]
