@@ -28,6 +28,9 @@ from rulelearn import released
 from rulelearn.base import Codes, Floats, InputError, Mask, listing, progress, warn
 from rulelearn.base.errors import AbsentClassWarning, UnseenValueWarning
 from rulelearn.data import Prevalence, Sampling, as_frame
+from rulelearn.data.columns import typed_table
+from rulelearn.data.encoding import column_options
+from rulelearn.data.frames import as_column
 from rulelearn.data.sampling import at_prevalence
 from rulelearn.data.splitting import Splitting, refuse_single, splitting_in
 from rulelearn.data.weights import Weights, weights_in
@@ -97,9 +100,10 @@ class Trial:
         **buying: Any,
     ) -> "Trial":
         """Whatever is wrong with the table or its costs is refused here, before any run."""
-        frame = as_frame(X)
+        frame, y = as_frame(X), as_column(y)
         column, ignore = weights_in(frame, y, weight_column, ignore)
         apart = splitting_in(frame, y, ignore, group_column, time_column, resampling.groups)
+        frame = typed_table(frame, *column_options(frame, types, apart["ignore"]))
         problem = Problem.of(frame, y, costs, types=types, **apart)
         refuse_single(splitting := problem.splitting, problem.times)
         named = problem.split_columns

@@ -13,6 +13,8 @@ from rulelearn import released
 from rulelearn.base import Codes, Floats, InputError, Label, as_text, find_label, suggest, warn
 from rulelearn.base.errors import AbsentClassWarning
 from rulelearn.data import as_frame, as_numbers
+from rulelearn.data.columns import NO_READING
+from rulelearn.io import Reading
 
 _CostRows = dict[tuple[Label, Label], float | Per]
 
@@ -73,7 +75,7 @@ class CostMatrix:
                 classes.append(label)
         return cls.of(costs, classes)
 
-    def amounts(self, table: Any, *, gaps: bool = False) -> Floats:
+    def amounts(self, table: Any, *, gaps: bool = False, reading: Reading | None = None) -> Floats:
         """Rows by `columns`, read from a table. Unless it may have `gaps`, one is refused."""
         frame = as_frame(table)
         amounts = np.empty((len(frame), len(self.columns)))
@@ -81,7 +83,7 @@ class CostMatrix:
             if name not in frame.columns:
                 hint = suggest(name, frame.columns)
                 raise InputError(f"a cost is per {name!r}, but there is no such column; {hint}")
-            amounts[:, place] = as_numbers(frame[name])
+            amounts[:, place] = as_numbers(frame[name], reading or NO_READING)
             for row in np.flatnonzero(~np.isfinite(amounts[:, place]))[: not gaps]:
                 raise InputError(f"a cost is per {name!r}, but row {row + 1} has no value there")
         return amounts

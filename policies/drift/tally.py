@@ -113,10 +113,9 @@ class Tally:
         """Columns that the model does not test are left unread."""
         if absent := [name for name in self.needed if name not in frame.columns]:
             raise InputError(f"the table lacks the column {listing(absent)}, which the model tests")
-        names = list(dict.fromkeys([*self.fitted.schema.names, *self.needed]))
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", UnseenValueWarning)  # they are reported with the rest
-            return encoded(self.fitted, frame[self.needed].reindex(columns=names))
+            return encoded(self.fitted, frame[self.needed])
 
 
 def _remember(names: Counter[str], values: pd.Series) -> None:

@@ -34,7 +34,8 @@ class BuyingMixin(HasFitted):
         """
         fitted, frame = self.fitted_, aligned(self.fitted_, known)
         answers = lab_cases(fitted, frame, lab)
-        cases, tariff = encoded(fitted, frame), fitted.tariff()
+        tariff = fitted.tariff()
+        cases = encoded(fitted, frame, also=tariff.needed)
         result = consult(fitted.model, cases, answers, tariff, budget=budget, rounds=rounds)
         hidden = terms.share_hidden(fitted, cases, answers)
         terms.warn_of_other_terms(fitted, budget, in_turn=rounds is None, hidden=hidden)
@@ -102,7 +103,7 @@ class BuyingMixin(HasFitted):
         weights_as
             `"repeats"` or `"relative"`. By default, whole weights are taken as the model's were.
         """
-        weighing = {"sample_weight": sample_weight, "weights_as": weights_as}
+        weighing = {"sample_weight": sample_weight, "weights_as": weights_as, "whole": True}
         problem = labelled(self.fitted_, X, y, costs=costs, prevalence=prevalence, **weighing)
         rng = training.generator(random_state)
         buying = measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Self
 
+import attrs
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -11,6 +12,7 @@ from sklearn.utils.validation import column_or_1d
 from evaluators import Costs, ExpectedCost, Model, Policy, Problem, ShareLimit
 from evaluators.bounds import Certificate
 from evaluators.protocols import is_editable
+from evaluators.splits import ON_A_FOLD
 from policies.constraints.cap import with_caps
 from policies.constraints.cap.terms import check_priced, stated
 from policies.constraints.capacity import with_capacity
@@ -22,12 +24,14 @@ from policies.estimator.plotting import PlottingMixin
 from policies.model import display, editing, explaining, storage
 from policies.model.allocating import allocation_table
 from policies.model.fitted import Fitted
-from policies.model.inputs import as_cases, as_labels, labelled
+from policies.model.inputs import as_cases, as_labels, labelled, training_reading
 from policies.parameters import configure, settings
 from policies.registry import POLICIES, resolve
 from rulelearn import InputError, RuleSet, Scorecard
 from rulelearn.base import Array, Floats, Label, StrPath, suggest
 from rulelearn.data import Prevalence
+from rulelearn.data.leaks import warn_of_leaks
+from rulelearn.io.formats.frames import as_column, reusable
 
 
 class PolicyClassifier(
@@ -199,8 +203,8 @@ class PolicyClassifier(
         Parameters
         ----------
         X
-            A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers,
-            booleans, dates and gaps.
+            A pandas, Polars or Arrow table, an array, a list of rows or records, or a dict of
+            columns. Text is typed as in a file, so it may hold numbers, dates, booleans and gaps.
         y
             The class of each row: text, whole numbers or booleans.
         sample_weight
@@ -212,14 +216,17 @@ class PolicyClassifier(
         policy = with_caps(own, self.max_rate, self.confidence, self.rate_of, **given)
         named = self.policy if policy is own or self.max_rate else policy
         policy = with_capacity(policy, self.max_share)
+        X, y = reusable(X), as_column(y)
         if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
             y = column_or_1d(y, warn=True)
         problem = training.problem_of(self, X, y, sample_weight, groups)
         check_priced(given, problem)
         training.warn_if_pointless(policy, problem)
+        if not ON_A_FOLD.get():
+            warn_of_leaks(problem.cases, problem.labels)
         learned = policy.learn(problem, training.generator(self.random_state))
         fitted = training.package(learned, problem, policy=named, costs=self.costs, X=X, y=y)
-        return self._adopt(fitted)
+        return self._adopt(attrs.evolve(fitted, reading=training_reading(problem, X, y)))
 
     def _adopt(self, fitted: Fitted) -> Self:
         self._fitted = fitted
@@ -407,7 +414,7 @@ class PolicyClassifier(
             return None
         if prevalence is None and (sampling := self.fitted_.sampling):
             prevalence = sampling.prevalence
-        return labelled(self.fitted_, X, y, prevalence=prevalence, **weights)
+        return labelled(self.fitted_, X, y, prevalence=prevalence, whole=True, **weights)
 
     def _with_model(self, model: Model, problem: Problem | None) -> "PolicyClassifier":
         copy = PolicyClassifier(**self.get_params(deep=False))

@@ -51,7 +51,8 @@ class Prospects:
 
     @classmethod
     def of_table(cls, fitted: Fitted, frame: pd.DataFrame, cases: Cases) -> "Prospects":
-        return cls.of(fitted, cases, fitted.matrix().amounts(frame, gaps=True))
+        amounts = fitted.matrix().amounts(frame, gaps=True, reading=fitted.file_reading)
+        return cls.of(fitted, cases, amounts)
 
     @classmethod
     def joined(cls, parts: list["Prospects"]) -> "Prospects":

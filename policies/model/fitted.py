@@ -25,6 +25,7 @@ from policies.testcost.trees.tree import Tree
 from rulelearn import Cases, InputError, RuleSet, Scorecard, released
 from rulelearn.base import Floats, Label, plain, warn
 from rulelearn.data import Sampling, Schema
+from rulelearn.data.columns import NO_READING, file_reading
 from rulelearn.data.splitting import Splitting
 from rulelearn.io import Reading
 from rulelearn.notation.cards.printer import PrintedLine, PrintedRange, print_lines, print_ranges
@@ -69,7 +70,8 @@ class Fitted:
     splitting: Splitting | None = attrs.field(default=None, metadata=released.OPTIONAL)
 
     def __attrs_post_init__(self) -> None:
-        object.__setattr__(self, "schema", self.schema.carrying(getattr(self.model, "amounts", ())))
+        schema = self.schema.carrying(getattr(self.model, "amounts", ()))
+        object.__setattr__(self, "schema", attrs.evolve(schema, reading=self.reading))
         if not {one.action for one in self.limits} <= set(self.actions):
             raise InputError("it limits an unknown action")
         if self.bill and not self.bill.fits(len(self.classes), len(self.actions)):
@@ -91,7 +93,7 @@ class Fitted:
             columns=schema.names,
             named=True,
             schema=schema,
-            reading=None,
+            reading=schema.reading or NO_READING,
             classes=matrix.classes,
             actions=matrix.actions,
             costs=costs or Costs(),
@@ -107,6 +109,11 @@ class Fitted:
     @property
     def sorted_classes(self) -> list[Label]:
         return sorted(self.classes, key=lambda label: (isinstance(label, str), label))
+
+    @property
+    def file_reading(self) -> Reading:
+        """How to read a later file: as in training, and by its kind where a column came typed."""
+        return file_reading(self.schema, self.reading or Reading())
 
     @cached_property
     def rule_set(self) -> RuleSet | None:

@@ -211,7 +211,8 @@ def _converter() -> cattrs.Converter:
     converter.register_unstructure_hook_func(lambda kind: kind is Model, _model_data)
     converter.register_structure_hook_func(lambda kind: kind is Model, _model)
     converter.register_unstructure_hook_factory(_optional_fields, _leaving_out_defaults)
-    write = make_dict_unstructure_fn(Schema, converter, amounts=override(omit=True))
+    omitted: dict[str, Any] = dict.fromkeys(["amounts", "reading"], override(omit=True))
+    write = make_dict_unstructure_fn(Schema, converter, **omitted)
     converter.register_unstructure_hook(Schema, write)  # a `Fitted` works them out
     return converter
 

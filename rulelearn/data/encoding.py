@@ -10,11 +10,13 @@ from pandas.api import types as dtypes
 from rulelearn.base import Array, Codes, InputError, as_text, listing, suggest, warn
 from rulelearn.base.errors import UnseenValueWarning
 from rulelearn.data.cases import Cases
-from rulelearn.data.frames import as_frame
+from rulelearn.data.columns import NO_READING, later_columns, later_texts, training_columns
+from rulelearn.data.frames import as_frame, spelled_as
 from rulelearn.data.schema import BOOLEANS, MISSING, UNSEEN, Attribute, Kind, Schema, names_rows
-from rulelearn.io.reading import KINDS
+from rulelearn.io.cells.labels import locate_name
+from rulelearn.io.columns.frames import factorized
+from rulelearn.io.reading import KINDS, Reading
 
-_GLANCE = 10_000  # rows that usually show every category, sparing a pass over the rest
 _INFERRED: dict[str, Kind] = {
     "boolean": "boolean",
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal"], "numeric"),
@@ -40,11 +42,11 @@ def encode(
     Parameters
     ----------
     table
-        A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers, booleans,
-        dates and gaps.
+        A pandas, Polars or Arrow table, an array, a list of rows or records, or a dict of columns.
+        Text is typed as in a file, so it may hold numbers, dates, booleans and gaps.
     schema
-        The attributes of earlier cases, such as the training rows. Columns are matched by name.
-        Without it, a schema is inferred from the table.
+        The attributes of earlier cases, such as the training rows. Columns are matched by name,
+        and read as those were. Without it, a schema is inferred from the table.
     types
         Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
         kind is wrong. Used only without `schema`.
@@ -64,29 +66,43 @@ def encode(
     """
     frame = as_frame(table)
     if schema is None:
-        return _infer(frame, types or {}, [ignore] if isinstance(ignore, str) else ignore)
+        return _infer(frame, *column_options(frame, types, ignore))
+    frame = spelled_as(frame, (*schema.names, *schema.ignored))
     if absent := [name for name in schema.names if name not in frame.columns]:
         raise InputError(
             f"the table lacks the column {listing(absent)}, which the model was fit on"
         )
-    columns = tuple(_apply(attribute, frame[attribute.name]) for attribute in schema)
-    amounts = {name: as_numbers(frame[name]) for name in schema.amounts if name in frame.columns}
-    return Cases(schema, columns, len(frame), amounts)
+    reading, carried = schema.reading or Reading(), [n for n in schema.amounts if n in frame]
+    kinds = {attribute.name: attribute.kind for attribute in schema}
+    typed = later_columns(frame, {**kinds, **dict.fromkeys(carried, "numeric")}, reading)
+    columns = tuple(_apply(attribute, typed[attribute.name], reading) for attribute in schema)
+    return Cases(schema, columns, len(frame), {name: _numbers(typed[name]) for name in carried})
+
+
+def column_options(
+    frame: pd.DataFrame, types: Mapping[str, Any] | None, ignore: Collection[str]
+) -> tuple[dict[str, Any], list[str]]:
+    """`types` and `ignore`, with each column named as the table names it."""
+
+    def spell(name: str) -> str:
+        return frame.columns[locate_name(name, frame.columns, f"there is no column {name!r}")]
+
+    ignored = [ignore] if isinstance(ignore, str) else ignore
+    return {spell(name): kind for name, kind in (types or {}).items()}, list(map(spell, ignored))
 
 
 def _infer(frame: pd.DataFrame, types: Mapping[str, Any], ignore: Collection[str]) -> Cases:
-    for name in (*types, *ignore):
-        if name not in frame.columns:
-            raise InputError(f"there is no column {name!r}; {suggest(name, frame.columns)}")
+    typed, reading = training_columns(frame, types, ignore)
     attributes, columns, ignored = [], [], []
-    for name, series in frame.items():
-        found = None if name in ignore else _infer_column(name, series, types.get(name))
+    for name in frame.columns:
+        found = None if name in ignore else _infer_column(name, typed[name], types.get(name))
         if found is None:
             ignored.append(name)
         else:
             attributes.append(found[0])
             columns.append(found[1])
-    return Cases(Schema(attributes, ignored), tuple(columns), len(frame))
+    reading = reading.restrict(attribute.name for attribute in attributes)
+    return Cases(Schema(attributes, ignored, reading=reading), tuple(columns), len(frame))
 
 
 def _infer_column(
@@ -98,7 +114,7 @@ def _infer_column(
     if kind != "categorical":
         attribute = Attribute(name, kind, BOOLEANS if kind == "boolean" else ())
         return attribute, _apply(attribute, series)
-    codes, distinct = _factorize(series)
+    codes, distinct = factorized(series)
     if given is None and names_rows(len(distinct), int(np.count_nonzero(codes >= 0))):
         warn(f"column {name!r} is left out: nearly every row has its own value, as identifiers do")
         return None
@@ -116,35 +132,19 @@ def _kind(name: str, series: pd.Series) -> Kind:
     return _INFERRED.get(inferred, "categorical")
 
 
-def _apply(attribute: Attribute, series: pd.Series) -> Array:
+def _apply(attribute: Attribute, series: pd.Series, reading: Reading = NO_READING) -> Array:
     if attribute.ordered:
-        return as_numbers(series) if attribute.kind == "numeric" else _seconds(series)
-    codes, distinct = _factorize(series)
-    texts = [as_text(value) for value in distinct]
-    if attribute.kind == "boolean":
-        texts = [TRUTH.get(text.strip().casefold(), text) for text in texts]
+        return _numbers(series) if attribute.kind == "numeric" else _seconds(series)
+    if attribute.kind == "categorical":
+        return _recode(attribute, *later_texts(series, attribute, reading))
+    codes, distinct = factorized(series)
+    texts = [TRUTH.get(text.strip().casefold(), text) for text in map(as_text, distinct)]
     return _recode(attribute, codes, texts)
-
-
-def _factorize(series: pd.Series) -> tuple[Codes, Any]:
-    """Codes, -1 for a gap, and the distinct values that occur."""
-    if isinstance(series.dtype, pd.CategoricalDtype):
-        codes, values = series.cat.codes.to_numpy(), series.cat.categories
-        used = np.zeros(len(values) + 1, dtype=bool)
-        for part in (codes[:_GLANCE], codes[_GLANCE:]):
-            used[part] = True
-            if used[:-1].all():
-                return codes, values
-        return np.append(np.cumsum(used[:-1]) - 1, -1)[codes], values[used[:-1]]
-    try:
-        return pd.factorize(series)
-    except TypeError:  # unhashable cells, such as lists
-        return pd.factorize(series.map(str, na_action="ignore"))
 
 
 def _recode(attribute: Attribute, codes: Codes, texts: list[str]) -> Codes:
     table = [attribute.codes.get(text, UNSEEN if text else MISSING) for text in texts]
-    if unseen := [text for text, code in zip(texts, table, strict=True) if code == UNSEEN]:
+    if unseen := {text: 0 for text, code in zip(texts, table, strict=True) if code == UNSEEN}:
         message = (
             f"column {attribute.name!r} has values that the model never saw: {listing(unseen, 4)}. "
             "They equal none of the values that it tests for"
@@ -156,8 +156,14 @@ def _recode(attribute: Attribute, codes: Codes, texts: list[str]) -> Codes:
     return np.array([*table, MISSING], dtype=smallest)[codes]
 
 
-def as_numbers(series: pd.Series) -> Array:
-    """A column as float64 with NaN for gaps. Plain integers stay as they are, to save a copy."""
+def as_numbers(series: pd.Series, reading: Reading = NO_READING) -> Array:
+    """A column as float64 with NaN for gaps. Text is read as in a file, by any `reading`."""
+    name = str(series.name)
+    return _numbers(later_columns(series.to_frame(name), {name: "numeric"}, reading)[name])
+
+
+def _numbers(series: pd.Series) -> Array:
+    """Plain integers stay as they are, to save a copy."""
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iu":
         return series.to_numpy()
     if dtypes.is_timedelta64_dtype(series):

@@ -1,19 +1,20 @@
 """A first look at a table: types, gaps, class balance, identifiers and likely leaks."""
 
 import re
+from typing import Any
 
 import attrs
-import numpy as np
 import pandas as pd
 
-from rulelearn.base import InputError, Label, as_text, plain, suggest
+from rulelearn.base import Array, Label, as_text, plain
+from rulelearn.data.columns import training_columns
+from rulelearn.data.encoding import encode
+from rulelearn.data.frames import as_frame
+from rulelearn.data.leaks import Leak, find_leaks
 from rulelearn.data.schema import names_rows
-from rulelearn.io import Reading, reading_of
-from rulelearn.io.cells.labels import match_names
+from rulelearn.io.cells.labels import locate_name
+from rulelearn.io.columns.frames import factorized
 from rulelearn.io.reading import kind_of, notes_of
-
-_LEAK = 0.02  # the most errors that a leak leaves, as a share of those of the largest class
-_FEWEST = 5  # rows outside the largest class, below which any column could fit by chance
 
 
 @attrs.frozen
@@ -31,14 +32,6 @@ class ColumnSummary:
     identifier: bool
     left_out: bool
     cleaning: tuple[str, ...]
-
-
-@attrs.frozen
-class Leak:
-    """A column that alone gives the class of `accuracy` of the rows, each held out in turn."""
-
-    column: str
-    accuracy: float
 
 
 @attrs.frozen
@@ -85,13 +78,13 @@ class Inspection:
         return tuple(column.name for column in self.columns if column.identifier)
 
 
-def inspect_table(frame: pd.DataFrame, *, target: str | None = None) -> Inspection:
+def inspect_table(frame: Any, *, target: str | None = None) -> Inspection:
     """Summarise a table's columns, class balance, identifiers and likely leaks.
 
     Parameters
     ----------
     frame
-        The table.
+        The table, in any form that `encode` takes. Text is typed as in a file.
     target
         The column that holds the class. Class balance and leaks need it.
 
@@ -101,21 +94,18 @@ def inspect_table(frame: pd.DataFrame, *, target: str | None = None) -> Inspecti
     >>> inspect_table(table, target="class").leaks
     (Leak(column='refund', accuracy=1.0),)
     """
-    frame = frame.rename(columns=str)
-    if not frame.columns.is_unique:
-        raise InputError("two columns have the same name; rename one of them")
-    cleaning = (reading_of(frame) or Reading()).cleaning()
+    given = as_frame(frame)
+    columns, reading = training_columns(given, {})
+    frame, cleaning = pd.DataFrame(columns, index=given.index, copy=False), reading.cleaning()
     found = Inspection(
         rows=len(frame),
         columns=tuple(_summary(frame[name], cleaning.get(name, ())) for name in frame.columns),
         repeated_rows=int(frame.duplicated().sum()),
-        notes=notes_of(frame),
+        notes=notes_of(given),
     )
     if target is None:
         return found
-    name = match_names([target], list(frame.columns)).get(target)
-    if name is None:
-        raise InputError(f"there is no column {target!r}; {suggest(target, frame.columns)}")
+    name = frame.columns[locate_name(target, frame.columns, f"there is no column {target!r}")]
     classes = tuple((plain(label), count) for label, count in _counts(frame[name]))
     return attrs.evolve(found, target=name, classes=classes, leaks=_leaks(frame, name))
 
@@ -156,44 +146,12 @@ def numbers_rows(column: pd.Series) -> bool:
 
 def _leaks(frame: pd.DataFrame, target: str) -> tuple[Leak, ...]:
     frame = frame[frame[target].notna()]
-    labels = pd.factorize(frame[target])[0]
-    guessing = len(labels) - np.bincount(labels).max(initial=0)
-    if guessing < _FEWEST:
-        return ()
-    allowed = max(_LEAK * guessing, 2 if guessing >= 20 else 0)  # the two rows beside a threshold
-    errors = {name: _errors(frame[name], labels) for name in frame.columns if name != target}
-    return tuple(
-        Leak(name, 1 - errors[name] / len(labels))
-        for name in sorted(errors, key=errors.__getitem__)
-        if errors[name] <= allowed
-    )
+    columns = ((name, *_points(column)) for name, column in frame.items() if name != target)
+    return find_leaks(columns, pd.factorize(frame[target])[0])
 
 
-def _errors(column: pd.Series, labels: np.ndarray) -> int:
-    """Leave-one-out errors of giving each row the commonest class of its value. Ties are errors.
-
-    A gap is a value. A number or date that occurs once goes by its nearest neighbour, and texts
-    that occur once are pooled, so that an identifier predicts nothing.
-    """
-    ordered = kind_of(column.dtype) in ("numeric", "date")
-    codes, values = pd.factorize(column, sort=ordered)
-    lone = np.append(np.bincount(codes[codes >= 0]) == 1, False)[codes]
-    if not ordered or len(values) < 2:
-        return _group_errors(np.where(lone, -2, codes), labels)
-    points = values.astype("int64") if values.dtype.kind == "M" else values
-    steps = np.diff(np.asarray(points, float))
-    before = np.append(np.inf, steps) <= np.append(steps, np.inf)
-    neighbours = np.where(before, -1, 1)[codes[lone]] + codes[lone]
-    counts = pd.DataFrame({"code": codes, "label": labels}).value_counts()
-    commonest = counts.reset_index().drop_duplicates("code").set_index("code")["label"]
-    wrong = commonest.reindex(neighbours).to_numpy() != labels[lone]
-    return int(wrong.sum()) + _group_errors(codes[~lone], labels[~lone])
-
-
-def _group_errors(codes: np.ndarray, labels: np.ndarray) -> int:
-    """A row is right only if its class leads its group by two or more."""
-    counts = pd.DataFrame({"code": codes, "label": labels}).value_counts().droplevel("label")
-    rank = counts.groupby(level=0).cumcount().to_numpy()
-    first = counts[rank == 0]
-    second = counts[rank == 1].reindex(first.index, fill_value=0)
-    return len(codes) - int(first[first - second >= 2].sum())
+def _points(column: pd.Series) -> tuple[Array, bool]:
+    """The column as numbers or as codes, and whether it is ordered."""
+    if kind_of(column.dtype) not in ("numeric", "date"):
+        return factorized(column)[0], False
+    return encode(column.to_frame()).columns[0], True

@@ -11,7 +11,7 @@ from rulelearn.base import Codes, Floats, InputError, Label, as_text, listing, p
 from rulelearn.base.limits import MAX_CLASSES
 from rulelearn.data.cases import Cases
 from rulelearn.data.encoding import encode
-from rulelearn.data.frames import as_frame
+from rulelearn.data.frames import as_column, as_frame
 from rulelearn.data.sampling import Prevalence, Sampling, at_prevalence
 from rulelearn.data.weights import Weights
 
@@ -67,6 +67,7 @@ def encode_labelled(
 
 def factorize_labels(y: Any, rows: int) -> tuple[Codes, list[Label]]:
     """Codes for `y`, and its distinct labels in order of appearance, as Python values."""
+    y = as_column(y)
     series = y if isinstance(y, pd.Series) else pd.Series(_one_column(y))
     if len(series) != rows:
         raise InputError(f"the table has {rows} rows but there are {len(series)} labels")

@@ -14,7 +14,7 @@ from rulelearn.base.values import from_seconds
 from rulelearn.data.thresholds import BinaryCut, Seconds, spelled
 from rulelearn.io.cells.ordinal import ORDINAL
 from rulelearn.io.cells.units import SECONDS
-from rulelearn.io.reading import KINDS
+from rulelearn.io.reading import KINDS, Reading
 
 Kind = Literal["categorical", "boolean", "numeric", "date", "ordinal"]
 BOOLEANS = ("false", "true")
@@ -81,7 +81,7 @@ class Schema:
     """The attributes a model may use, and the names of the columns that were left out.
 
     `amounts` are those of the latter that per-row costs read. Cases carry them, but no condition
-    can test them.
+    can test them. `reading` is how the columns were typed, and so how later ones are.
     """
 
     attributes: tuple[Attribute, ...] = attrs.field(converter=checks.as_tuple)
@@ -89,6 +89,7 @@ class Schema:
     amounts: tuple[str, ...] = attrs.field(
         default=(), converter=checks.as_tuple, eq=False, repr=False
     )
+    reading: Reading | None = attrs.field(default=None, eq=False, repr=False)
 
     def carrying(self, columns: Container[str]) -> "Schema":
         """With those of the left-out columns as its `amounts` that are among `columns`."""

@@ -28,7 +28,7 @@ class ColumnProfile:
 
     @classmethod
     def of(cls, name: str, cases: Cases, weights: Floats | None) -> "ColumnProfile":
-        attribute, column = attribute_of(cases.schema, name), _column_of(cases, name)
+        attribute, column = attribute_of(cases.schema, name), column_of(cases, name)
         cuts: Cuts = ()
         span: list[float] = []
         if attribute.ordered:
@@ -45,7 +45,7 @@ class ColumnProfile:
 
     def tally(self, cases: Cases, weights: Floats | None) -> Floats:
         """The weight of these cases' gaps, and then of each bin."""
-        attribute, column = attribute_of(cases.schema, self.name), _column_of(cases, self.name)
+        attribute, column = attribute_of(cases.schema, self.name), column_of(cases, self.name)
         size = self.bins(attribute)
         if attribute.ordered:
             bins = bin_column(attribute, column, (*self.cuts, *self.span[1:])) - UNKNOWN
@@ -70,7 +70,7 @@ def attribute_of(schema: Schema, name: str) -> Attribute:
     return Attribute(name, "numeric") if name in schema.ignored else schema[name]
 
 
-def _column_of(cases: Cases, name: str) -> Array:
+def column_of(cases: Cases, name: str) -> Array:
     return cases.amount(name) if name in cases.schema.ignored else cases.column(name)
 
 

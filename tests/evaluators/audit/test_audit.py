@@ -102,7 +102,7 @@ def test_how_values_become_groups(model, by, most, groups):
 def test_many_values_stay_few_groups(model):
     sizes = [
         len(model.audit(X, Y, by))
-        for by in ("a", 10**17 + STEPS, STEPS.astype(str), (STEPS // 2).astype(str))
+        for by in ("a", 10**17 + STEPS, "n" + STEPS.astype(str), "n" + (STEPS // 2).astype(str))
     ]
     assert sizes == [5, 5, 1, 20]
 

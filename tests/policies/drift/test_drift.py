@@ -136,7 +136,7 @@ def test_memory_does_not_grow_with_the_rows(model):
         (NEW.drop(columns="b"), {}, "lacks the column 'b', which the model tests"),
         (NEW[:0], {}, "no rows"),
         ([], {}, "no rows"),
-        (NEW.assign(a="high"), {}, "column 'a', row 1: 'high' is not a number"),
+        (NEW.assign(a="high"), {}, "row 1: 'high' in column 'a' is not a number"),
         (NEW, {"min_psi": -1}, "at least 0"),
         (NEW, {"weights_as": "relative"}, "needs --weights"),
         (NEW.assign(w=0), {"weight_column": "w"}, "all zero"),

@@ -41,7 +41,7 @@ def test_a_threshold_is_exact():
 
 
 def test_text_in_a_numeric_column_is_refused_by_row():
-    with pytest.raises(InputError, match="column 'n', row 2: 'many' is not a number"):
+    with pytest.raises(InputError, match="row 2: 'many' in column 'n' is not a number"):
         encode(pd.DataFrame({"n": ["1", "many"]}), CASES.schema)
 
 
