@@ -25,6 +25,7 @@ from policies.model import display, editing, explaining, storage
 from policies.model.allocating import allocation_table
 from policies.model.fitted import Fitted
 from policies.model.inputs import as_cases, as_labels, labelled, training_reading
+from policies.model.settings import Settings
 from policies.parameters import configure, settings
 from policies.registry import POLICIES, resolve
 from rulelearn import InputError, RuleSet, Scorecard
@@ -226,7 +227,8 @@ class PolicyClassifier(
             warn_of_leaks(problem.cases, problem.labels)
         learned = policy.learn(problem, training.generator(self.random_state))
         fitted = training.package(learned, problem, policy=named, costs=self.costs, X=X, y=y)
-        return self._adopt(attrs.evolve(fitted, reading=training_reading(problem, X, y)))
+        reading = training_reading(problem, X, y)
+        return self._adopt(attrs.evolve(fitted, reading=reading, settings=Settings.of(self)))
 
     def _adopt(self, fitted: Fitted) -> Self:
         self._fitted = fitted
@@ -432,7 +434,10 @@ class PolicyClassifier(
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        """Read a model file. It can be fitted again only if its policy was given by name.
+        """Read a model file, with the parameters that it was fitted with.
+
+        It can be fitted again if its policy is a built-in one, whose changed settings are plain
+        numbers, text or booleans.
 
         Parameters
         ----------
@@ -453,4 +458,8 @@ class PolicyClassifier(
                 model.weight_column, model.weights_as = sampling.column, sampling.weights_as
         if splitting := fitted.splitting:
             model.group_column, model.time_column = splitting.group_column, splitting.time_column
+        if fitted.settings:
+            model.set_params(**fitted.settings.parameters())
+        elif fitted.schema.ignored:  # all that an older file tells
+            model.ignore = list(fitted.schema.ignored)
         return model._adopt(fitted)

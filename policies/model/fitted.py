@@ -19,6 +19,7 @@ from policies.model.billing import Bill, bill_of
 from policies.model.charting import chart_of
 from policies.model.limits import remeasured
 from policies.model.profile.profile import Profile
+from policies.model.settings import Settings
 from policies.model.summary import Summary, summarise
 from policies.parameters import describe
 from policies.testcost.trees.tree import Tree
@@ -44,7 +45,7 @@ class Fitted:
     the table had those names itself. `training` is None once the model is edited without data,
     and `estimate` after any edit. `spreads` are of the values that prices depend on. `sampling`
     has the weights and the prevalence that it was fitted with, and `splitting` the groups and
-    times that its validation kept to.
+    times that its validation kept to. `settings` has the other parameters, for a refit.
     """
 
     policy: str
@@ -68,6 +69,7 @@ class Fitted:
     profile: Profile | None = attrs.field(default=None, repr=False, metadata=released.OPTIONAL)
     limits: tuple[ShareLimit, ...] = attrs.field(default=(), metadata=released.OPTIONAL)
     splitting: Splitting | None = attrs.field(default=None, metadata=released.OPTIONAL)
+    settings: Settings | None = attrs.field(default=None, metadata=released.OPTIONAL)
 
     def __attrs_post_init__(self) -> None:
         schema = self.schema.carrying(getattr(self.model, "amounts", ()))

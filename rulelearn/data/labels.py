@@ -10,10 +10,13 @@ import pandas as pd
 from rulelearn.base import Codes, Floats, InputError, Label, as_text, listing, plain
 from rulelearn.base.limits import MAX_CLASSES
 from rulelearn.data.cases import Cases
+from rulelearn.data.columns import training_columns
 from rulelearn.data.encoding import encode
-from rulelearn.data.frames import as_column, as_frame
+from rulelearn.data.frames import as_column, as_frame, name_of
 from rulelearn.data.sampling import Prevalence, Sampling, at_prevalence
 from rulelearn.data.weights import Weights
+from rulelearn.io.cells.labels import SHEET_ERRORS, fold, tidy
+from rulelearn.io.columns.frames import cell_text
 
 
 @attrs.frozen(eq=False)
@@ -52,7 +55,7 @@ def encode_labelled(
             "the table has no attributes beside the target: "
             f"0 feature(s) (shape={frame.shape}) while a minimum of 1 is required."
         )
-    labels, classes = factorize_labels(y, len(frame))
+    labels, classes = _training_labels(as_column(y), len(frame))
     given = Weights.of(sample_weight, len(frame), weights_as)
     kept = np.flatnonzero(given.mass(len(frame)))
     if len(kept) < len(frame):
@@ -72,7 +75,7 @@ def factorize_labels(y: Any, rows: int) -> tuple[Codes, list[Label]]:
     if len(series) != rows:
         raise InputError(f"the table has {rows} rows but there are {len(series)} labels")
     codes, found = pd.factorize(series)
-    classes = [plain(label) for label in found]
+    classes = [cell_text(label) if isinstance(label, bytes) else plain(label) for label in found]
     gaps = np.flatnonzero((codes < 0) | (codes == (classes.index("") if "" in classes else -1)))
     if len(gaps):
         raise InputError(
@@ -81,6 +84,24 @@ def factorize_labels(y: Any, rows: int) -> tuple[Codes, list[Label]]:
         )
     _check_classes(classes)
     return codes, classes
+
+
+def _training_labels(y: Any, rows: int) -> tuple[Codes, list[Label]]:
+    """As `factorize_labels`, with the gaps and the spellings of text read as in a file.
+
+    A class keeps its commonest spelling as it stands in `y`, so that predictions equal it.
+    """
+    codes, classes = factorize_labels(y, rows)
+    declared = isinstance(getattr(y, "dtype", None), pd.CategoricalDtype)
+    if declared or not all(isinstance(label, str) for label in classes):
+        return codes, classes
+    keys = {fold(tidy(str(label))) for label in classes}
+    if len(keys - {"", "?", *SHEET_ERRORS}) == len(classes):
+        return codes, classes
+    name, texts = name_of(y) or "y", np.array(classes, dtype=object)[codes]
+    read = training_columns(pd.DataFrame({name: texts}), {name: "categorical"})[0][name]
+    merged = factorize_labels(read, rows)[0]
+    return merged, pd.Series(texts).groupby(merged).agg(lambda own: own.mode()[0]).tolist()
 
 
 def _one_column(y: Any) -> Any:

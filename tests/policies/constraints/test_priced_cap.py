@@ -344,6 +344,7 @@ def test_an_edit_or_another_model_is_not_covered():
 
 
 @pytest.mark.parametrize("policy", ["cs-tree", "cs-bayes"])
+@pytest.mark.filterwarnings("ignore:likely leak")
 def test_a_model_is_in_the_codes_of_the_whole_table(policy):
     """Here the rows learned from lack some categories, and order the classes otherwise."""
     rng = np.random.default_rng(0)
