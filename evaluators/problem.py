@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 import numpy as np
+import pandas as pd
 
 from evaluators.costs import CostMatrix, Costs, Tariff
 from evaluators.costs.expected import ExpectedPrices
@@ -16,6 +17,7 @@ from evaluators.outcome import Outcome, regrets
 from rulelearn import Bias, Cases, InputError, Rule, RuleSet, released
 from rulelearn.base import Codes, Floats, Label, Mask
 from rulelearn.data import Prevalence, Sampling, Schema, effective_cases, encode_labelled
+from rulelearn.data.order import column_order, row_order
 from rulelearn.data.splitting import SplitColumns, Splitting, encode_splitting
 from rulelearn.search import Coverage, search
 
@@ -57,6 +59,8 @@ class Problem:
         `CrossValidation.splits` and `Holdout.split` keep to both.
     split_columns
         Where the groups and times came from, for `splitting`.
+    column_order
+        The attributes' positions in the standard order, once `in_order` has sorted the rows.
 
     Examples
     --------
@@ -80,6 +84,7 @@ class Problem:
     groups: Codes | None = None
     times: Codes | None = None
     split_columns: SplitColumns = attrs.field(factory=SplitColumns)
+    column_order: Codes | None = None
 
     @classmethod
     def of(
@@ -239,6 +244,36 @@ class Problem:
         names = "labels", "weights", "amounts", "positions", "importance", "groups", "times"
         arrays = {name: own[rows] for name in names if (own := getattr(self, name)) is not None}
         return attrs.evolve(self, cases=self.cases.take(rows), **arrays)
+
+    def in_order(self, *, columns: bool = True) -> "Problem":
+        """The same problem, with its rows and attributes in an order that their values set.
+
+        Learn from this, as the built-in policies do, and the order of the user's table will not
+        matter. `positions` still gives each case's row there.
+
+        Parameters
+        ----------
+        columns
+            Whether to reorder the attributes too. Give False unless your model finds them by
+            name, as rules, scorecards and trees do.
+        """
+        problem = self if self.column_order is not None else self._sorted()
+        order, kept = problem.column_order, np.arange(len(self.schema))
+        if not columns or order is None or np.array_equal(order, kept):
+            return problem
+        cases, tariff = problem.cases.select(order), problem.tariff.take(order)
+        return attrs.evolve(problem, cases=cases, tariff=tariff, column_order=kept)
+
+    def _sorted(self) -> "Problem":
+        """Money and weights only break ties, so that their unit cannot matter."""
+        money = self.costs.columns
+        order = column_order(self.cases, self.labels, last=money)
+        values = [self.cases.columns[n] for n in order if self.schema.names[n] not in money]
+        ties = [own for own in (self.times, self.weights, self.importance) if own is not None]
+        amounts = self.amounts.T[np.argsort(money)]
+        rows = self.take(row_order([*values, self.labels], [*amounts, *ties], self.groups))
+        groups = None if rows.groups is None else pd.factorize(rows.groups)[0]
+        return attrs.evolve(rows, groups=groups, column_order=order)
 
     def coverage(self, rows: Codes | None = None) -> Coverage:
         """The rows as bitsets to search or prune on, as a `Workbench` takes them.

@@ -1,6 +1,6 @@
 """`auto`'s learner and its bias, as parts for any `Loop`."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -84,6 +84,8 @@ class CostSearch:
     >>> PolicyClassifier(loop).fit(X, y).history_["conditions"].tolist()
     [1]
     """
+
+    by_name: ClassVar = True  # so the loop may reorder the attributes
 
     def prepare(self, bias: ListBias, context: Context) -> ListBias:
         """The bias with its `charge` filled in. The loop calls it on each new bias.

@@ -1,6 +1,6 @@
 """The `auto` policy and its settings."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -76,6 +76,7 @@ class Auto:
     ['edible', 'poisonous']
     """
 
+    by_name: ClassVar = True
     size: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
     min_cases: int | None = attrs.field(default=None, validator=checks.whole(1, optional=True))
     monotone: Trends = attrs.field(default=(), converter=as_trends)
@@ -138,6 +139,7 @@ def learned_by(
     """
     from threadpoolctl import threadpool_limits
 
+    problem = problem.in_order()
     with threadpool_limits(1):
         run = loop.run(problem, rng)
     learned, first = run.learned(), run.rounds[0]

@@ -102,6 +102,7 @@ class Goal:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         check_whole(self.policy, problem)
+        problem = problem.in_order(columns=getattr(self.policy, "by_name", False))
         levels, seed = self._levels(), int(rng.integers(2**32))
         tried = self._search(problem, seed)
         if not getattr(self.policy, "start", ()):  # a constant would drop the user's own rules

@@ -164,6 +164,11 @@ class Loop:
             if getattr(self, name) != attrs.fields_dict(Loop)[name].default:
                 raise InputError(f"{name} is part of a Bias, and this loop's bias is not one")
 
+    @property
+    def by_name(self) -> bool:
+        """Whether the learner says that its models find attributes by name, in any order."""
+        return getattr(self.learner, "by_name", False)
+
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         return self.run(problem, rng).learned()
@@ -211,6 +216,7 @@ class Loop:
         priced = problem.tariff.for_sale.any()
         if self.hidden != 1 and not priced:
             raise InputError("hidden is the share of priced values to buy, but no test has a price")
+        problem = problem.in_order(columns=self.by_name)
         problem = splits.thinned(problem, self.max_rows or len(problem), rng)
         context = Context(
             whole=problem,

@@ -1,6 +1,6 @@
 """`points`' learner and its bias, as parts for any `Loop`."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -89,6 +89,8 @@ class PointSearch:
     >>> PolicyClassifier(loop).fit(X, y).size_
     1
     """
+
+    by_name: ClassVar = True  # so the loop may reorder the attributes
 
     def prepare(self, bias: CardBias, context: Context) -> CardBias:
         """The bias with its `limit` and `method` settled. The loop calls it on each new bias.

@@ -1,5 +1,7 @@
 """The `points` policy and its settings."""
 
+from typing import ClassVar
+
 import attrs
 import numpy as np
 
@@ -75,6 +77,7 @@ class Points:
     ['edible', 'poisonous']
     """
 
+    by_name: ClassVar = True
     size: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
     min_cases: int | None = attrs.field(default=None, validator=checks.whole(1, optional=True))
     monotone: Trends = attrs.field(default=(), converter=as_trends)

@@ -103,12 +103,13 @@ def bin_count(attribute: Attribute, cuts: Sequence[float]) -> int:
 def cut_between(attribute: Attribute, low: float, high: float) -> float:
     """A round threshold t with low <= t < high, for neighbouring values of an attribute.
 
-    It lies in the middle half of the gap, unless the gap is one step of the data's own
-    resolution: then it is `low`. Dates are cut at midnight where possible.
+    It lies in the middle half of the gap, so a value that is stored less precisely stays on its
+    side. Whole numbers are exact in any type: between two that are 1 apart, it is the lower.
+    Dates are cut at midnight where possible.
 
     >>> x = Attribute("x", "numeric")
-    >>> cut_between(x, 5, 6), cut_between(x, 0, 100), cut_between(x, 0.1234, 0.1391)
-    (5.0, 50.0, 0.13)
+    >>> cut_between(x, 5, 6), cut_between(x, 0, 100), cut_between(x, 0.3, 0.4)
+    (5.0, 50.0, 0.35)
     """
     low, high = float(low), float(high)
     middle = low / 2 + high / 2
@@ -118,9 +119,9 @@ def cut_between(attribute: Attribute, low: float, high: float) -> float:
     gap = high - low
     if not math.isfinite(gap):
         return low
-    coarsest = -math.floor(math.log10(gap) + 1e-9)
-    if coarsest >= 0 and round(low, coarsest) == low and math.isclose(gap, 10.0**-coarsest):
+    if gap == 1 and low.is_integer():
         return low
+    coarsest = -math.floor(math.log10(gap) + 1e-9)
     rounded = (round(middle, digits) for digits in range(coarsest, coarsest + 3))
     return next((cut + 0.0 for cut in rounded if abs(cut - middle) <= gap / 4 and cut < high), low)
 

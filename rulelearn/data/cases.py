@@ -114,6 +114,19 @@ class Cases:
         columns = tuple(column[rows] for column in self.columns)
         return Cases(self.schema, columns, len(rows), amounts)
 
+    def select(self, attributes: Codes) -> "Cases":
+        """The same cases with some of their attributes, or all in another order.
+
+        Parameters
+        ----------
+        attributes
+            An array of positions in the schema.
+        """
+        schema = attrs.evolve(
+            self.schema, attributes=[self.schema.attributes[n] for n in attributes]
+        )
+        return attrs.evolve(self, schema=schema, columns=tuple(self.columns[n] for n in attributes))
+
     def hide(self, hidden: Mask) -> "Cases":
         """The same cases with more gaps.
 

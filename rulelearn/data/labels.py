@@ -7,12 +7,13 @@ import attrs
 import numpy as np
 import pandas as pd
 
-from rulelearn.base import Codes, Floats, InputError, Label, as_text, listing, plain
+from rulelearn.base import Array, Codes, Floats, InputError, Label, as_text, listing, plain
 from rulelearn.base.limits import MAX_CLASSES
 from rulelearn.data.cases import Cases
 from rulelearn.data.columns import training_columns
 from rulelearn.data.encoding import encode
 from rulelearn.data.frames import as_column, as_frame, name_of
+from rulelearn.data.order import column_order, row_hashes
 from rulelearn.data.sampling import Prevalence, Sampling, at_prevalence
 from rulelearn.data.weights import Weights
 from rulelearn.io.cells.labels import SHEET_ERRORS, fold, tidy
@@ -138,17 +139,24 @@ def _check_classes(classes: list[Any]) -> None:
 
 
 def _class_order(cases: Cases, labels: Codes, totals: Codes | Floats) -> list[int]:
-    def key(code: int) -> tuple[float, list[float]]:
-        tied = totals[code] > 0 and np.count_nonzero(totals == totals[code]) > 1
-        return -totals[code], _least_case(cases, np.flatnonzero(labels == code)) if tied else []
+    """Of two classes of one weight, the first has the case that sorts first."""
+    totals = np.round(totals / totals.sum(), 12)  # the order of a sum moves its last digits
+    if len(np.unique(totals[totals > 0])) == np.count_nonzero(totals):
+        return np.argsort(-totals, kind="stable").tolist()
+    columns = cases.select(column_order(cases, labels)).columns
+    hashes = row_hashes(columns, len(cases))
+
+    def key(code: int) -> tuple[float, list[float], int]:
+        rows = np.flatnonzero(labels == code)
+        return -totals[code], _least_case(columns, rows), int(hashes[rows].sum())
 
     return sorted(range(len(totals)), key=key)
 
 
-def _least_case(cases: Cases, rows: Codes) -> list[float]:
+def _least_case(columns: tuple[Array, ...], rows: Codes) -> list[float]:
     """The values of the case that sorts first among `rows`."""
     least = []
-    for column in cases.columns:
+    for column in columns if len(rows) else ():
         values = np.nan_to_num(column[rows], nan=np.inf)
         least.append(float(values.min()))
         rows = rows[values == values.min()]

@@ -9,6 +9,7 @@ import numpy as np
 
 from rulelearn.base import Bits, Codes, Floats, Label, Mask, locate
 from rulelearn.data import encode_labelled
+from rulelearn.data.order import column_order
 from rulelearn.rules import Rule, by_certainty
 from rulelearn.search import heuristics
 from rulelearn.search.bias import LIMITS, Bias
@@ -57,7 +58,8 @@ def learn_rules(
     IF odor = foul THEN poisonous
     """
     data = encode_labelled(X, y, sample_weight)
-    coverage = Coverage(data.cases, data.labels, data.classes, data.weights)
+    cases = data.cases.select(column_order(data.cases, data.labels))
+    coverage = Coverage(cases, data.labels, data.classes, data.weights)
     return search(coverage, bias or Bias(), held=held, classes=classes)
 
 

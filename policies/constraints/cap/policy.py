@@ -120,6 +120,7 @@ class Capped:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         _refuse_unsound(self.policy, problem, self.rate_of)
+        problem = problem.in_order(columns=getattr(self.policy, "by_name", False))
         given = stated(self.hidden, self.budget)
         terms, caps = terms_of(self.policy, given, problem), self._caps(problem)
         policy = handed_down(self.policy, given)

@@ -75,6 +75,7 @@ class Capacity:
         limits = by_code(self.max_share, problem.actions)
         limited, most = np.array(list(limits)), np.array(list(limits.values()))
         check_whole(self.policy, problem)
+        problem = problem.in_order(columns=getattr(self.policy, "by_name", False))
         policy, seed = pinned(self.policy, problem), int(rng.integers(2**63))
         trials = Trials(policy, problem, limited, _room(most, problem), seed)
 

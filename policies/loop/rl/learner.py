@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -46,6 +46,8 @@ class RuleSearch:
     >>> PolicyClassifier(Loop(learner=RuleSearch())).fit(X, y).history_["found"].tolist()
     [2]
     """
+
+    by_name: ClassVar = True  # so the loop may reorder the attributes
 
     def prepare(self, bias: Bias, context: Context) -> Bias:
         """The bias with `pessimism` and `spares` filled in. The loop calls it on each new bias.

@@ -4,7 +4,9 @@ import attrs
 import numpy as np
 
 from evaluators import Problem
+from policies.testcost.adaptive.model.member import Binning
 from policies.testcost.adaptive.model.mixture import Mixture
+from policies.testcost.adaptive.model.opening import Opening, price_key
 from policies.testcost.adaptive.sample import sample_of, subsample
 from policies.testcost.adaptive.weighing import Shares, Weighing
 
@@ -38,6 +40,19 @@ def refitted(problem: Problem, shares: Shares, rng: np.random.Generator) -> Mixt
     weighing = Weighing(problem.totals / problem.totals.sum(), 1, rng)
     rows = _rows(problem, weighing)
     return None if rows is None else weighing.mixture(rows, shares)
+
+
+def moved(mixture: Mixture, learned: Problem, used: Problem) -> Mixture:
+    """The same mixture for a problem that has its attributes in another order."""
+    new = [used.schema.index(name) for name in learned.schema.names]
+    old, binning, opening = np.argsort(new), mixture.binning, mixture.opening
+    return attrs.evolve(
+        mixture,
+        binning=Binning([binning.cuts[n] for n in old], [binning.groups[n] for n in old]),
+        members=[attrs.evolve(m, places=[new[n] for n in m.places]) for m in mixture.members],
+        tests=[new[n] for n in mixture.tests],
+        opening=opening and Opening(opening.tree, price_key(used.tariff)),
+    )
 
 
 def _rows(problem: Problem, weighing: Weighing) -> Problem | None:

@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from evaluators import Learned, Problem
-from policies.testcost.adaptive.fitting import weighed
+from policies.testcost.adaptive.fitting import moved, weighed
 from policies.testcost.adaptive.model.mixture import MAX_DEPTH
 from policies.testcost.bayes.policy import Bayes
 from rulelearn import released
@@ -46,12 +46,13 @@ class Adaptive:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("adaptive")
-        if (found := weighed(problem, self.depth, rng)) is None:
+        ordered = problem.in_order()
+        if (found := weighed(ordered, self.depth, rng)) is None:
             return attrs.evolve(Bayes().learn(problem, rng), reason="nothing tells cases apart")
-        if not (self.opening and self.depth > 1 and problem.tariff.for_sale.any()):
-            return Learned(found.mixture, found.history, _WEIGHED)
-        from policies.testcost.adaptive.openings import with_opening  # loads numba
+        mixture, gain = found.mixture, ""
+        if self.opening and self.depth > 1 and problem.tariff.for_sale.any():
+            from policies.testcost.adaptive.openings import with_opening  # loads numba
 
-        mixture, saved = with_opening(found.mixture, problem, rng)
-        gain = f", and a tree of first tests saves {saved:.1%}" if mixture.opening else ""
-        return Learned(mixture, found.history, _WEIGHED + gain)
+            mixture, saved = with_opening(mixture, ordered, rng)
+            gain = f", and a tree of first tests saves {saved:.1%}" if mixture.opening else ""
+        return Learned(moved(mixture, ordered, problem), found.history, _WEIGHED + gain)

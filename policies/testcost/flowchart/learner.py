@@ -1,6 +1,6 @@
 """`flowchart`'s learner and its bias, as parts for any `Loop`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 import numpy as np
@@ -89,6 +89,8 @@ class ChartSearch:
     >>> PolicyClassifier(loop).fit(X, y).size_
     1
     """
+
+    by_name: ClassVar = True  # so the loop may reorder the attributes
 
     def prepare(self, bias: ChartBias, context: Context) -> ChartBias:
         """The bias with its `limit` and `method` settled. The loop calls it on each new bias.

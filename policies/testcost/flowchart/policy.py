@@ -1,6 +1,6 @@
 """The `flowchart` policy and its settings."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -74,6 +74,7 @@ class Flowchart:
     (1, ('odor',))
     """
 
+    by_name: ClassVar = True
     size: int | None = attrs.field(default=SIZE, validator=learner.valid_size)
     min_cases: int | None = attrs.field(default=None, validator=learner.valid_cases)
     budget: float | None = attrs.field(default=None, validator=learner.valid_budget)

@@ -38,13 +38,14 @@ class CostTree:
       odor = none: edible
     """
 
+    by_name: ClassVar = True
     min_cases: float = attrs.field(default=1, validator=checks.number(0))
     max_depth: int | None = attrs.field(default=None, validator=checks.whole(0, optional=True))
 
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("cs-tree")
-        grower = Grower.of(problem, self.min_cases, self.max_depth)
+        grower = Grower.of(problem.in_order(), self.min_cases, self.max_depth)
         flat = grower.grow("total-cost", grower.prices)
         return Learned(grower.tree(flat))
 
@@ -57,6 +58,7 @@ class _GainTree:
     action, but not the splits.
     """
 
+    by_name: ClassVar = True
     _criterion: ClassVar[str]
     skip_checks: ClassVar = ("heeds_prices",)  # as published, it never weighs a test against errors
     confidence: float | None = attrs.field(default=0.25, validator=_fraction)
@@ -66,7 +68,7 @@ class _GainTree:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs(self._criterion)
-        grower = Grower.of(problem, self.min_cases, self.max_depth)
+        grower = Grower.of(problem.in_order(), self.min_cases, self.max_depth)
         flat = grower.grow(self._criterion, self._divisors(grower.prices))
         return Learned(grower.tree(flat.pruned(self.confidence)))
 

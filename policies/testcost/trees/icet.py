@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -168,6 +168,7 @@ class Icet:
     [1, 2]
     """
 
+    by_name: ClassVar = True
     population: int = attrs.field(default=50, validator=checks.whole(2))
     generations: int = attrs.field(default=20, validator=checks.whole(1))
     crossover: float = attrs.field(default=0.6, validator=checks.number(0, 1))
@@ -179,6 +180,7 @@ class Icet:
     def learn(self, problem: Problem, rng: np.random.Generator) -> Learned:
         """Learn a model, as `Policy.learn` describes."""
         problem.refuse_row_costs("icet")
+        problem = problem.in_order()
         grower = Grower.of(problem, self.min_cases, self.max_depth)
         length = len(problem.schema) * _PRICE_BITS + 2 * _OTHER_BITS
         first = Generation.of(1, rng.random((self.population, length)) < 0.5, problem, rng)
