@@ -146,7 +146,7 @@ class Problem:
             refuse_unmatched(costs.tests, cases)
         needs = tariff.needed.values()
         tariff = tariff.expecting(Spread.of(need.cells, cases, data.weights) for need in needs)
-        amounts = matrix.amounts(X)[data.kept]
+        amounts = matrix.amounts(X, reading=cases.schema.reading)[data.kept]
         schema = cases.schema.carrying(matrix.columns)
         carried = {name: amounts[:, matrix.columns.index(name)] for name in schema.amounts}
         cases = attrs.evolve(cases, schema=schema, amounts=carried)

@@ -4,14 +4,13 @@ from typing import Any
 
 import attrs
 import numpy as np
-import pandas as pd
 
 from evaluators import Costs, Learned, Policy, Problem, Tradeoff
 from evaluators.capacity.limits import limiting
 from evaluators.splits import ON_A_FOLD
 from policies.estimator.terms import with_prices
 from policies.model.fitted import Fitted, summarise
-from policies.model.inputs import has_names
+from policies.model.inputs import has_names, training_reading
 from policies.parameters import settings
 from policies.registry import POLICIES
 from rulelearn import Rule, RuleSet
@@ -19,7 +18,6 @@ from rulelearn.base import InputError, as_text, checks, warn
 from rulelearn.data import as_frame
 from rulelearn.data.splitting import refuse_single, splitting_in
 from rulelearn.data.weights import weights_in
-from rulelearn.io import reading_of
 
 
 def generator(random_state: Any) -> np.random.Generator:
@@ -74,7 +72,7 @@ def package(
     fitted = attrs.evolve(fitted, columns=tuple(as_frame(X).columns), named=has_names(X))
     fitted = attrs.evolve(fitted, spreads=problem.tariff.spreads, sampling=problem.sampling)
     fitted = attrs.evolve(fitted, splitting=problem.splitting)
-    reading = _reading(X, y, [*problem.schema.names, *problem.costs.columns])
+    reading = training_reading(problem, X, y)
     fitted = attrs.evolve(fitted, target=target, reading=reading, model=model, training=training)
     if ON_A_FOLD.get():
         return fitted
@@ -107,12 +105,3 @@ def _renamed(model: Any, policy: Any) -> Any:
 def _gist(rule: Rule) -> Any:
     """What a rule does to a case without gaps."""
     return frozenset((c.attribute, c.op, c.value) for c in rule.conditions), as_text(rule.action)
-
-
-def _reading(X: Any, y: Any, names: list[str]) -> Any:
-    """How `read_table` read the attributes, and the target if it came from the same file."""
-    if not isinstance(X, pd.DataFrame):
-        return None
-    probe = pd.DataFrame(columns=list(dict.fromkeys([*names, getattr(y, "name", None)])))
-    probe.attrs = X.attrs
-    return reading_of(probe)
