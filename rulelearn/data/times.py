@@ -1,9 +1,5 @@
 """A column of times as values that sort from the earliest, however they were written."""
 
-import re
-import warnings
-from contextlib import suppress
-
 import numpy as np
 import pandas as pd
 from pandas.api import types as dtypes
@@ -11,10 +7,6 @@ from pandas.api import types as dtypes
 from rulelearn.base import Array, InputError, as_text
 from rulelearn.io.cells.dates import parse_dates
 from rulelearn.io.cells.numbers import parse_number
-
-_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
-_WEEK = re.compile(r"\d{4}-?W\d\d")
-_QUARTER = re.compile(r"^(Q[1-4])[-/ ]?(\d{4})$|^(\d{4})[-/ ](Q[1-4])$", re.IGNORECASE)
 
 
 def sortable(column: pd.Series, name: str) -> pd.Series:
@@ -33,7 +25,7 @@ def sortable(column: pd.Series, name: str) -> pd.Series:
     codes, distinct = pd.factorize(column)
     texts = [as_text(value).strip() for value in distinct]
     numbers = np.array([parse_number(text)[:2] for text in texts])
-    readings = _complete(numbers) or _complete(dates := _dates(texts))
+    readings = _complete(numbers) or _complete(dates := parse_dates(texts, declared=True))
     if not readings:
         unread = min(pd.isna(numbers).T.tolist() + pd.isna(dates).T.tolist(), key=sum).index(True)
         raise InputError(
@@ -64,16 +56,3 @@ def _as_months(numbers: pd.Series) -> pd.Series:
 def _complete(readings: Array) -> list[Array]:
     """Of two ways to read some texts, those that read them all."""
     return [values for values in readings.T if not pd.isna(values).any()]
-
-
-def _dates(texts: list[str]) -> Array:
-    """With the day first and with the month first. A month, quarter or week is its first day."""
-    dates = parse_dates(texts, declared=True)
-    for place in np.flatnonzero(np.isnat(dates).all(axis=1)):
-        text = _QUARTER.sub(r"\2\1\3\4", texts[place])
-        with suppress(ValueError, OverflowError), warnings.catch_warnings(action="ignore"):
-            if _WEEK.fullmatch(text):
-                dates[place] = pd.to_datetime(text.replace("-", "") + "1", format="%GW%V%u")
-            elif _YEAR.search(text):
-                dates[place] = pd.to_datetime(text, utc=True).tz_localize(None)
-    return dates

@@ -2,13 +2,15 @@
 
 import codecs
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import attrs
 from attrs.converters import optional
 
 from rulelearn.base import InputError, suggest
-from rulelearn.io.reading import KINDS, Reading
+from rulelearn.io.cells.labels import match_names
+from rulelearn.io.reading import KINDS, ColumnReading, Reading
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
 
@@ -65,6 +67,13 @@ def _texts(items: str | Iterable[object]) -> tuple[str, ...]:
     return (items,) if isinstance(items, str) else tuple(map(str, items))
 
 
+def _markers(missing: Any) -> tuple[str | tuple[str, str], ...]:
+    """Texts, and for a mapping the pairs of a column and a text."""
+    if not isinstance(missing, Mapping):
+        return _texts(missing if isinstance(missing, Iterable) else [missing])
+    return tuple((str(name), str(one)) for name, own in missing.items() for one in _markers(own))
+
+
 def _types(types: Mapping[str, str] | None) -> dict[str, str]:
     for column, kind in (types or {}).items():
         if kind not in KINDS:
@@ -79,7 +88,7 @@ class Options:
     reading: Reading | None = None
     types: dict[str, str] = attrs.field(default=None, converter=_types)
     ignore: tuple[str, ...] = attrs.field(default=(), converter=_texts)
-    missing: tuple[str, ...] = attrs.field(default=(), converter=_texts)
+    missing: tuple[str | tuple[str, str], ...] = attrs.field(default=(), converter=_markers)
     format: str | None = None
     separator: str | None = attrs.field(default=None, converter=optional(_separator))
     encoding: str | None = attrs.field(default=None, converter=optional(known_encoding))
@@ -88,6 +97,18 @@ class Options:
     decimal: str | None = None
     day_first: bool | None = None
     keep_case: bool | None = None
+    empty_rows: bool = False
+
+    @property
+    def first_revision(self) -> bool:
+        """Whether to read for a model of release 0.1, as that release did."""
+        return self.reading is not None and not self.reading.current
+
+    def earlier(self, names: Sequence[str]) -> dict[int, ColumnReading]:
+        """How the earlier file read the columns of these names, by their positions."""
+        before = {column.name: column for column in self.reading.columns} if self.reading else {}
+        places = {name: at for at, name in reversed(list(enumerate(names)))}
+        return {places[now]: before[old] for old, now in match_names(before, list(places)).items()}
 
     def __attrs_post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):

@@ -11,8 +11,8 @@ from rulelearn.io.cells.arrays import as_strings
 from rulelearn.io.columns.convert import Converter
 from rulelearn.io.formats.detection import open_table
 from rulelearn.io.layout.header import column_names
-from rulelearn.io.layout.margins import case_rows
 from rulelearn.io.layout.raw import Cells, RawTable, batches
+from rulelearn.io.layout.rows import case_rows, named, used_columns, with_values
 from rulelearn.io.options import Options
 from rulelearn.io.reading import Reading
 from rulelearn.io.sources import Origin
@@ -24,7 +24,7 @@ def read_table(
     reading: Reading | None = None,
     types: Mapping[str, str] | None = None,
     ignore: Iterable[str] = (),
-    missing: Iterable[str] = (),
+    missing: Iterable[object] | Mapping[str, object] = (),
     format: str | None = None,
     separator: str | None = None,
     encoding: str | None = None,
@@ -33,6 +33,7 @@ def read_table(
     decimal: str | None = None,
     day_first: bool | None = None,
     keep_case: bool | None = None,
+    empty_rows: bool = False,
 ) -> pd.DataFrame:
     """Read a table into typed columns, however it was saved.
 
@@ -43,15 +44,16 @@ def read_table(
     ----------
     source : path or file
         A path, `"-"` for standard input, or an open file. It may be packed with gzip, bzip2 or
-        xz, or be the only file in a zip archive.
+        xz, or be the only file in a zip archive. A folder is read as one Parquet table.
     reading : Reading, optional
         How an earlier file was read, from `reading_of`, to read this one alike.
     types : mapping of str to str, optional
         Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`.
     ignore : iterable of str
         Columns to leave out.
-    missing : iterable of str
-        Further markers of a gap in every column, besides an empty cell and `?`.
+    missing : iterable of str, or mapping
+        Further markers of a gap, besides an empty cell and `?`. `["-9"]` holds for every column;
+        `{"age": [-9]}` or `["age=-9"]` for one.
     format : str, optional
         `"csv"`, `"excel"`, `"parquet"`, `"arff"`, `"c45"` or `"turney"`.
     separator : str, optional
@@ -68,6 +70,8 @@ def read_table(
         Whether `01/02/2024` is the first of February.
     keep_case : bool, optional
         Whether values that differ only in case stay apart.
+    empty_rows : bool
+        Whether a row of only empty cells is a case with nothing known. Otherwise it is passed over.
 
     Returns
     -------
@@ -108,10 +112,11 @@ class UntypedTable:
 def load(source: Origin, options: Options, known: Collection[str] = ()) -> UntypedTable:
     """`known` holds names that the header probably has."""
     with open_table(source, options, whole=True, known=known) as table:
-        if not (parts := [part for part in case_rows(table) if len(part)]):
+        if not (parts := [part for part in case_rows(table, options) if len(part)]):
             raise _no_rows(table)
         cells = Cells.join(parts)
-    return UntypedTable(table, _names(table, cells), cells)
+    used = with_values(named(table), cells)
+    return UntypedTable(table, column_names(table.name, table.header, used), cells)
 
 
 def read_chunks(source: Origin, *, rows: int = 100_000, **options: Any) -> Iterator[pd.DataFrame]:
@@ -140,8 +145,8 @@ def read_chunks(source: Origin, *, rows: int = 100_000, **options: Any) -> Itera
     >>> [list(frame["n"]) for frame in read_chunks(io.StringIO("n\\n5\\n3\\n8\\n"), rows=2)]
     [[5, 3], [8]]
     """
-    for converter, cells, start in _chunks(source, rows, Options(**options)):
-        yield converter.convert(cells, start)
+    for *_, frame in _chunks(source, rows, Options(**options)):
+        yield frame
 
 
 def read_written_chunks(
@@ -156,7 +161,7 @@ def read_written_chunks(
     rows : int
         The most rows in one frame.
     **options
-        Any option of `read_table`.
+        Any option of `read_table`. Here `empty_rows` is true unless it is given.
 
     Returns
     -------
@@ -171,8 +176,8 @@ def read_written_chunks(
     >>> list(frame["share"]), list(written["share"])
     ([0.12], ['12%'])
     """
-    for converter, cells, start in _chunks(source, rows, Options(**options), empty=True):
-        frame = converter.convert(cells, start)
+    options = {"empty_rows": True, **options}
+    for converter, cells, frame in _chunks(source, rows, Options(**options), empty=True):
         kept = [at for at, name in enumerate(converter.names) if name]
         columns = {at: as_strings(cells.columns[at]) for at in kept}
         written = pd.DataFrame(columns, index=frame.index, dtype=object)
@@ -181,29 +186,24 @@ def read_written_chunks(
 
 def _chunks(
     source: Origin, rows: int, options: Options, *, empty: bool = False
-) -> Iterator[tuple[Converter, Cells, int]]:
+) -> Iterator[tuple[Converter, Cells, pd.DataFrame]]:
     if rows < 1:
         raise InputError(f"a chunk needs at least one row; got rows={rows}")
     with open_table(source, options, whole=False) as table:
-        converter, start = None, 0
-        for cells in batches(case_rows(table), rows):
-            converter = converter or Converter(table, _names(table, cells), options)
-            yield converter, cells, start
+        used, parts = used_columns(table, case_rows(table, options))
+        converter, start = (
+            Converter(table, column_names(table.name, table.header, used), options),
+            0,
+        )
+        for cells in batches(parts, rows):
+            yield converter, cells, converter.convert(cells, start, last=False)
             start += len(cells)
-        if converter is None and empty:
-            cells = Cells.of_rows([], [], len(table.header))
-            yield Converter(table, _names(table, cells), options), cells, 0
-        elif converter is None:
+        converter.report()
+        if not start and not empty:
             raise _no_rows(table)
-
-
-def _names(table: RawTable, cells: Cells) -> list[str]:
-    headless = not any(table.header)
-    has_values = [
-        headless or bool(name.strip()) or any(map(str.strip, as_strings(column)))
-        for name, column in zip(table.header, cells.columns, strict=True)
-    ]
-    return column_names(table.name, table.header, has_values)
+        if not start:
+            cells = Cells.of_rows([], [], len(table.header))
+            yield converter, cells, converter.convert(cells)
 
 
 def _no_rows(table: RawTable) -> InputError:

@@ -1,8 +1,8 @@
 """The three ways in which a column of cells is held, and the operations that they share.
 
 A column is a numpy array of Python strings; of UTF-8 bytes, whose width is a multiple of 8 and
-which hold no line end; or of numbers or dates that need no parsing. Bytes spare a large file the
-cost of a Python object for each cell.
+which hold no line end; or of numbers, dates or durations that need no parsing. Bytes spare a large
+file the cost of a Python object for each cell.
 """
 
 from collections.abc import Sequence
@@ -10,6 +10,8 @@ from functools import reduce
 
 import numpy as np
 import pandas as pd
+
+from rulelearn.io.cells.units import duration_text
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # multiplying by it mixes the bits, and loses none
 
@@ -40,6 +42,9 @@ def factorize(column: np.ndarray) -> tuple[np.ndarray, list[str]]:
     codes, values = pd.factorize(column, use_na_sentinel=is_text(column))
     if is_text(column):
         return codes, values.tolist()
+    if column.dtype.kind == "m":
+        counts = values.astype("timedelta64[us]").view(np.int64).tolist()
+        return codes, ["" if n == pd.NaT.value else duration_text(n) for n in counts]
     cells = (pd.DatetimeIndex(values) if column.dtype.kind == "M" else values).tolist()
     return codes, ["" if cell != cell else value_text(cell) for cell in cells]
 

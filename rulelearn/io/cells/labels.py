@@ -8,7 +8,10 @@ from collections.abc import Callable, Iterable, Sequence
 from rulelearn.base import InputError, suggest
 
 SHEET_ERRORS = frozenset(
-    ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"]
+    {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"}
+    | {"#field!", "#blocked!", "#connect!", "#busy!", "#unknown!", "#getting_data", "#error!"}
+    | {"#nv", "#wert!", "#bezug!", "#zahl!", "#valeur!", "#nom?", "#nombre!", "#valor!", "#n/d"}
+    | {"#¡div/0!", "#¡valor!", "#¡ref!", "#¿nombre?", "#¡num!", "err:502", "err:504", "err:522"}
 )
 # Gaps among numbers, dates or booleans. Among text they are values: NA is also a region.
 GAP_WORDS = frozenset(

@@ -41,6 +41,9 @@ _CLOCK = re.compile(
     r"(?:(?P<days>-?\d{1,9}) days?,? )?(?P<sign>[-+]?)"
     r"(?P<hours>\d{1,9}):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:\.\d{1,9})?)"
 )
+_TIME_OF_DAY = re.compile(
+    r"(?P<hours>-?\d{1,9}):(?P<minutes>\d\d)(?::(?P<seconds>[\d.]+))?(?: ?(?P<half>[AaPp][Mm]))?"
+)
 _ISO = re.compile(
     r"(?P<sign>-?)P(?=T?\d)(?:(?P<days>\d{1,9})D)?(?:T(?:(?P<hours>\d{1,9})H)?"
     r"(?:(?P<minutes>\d{1,9})M)?(?:(?P<seconds>\d{1,15}(?:\.\d{1,9})?)S)?)?"
@@ -64,6 +67,29 @@ def converted(value: float, unit: str, to: str) -> float | None:
     if unit in _LENGTHS and to in _LENGTHS:
         return float(Decimal(repr(float(value))) * _LENGTHS[unit] / _LENGTHS[to])
     return None
+
+
+def clock_time(text: str) -> float:
+    """As `duration`, but also hours and minutes alone, and a time of day since midnight.
+
+    >>> [clock_time(text) for text in ("1:30", "12:01:05 AM", "1:30pm")]
+    [5400.0, 65.0, 48600.0]
+    """
+    if not (found := _TIME_OF_DAY.fullmatch(text)):
+        return duration(text)
+    hours, half = found["hours"], (found["half"] or "").lower()
+    hours = int(hours) % 12 + 12 * (half == "pm") if half else hours
+    return duration(f"{hours}:{found['minutes']}:{found['seconds'] or '00'}")
+
+
+def duration_text(microseconds: int) -> str:
+    """
+    >>> duration_text(93_600_500_000), duration_text(-60_000_000)
+    ('26:00:00.5', '-0:01:00')
+    """
+    seconds, rest = divmod(abs(microseconds), 10**6)
+    clock = f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    return "-" * (microseconds < 0) + clock + f".{rest:06}".rstrip("0").removesuffix(".")
 
 
 def duration(text: str) -> float:

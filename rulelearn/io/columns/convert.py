@@ -2,15 +2,19 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+import attrs
 import pandas as pd
 
 from rulelearn.base import InputError, suggest
+from rulelearn.io.cells.arrays import as_strings
 from rulelearn.io.cells.labels import match_names
+from rulelearn.io.cells.markers import column_marker, markers_by_column, named_column
 from rulelearn.io.columns.conventions import ParsedColumn, file_convention
 from rulelearn.io.columns.reader import ColumnReader
 from rulelearn.io.layout.raw import Cells, RawTable
 from rulelearn.io.options import Options
 from rulelearn.io.reading import KINDS, REVISION, Reading, attach
+from rulelearn.io.roles import Roles
 
 
 class Converter:
@@ -24,8 +28,10 @@ class Converter:
         positions = {renamed.get(name, name): at for at, name in enumerate(names) if name}
         types = {n: options.types[key] for key, n in self._find(options.types, positions).items()}
         ignored = set(self._find(options.ignore, positions).values())
+        markers = markers_by_column(options.missing, names)
+        self.unplaced = [one for one in options.missing if not column_marker(one, names)]
         self.readers = [
-            ColumnReader(name, at, table, options, before.get(name), types.get(name))
+            ColumnReader(name, at, table, options, before.get(name), types.get(name), markers[at])
             for name, at in positions.items()
             if name not in ignored
         ]
@@ -41,11 +47,35 @@ class Converter:
                 )
         return found
 
-    def convert(self, cells: Cells, start: int = 0) -> pd.DataFrame:
-        """The frame of these rows, indexed from `start`.
+    def _check_markers(self, cells: Cells) -> None:
+        """`agee=-9` is a slip in a column's name, unless some cell holds just that."""
+        for marker in self.unplaced:
+            if (name := named_column(marker)) and not (
+                isinstance(marker, str) and any(marker in as_strings(c) for c in cells.columns)
+            ):
+                self._find([name], list(filter(None, self.names)))
+        self.unplaced = []
+
+    def _roles(self) -> Roles:
+        """The table's roles, for the columns as they are now named."""
+        roles, now = self.table.roles, {self.table.header[r.position]: r.name for r in self.readers}
+        target, weights = (
+            now.get(name) if name else None for name in (roles.target, roles.weights)
+        )
+        unused = tuple(now[name] for name in roles.unused if name in now)
+        return attrs.evolve(roles, target=target, weights=weights, unused=unused)
+
+    def report(self) -> None:
+        """Give the warnings that count over all the rows."""
+        for reader in self.readers:
+            reader.report()
+
+    def convert(self, cells: Cells, start: int = 0, *, last: bool = True) -> pd.DataFrame:
+        """The frame of these rows, indexed from `start`. If more may follow, `report` after them.
 
         Every column is parsed first, since one may show how to read `1.234` in another.
         """
+        self._check_markers(cells)
         parsed = [reader.parse(cells) for reader in self.readers]
         shown = [reader.shown for reader in self.readers if reader.shown]
         agreed = {kind: file_convention([s for s in shown if s.kind == kind]) for kind in KINDS}
@@ -55,7 +85,10 @@ class Converter:
             else column
             for reader, column in zip(self.readers, parsed, strict=True)
         }
+        if last:
+            self.report()
         frame = pd.DataFrame(arrays, index=pd.RangeIndex(start, start + len(cells)), copy=False)
+        self._roles().attach(frame)
         readings = tuple(reader.reading for reader in self.readers if reader.reading)
         return attach(
             frame, Reading(readings, self.table.encoding, self.revision), self.table.notes

@@ -1,6 +1,7 @@
 """What one column holds, judged on its distinct values rather than cell by cell."""
 
 import functools
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,15 +10,17 @@ import numpy as np
 import pandas as pd
 
 from rulelearn.io.cells.arrays import factorize, is_varied
-from rulelearn.io.cells.dates import is_date, parse_dates
+from rulelearn.io.cells.dates import are_months, is_date, is_period, parse_dates
 from rulelearn.io.cells.labels import GAP_WORDS, tidy
 from rulelearn.io.cells.numbers import is_number, parse_numbers, plain_numbers, shows_mark
+from rulelearn.io.cells.units import SECONDS, clock_time
 
 _TRUTH = {"true": 1.0, "false": 0.0}
 _DECLARED_TRUTH = {
     **dict.fromkeys(["true", "t", "yes", "y", "1", "1.0", "wahr", "vrai", "verdadero"], 1.0),
     **dict.fromkeys(["false", "f", "no", "n", "0", "0.0", "falsch", "faux", "falso"], 0.0),
 }
+_RATIO = re.compile(r"-?\d+:\d\d")
 _MANY = 10  # more distinct numbers than this are a measurement rather than a set of grades
 
 
@@ -111,11 +114,23 @@ def _numbers(column: DistinctTexts) -> Interpretations:
             marked = np.array([mark in text for text in texts], dtype=bool)
             if not marked.any() or shows_mark(texts, mark):
                 return _with_mark(values, marked, mark)
+    if _are_durations(texts):
+        seconds = np.array([0.0 if text == "0" else clock_time(text) for text in texts])
+        return Interpretations("numeric", {".": seconds, ",": seconds}, SECONDS)
     pairs, written, formatted = parse_numbers(texts)
     units = [u.removesuffix("s") if len(u) > 2 and u != "pcs" else u for u in written]
     unit, foreign = _common_unit(units, column.counts, zero=(pairs == 0).any(axis=1))
     pairs[foreign] = np.nan
     return Interpretations("numeric", {".": pairs[:, 0], ",": pairs[:, 1]}, unit, formatted)
+
+
+def _is_time(text: str) -> bool:
+    return not np.isnan(clock_time(text))
+
+
+def _are_durations(texts: Sequence[str]) -> bool:
+    sample = texts[:: len(texts) // 300 + 1]
+    return 2 * sum(map(_is_time, sample)) >= len(sample) > 0
 
 
 def _with_mark(values: np.ndarray, marked: np.ndarray | bool, mark: str) -> Interpretations:
@@ -164,16 +179,27 @@ def _common_unit(
     return common, np.array([unit not in allowed for unit in units], dtype=bool) & ~zero
 
 
-def likely_kind(column: DistinctTexts) -> str:
-    """The kind that is worth parsing the column as, from a sample of its distinct texts."""
+def likely_kind(column: DistinctTexts, *, times: bool = True) -> str:
+    """The kind that is worth parsing the column as, from a sample of its distinct texts.
+
+    Without `times`, months, quarters, weeks and durations are categories.
+    """
+    if not column.texts:
+        return "categorical"
     step = len(column.texts) // 300 + 1
     texts, counts = column.texts[::step], column.counts[::step]
-    tests = {"numeric": is_number, "date": is_date, "boolean": lambda text: text.lower() in _TRUTH}
-    for kind, test in tests.items():
+    for kind, test in (
+        ("numeric", is_number),
+        ("date", lambda text: is_date(text) or (times and is_period(text))),
+        ("boolean", lambda text: text.lower() in _TRUTH),
+        ("numeric", lambda text: times and _is_time(text) and not _RATIO.fullmatch(text)),
+    ):
         fits = np.array([test(text) for text in texts], dtype=bool)
         if counts[fits].sum() >= counts.sum() / 2 or fits.sum() > max(_MANY, len(texts) / 2):
             return kind
-    return "categorical"
+    if times and len(texts) > _MANY and all(map(_is_time, column.texts)):
+        return "numeric"  # hours and minutes, of which a few may be ratios or scores
+    return "date" if times and are_months(column.texts) else "categorical"
 
 
 def judge_strays(column: DistinctTexts, parsed: Interpretations) -> str:

@@ -9,9 +9,9 @@ import pandas as pd
 from pandas.api import types as dtypes
 
 from rulelearn.base import Codes, as_text
+from rulelearn.io.cells.floats import widened
 from rulelearn.io.cells.numbers import is_number
 from rulelearn.io.columns.convert import Converter
-from rulelearn.io.columns.floats import widened
 from rulelearn.io.columns.reader import ColumnReader
 from rulelearn.io.layout.raw import Cells, RawTable
 from rulelearn.io.options import Options

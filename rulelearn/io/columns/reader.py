@@ -6,8 +6,9 @@ import attrs
 import numpy as np
 
 from rulelearn.base import InputError, listing, warn
-from rulelearn.io.cells import labels, numbers
-from rulelearn.io.columns import distinct, typed
+from rulelearn.io.cells import dates, labels, numbers
+from rulelearn.io.cells.units import SECONDS
+from rulelearn.io.columns import distinct, doubts, typed
 from rulelearn.io.columns.conventions import Evidence, ParsedColumn, settle
 from rulelearn.io.columns.distinct import DistinctTexts, Interpretations
 from rulelearn.io.layout.raw import Cells, RawTable
@@ -27,8 +28,11 @@ class ColumnReader:
     options: Options
     reading: ColumnReading | None  # of the earlier file, and then of the latest batch
     given_kind: str | None  # set by the `types` option
+    missing: tuple[str, ...] = ()  # the markers of a gap that the options give it
     shown: Evidence | None = None  # what the latest batch shows of the file's conventions
     locked: str | None = None  # the convention that an earlier batch settled
+    errors: int = 0  # cells with a spreadsheet's error
+    first_error: tuple[str, str] | None = None  # its place and its text
     warned: set[str] = attrs.Factory(set)
     is_expected: bool = attrs.Factory(lambda self: self.reading is not None, takes_self=True)
 
@@ -43,17 +47,25 @@ class ColumnReader:
         return self.position in self.table.decimal_point
 
     @property
-    def _markers(self) -> tuple[str, ...]:
+    def markers(self) -> tuple[str, ...]:
         earlier = self.reading.gaps if self.reading else ()
-        return tuple(sorted({*earlier, *map(labels.tidy, self.options.missing)} - {""}))
+        return tuple(sorted({*earlier, *self.missing} - {""}))
 
-    def _warn_once(self, topic: str, message: str) -> None:
-        if topic not in self.warned and not self._is_extra:
+    @property
+    def _values(self) -> set[str]:
+        """The usual markers of a gap that are values here, as a quoted ? is in ARFF."""
+        texts = self.reading.spellings if self.reading else ()
+        if not self.is_expected:
+            texts += self.table.values.get(self.position, ())
+        return {text.lower() for text in texts if text.startswith(("?", "#", "Err:"))}
+
+    def _warn_once(self, topic: str, message: str | None) -> None:
+        if message and topic not in self.warned and not self._is_extra:
             self.warned.add(topic)
             warn(message)
 
     def _record(self, kind: str, gaps: tuple[str, ...], **how: Any) -> None:
-        markers = tuple(sorted({*self._markers, *gaps}))
+        markers = tuple(sorted({*self.markers, *gaps}))
         self.reading = ColumnReading(self.name, kind, gaps=markers, **how)
 
     def parse(self, batch: Cells) -> object:
@@ -63,15 +75,17 @@ class ColumnReader:
         kind = self.given_kind or known
         if (ready := self._ready(cells, kind)) is not None:
             return ready
-        markers = frozenset(["", "?", *map(str.lower, self._markers)])
+        markers = frozenset(["", *{"?"} - self._values, *map(str.lower, self.markers)])
         if kind in (None, "numeric") and (found := distinct.varied_numbers(cells, markers)):
             return self._pending(batch, *found)
         column = self._without_errors(DistinctTexts.of(cells).without(markers), batch)
         if kind is None and not column.texts:
             return np.full(len(batch), np.nan)
         values = column if kind == "categorical" else column.without(labels.GAP_WORDS)
-        guess = kind or (distinct.likely_kind(values) if values.texts else "categorical")
+        guess = kind or distinct.likely_kind(values, times=not self.options.first_revision)
         are_codes = not kind and guess == "numeric" and numbers.are_codes(values.texts)
+        if are_codes:
+            self._warn_once("padded", doubts.padded(self.name, list(values.texts)))
         if guess == "categorical" or are_codes:
             return self._text(column)
         pending = self._pending(batch, values, distinct.parse(values, guess, declared=bool(kind)))
@@ -90,8 +104,13 @@ class ColumnReader:
     def _ready(self, cells: np.ndarray, kind: str | None) -> object | None:
         """The array of a column that came as numbers or dates, if that is what is wanted."""
         if cells.dtype.kind == "M" and kind in (None, "date"):
-            self.reading = ColumnReading(self.name, "date")
-            return cells
+            self._record("date", ())
+            return self._without_marked(cells, None)
+        unit = self.reading.unit if self.reading else SECONDS
+        if cells.dtype.kind == "m" and kind in (None, "numeric") and unit == SECONDS:
+            self._record("numeric", (), unit=SECONDS)
+            seconds = cells / np.timedelta64(1, "s")
+            return typed.numeric_array(self._without_marked(seconds, "."))
         if cells.dtype.kind not in "if" or kind not in (None, "numeric") or np.isinf(cells).any():
             return None
         if not self._has_point:
@@ -99,21 +118,36 @@ class ColumnReader:
         self._record("numeric", (), decimal=None if self._has_point else ".")
         return typed.numeric_array(self._without_marked(cells, "."))
 
-    def _without_marked(self, values: np.ndarray, mark: str | None) -> np.ndarray:
-        """With NaN for the numbers that mark a gap, however they are spelled: -999 or -999.0."""
-        gaps = np.isin(values, [numbers.parse_number(text)[mark == ","] for text in self._markers])
-        return np.where(gaps, np.nan, values) if gaps.any() else values
+    def _without_marked(self, values: np.ndarray, convention: str | None) -> np.ndarray:
+        """With gaps for the values that mark one, however they are spelled: -999 or -999.0."""
+        if values.dtype.kind != "M":
+            marked: Any = [numbers.parse_number(text)[convention == ","] for text in self.markers]
+        elif self.options.first_revision:
+            return values
+        else:
+            marked = dates.parse_dates(self.markers, declared=False)[:, int(convention == "month")]
+        if not (gaps := np.isin(values, marked)).any():
+            return values
+        return np.where(gaps, np.datetime64("NaT") if values.dtype.kind == "M" else np.nan, values)
 
     def _without_errors(self, column: DistinctTexts, batch: Cells) -> DistinctTexts:
-        cleared = column.without(labels.SHEET_ERRORS)
+        cleared = column.without(labels.SHEET_ERRORS - self._values)
         if cleared is not column:
-            row = int(((cleared.codes < 0) & (column.codes >= 0)).argmax())
+            rows = np.flatnonzero((cleared.codes < 0) & (column.codes >= 0))
+            self.errors += len(rows)
+            first = self.table.place(batch.lines[rows[0]]), column.texts[column.codes[rows[0]]]
+            self.first_error = self.first_error or first
+        return cleared
+
+    def report(self) -> None:
+        """Warn of the spreadsheet errors in all the batches."""
+        if self.first_error:
+            (place, text), count = self.first_error, self.errors
             self._warn_once(
                 "errors",
-                f"{self.table.place(batch.lines[row])}: the spreadsheet error "
-                f"{column.texts[column.codes[row]]!r} in column {self.name!r} was read as a gap",
+                f"{place}: the spreadsheet error {text!r} in column {self.name!r} was read as a "
+                f"gap; the column has {count:,} error cell{'s' * (count > 1)}",
             )
-        return cleared
 
     def _report_strays(self, column: ParsedColumn, *, declared: bool) -> None:
         """Refuse or warn of texts that are not of the column's type. On return, it is text."""
@@ -151,12 +185,15 @@ class ColumnReader:
         if convention and (parsed.shown or parsed.ambiguous.any()):
             self.locked = convention
         values = parsed.values[convention or next(iter(parsed.values))]
+        is_guess = not (self.reading or self.given_kind)
         if parsed.kind == "numeric":
             self._check_unit(column, values)
-            self._check_serials(column, values)
-            values = self._without_marked(values, convention)
+            self._warn_once("serials", doubts.serials(column, values) if is_guess else None)
         elif parsed.kind == "date":
-            self._check_century(column, values)
+            self._warn_once("century", doubts.century(column, values))
+            self._warn_once("months", doubts.months(column) if is_guess else None)
+        if parsed.kind != "boolean":
+            values = self._without_marked(values, convention)
         unit = parsed.unit or (self.reading.unit if self.reading else "")
         how = {"first" if parsed.kind == "date" else "decimal": convention}
         self._record(
@@ -180,31 +217,6 @@ class ColumnReader:
                 "unit",
                 f"{self.table.name}: column {self.name!r} is in {unit}, but was in "
                 f"{earlier or 'plain numbers'} before; its numbers were read as {now}",
-            )
-
-    def _check_serials(self, column: ParsedColumn, values: np.ndarray) -> None:
-        """A spreadsheet stores a date as its count of days since 1900."""
-        if self.reading or self.given_kind or "date" not in labels.name_key(self.name).split():
-            return
-        if len(values) and ((values > 10_000) & (values < 80_000)).all():
-            self._warn_once(
-                "serials",
-                f"{column.quote(values > 0)} was read as a number; if it is a spreadsheet's serial "
-                f"date, pass {type_option(self.name, 'date')}",
-            )
-
-    def _check_century(self, column: ParsedColumn, values: np.ndarray) -> None:
-        """3/4/55 is as likely to be a birth in 1955 as a maturity in 2055."""
-        years = values.astype("datetime64[Y]").astype(int) + 1970
-        guessed = (years >= 2035) & (years <= 2068)
-        for at in np.flatnonzero(guessed).tolist():
-            guessed[at] = str(years[at]) not in numbers.to_ascii(column.distinct.texts[at])
-        if guessed.any():
-            year = years[column.distinct.codes[column.distinct.first(guessed)[0]]]
-            self._warn_once(
-                "century",
-                f"{column.quote(guessed)} was read as in {year}; if it is in {year - 100}, save "
-                f"the file with years of four digits",
             )
 
     def _text(self, column: DistinctTexts) -> object:

@@ -8,6 +8,8 @@ from rulelearn.base import InputError, suggest
 from rulelearn.io.cells.labels import fold
 from rulelearn.io.layout.raw import Cells, RawTable, check_width
 
+WEIGHTS = "case weight"  # C5.0's name for the column, which ARFF's weights take too
+
 
 @attrs.frozen
 class Declaration:
@@ -16,13 +18,17 @@ class Declaration:
     name: str
     kind: str | None  # None: a column that is not to be read
     values: tuple[str, ...] = ()  # all that it may take, if they are listed
-    date_pattern: str = ""  # for strptime
+    ordered: bool = False
+    keep_case: bool = False
 
 
-def declared_table(
-    name: str, attributes: Sequence[Declaration], records: Sequence[tuple[int, list[str]]]
-) -> RawTable:
-    """The table of numbered rows, once they are found to agree with the declarations."""
+def declared_cells(
+    name: str,
+    attributes: Sequence[Declaration],
+    records: Sequence[tuple[int, list[str]]],
+    always: Sequence[str] = (),
+) -> Cells:
+    """Numbered rows, once they agree with the declarations. Any column may hold `always`."""
     check_width(name, len(attributes))
     for line, row in records:
         if len(row) != len(attributes):
@@ -32,13 +38,18 @@ def declared_table(
             )
     cells = Cells.of_rows([at for at, _ in records], [r for _, r in records], len(attributes))
     for attribute, column in zip(attributes, cells.columns, strict=True):
-        allowed = {"", "?", *map(fold, attribute.values)}
+        allowed = {"", "?", *map(fold, [*always, *attribute.values])}
         for value in dict.fromkeys(column) if attribute.values else ():
             if fold(value) not in allowed:
                 raise InputError(
                     f"{name}, line {cells.lines[list(column).index(value)]}: {value!r} is not a "
                     f"declared value of {attribute.name!r}; {suggest(value, attribute.values)}"
                 )
+    return cells
+
+
+def declared_table(name: str, attributes: Sequence[Declaration], cells: Cells) -> RawTable:
+    """The table of the attributes that are to be read."""
     read = {at: attribute for at, attribute in enumerate(attributes) if attribute.kind}
     part = Cells(cells.lines, [cells.columns[at] for at in read])
     table = RawTable(
@@ -47,5 +58,9 @@ def declared_table(
     for at, attribute in enumerate(read.values()):
         folded = sorted(map(fold, attribute.values))
         table.kinds[at] = "boolean" if folded == ["false", "true"] else str(attribute.kind)
-        table.keep_case |= {at} if len(set(folded)) < len(set(attribute.values)) else set()
+        table.values[at] = tuple(value for value in attribute.values if value != "?")
+        if attribute.keep_case or len(set(folded)) < len(set(attribute.values)):
+            table.keep_case.add(at)
+        if attribute.ordered:
+            table.levels[at] = tuple(dict.fromkeys(table.values[at]))
     return table

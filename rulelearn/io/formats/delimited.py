@@ -7,14 +7,13 @@ from itertools import chain, islice, takewhile
 import attrs
 import numpy as np
 
-from rulelearn.base import InputError, warn
+from rulelearn.base import InputError
 from rulelearn.io.cells.labels import match_names, tidy
 from rulelearn.io.cells.numbers import plain_numbers, shows_mark
 from rulelearn.io.decoding import MAX_LINE, Decoder, count
 from rulelearn.io.formats import splitting
 from rulelearn.io.formats.separators import declared_separator, find_separator
 from rulelearn.io.layout.header import SAMPLE_ROWS, find_header, title_note
-from rulelearn.io.layout.margins import is_footnote_text
 from rulelearn.io.layout.raw import Cells, RawTable, check_width
 from rulelearn.io.options import OptionNeededError, Options, option
 from rulelearn.io.sources import Source
@@ -49,7 +48,8 @@ def read_delimited(source: Source, options: Options, known: Collection[str]) -> 
     below = [row for row in rows[0 if at is None else at + 1 :] if len(row) >= len(header)]
     firsts = [[row[n] for row in below] for n in range(len(header))]
     parser.dtypes, parser.trailing = list(map(_dtype, firsts)), len(rows[-1]) == len(header) + 1
-    body = chain([(used + 1, b"".join(lines[used:]))], blocks)
+    body: Iterator[Block] = chain([(used + 1, b"".join(lines[used:]))], blocks)
+    body = body if len(header) > 1 else _without_last_blanks(body)
 
     def parts() -> Iterator[Cells]:
         floats = _decimal_columns(header, firsts, options)
@@ -59,7 +59,19 @@ def read_delimited(source: Source, options: Options, known: Collection[str]) -> 
 
     notes = title_note("line", starts, rows, at)
     table = RawTable(source.name, header, parts(), notes, separator=separator, laid_out=True)
+    table.titles, table.short = rows[: at or 0], parser.short
     return table
+
+
+def _without_last_blanks(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Where there is one column, a blank line is a row with a gap, unless no other follows."""
+    blanks = b""
+    for line, data in blocks:
+        if filled := data.rstrip(b"\n"):
+            yield line - len(blanks), blanks + filled + b"\n"
+            blanks = data[len(filled) + 1 :]
+        else:
+            blanks += data
 
 
 def _blocks(pieces: Iterable[Block]) -> Iterator[Block]:
@@ -112,7 +124,7 @@ class _BlockParser:
     separator: str
     dtypes: list[str] = attrs.Factory(list)  # wide enough for each column's text so far
     trailing: bool = False  # rows end in a separator that the header lacks
-    warned: bool = False
+    short: dict[int, int] = attrs.Factory(dict)
 
     def whole(self, blocks: list[Block], floats: Collection[int]) -> list[Cells]:
         """Every block. The `floats` columns are floats, if all the blocks are even and allow it."""
@@ -147,7 +159,7 @@ class _BlockParser:
         """A block with empty lines, cells of several lines, or rows of the wrong length."""
         lines, rows, width = [], [], len(self.dtypes)
         for line, _, row in self.records(first, data):
-            if len(row) == width or any(map(str.strip, row)):
+            if len(row) > 1 or width == 1 or any(map(str.strip, row)):
                 lines.append(line)
                 rows.append(row if len(row) == width else self._fitted(row, line, width))
         return Cells.of_rows(lines, rows, width)
@@ -159,9 +171,8 @@ class _BlockParser:
                 f"{cause}; put quotes around a value that contains {self.separator!r}",
                 f", or pass {option('separator', 'CHARACTER')} or {option('header_row', 'LINE')}",
             )
-        if len(row) < width and not self.warned and not is_footnote_text(row[0]):
-            self.warned = True
-            warn(f"{cause}; in such rows the last columns were read as gaps")
+        if len(row) < width and any(map(str.strip, row)):
+            self.short[line] = len(row)
         return row[:width] + [""] * (width - len(row))
 
     def records(self, line: int, data: bytes) -> Iterator[splitting.Record]:

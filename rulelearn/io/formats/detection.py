@@ -1,5 +1,6 @@
 """The table of file formats, and which of them a source is in."""
 
+import os
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
@@ -43,15 +44,26 @@ def open_table(
         raise InputError(f"unknown format {options.format!r}; {suggest(options.format, FORMATS)}")
     if options.reading:
         known = [*known, *(column.name for column in options.reading.columns)]
-    with opened(origin, whole=whole) as source:
-        name = options.format or next(key for key, row in FORMATS.items() if row.recognises(source))
-        for key in ("separator", "sheet", "header_row", "encoding"):
-            if (value := getattr(options, key)) is not None and key not in FORMATS[name].options:
-                raise InputError(
-                    f"{source.name} is read as {name}, where {option(key, value)} "
-                    f"has no meaning; leave it out"
-                )
-        try:
-            yield FORMATS[name].read(source, options, known)
-        except MemoryError:
-            raise InputError(f"{source.name} does not fit in memory; use fewer rows") from None
+    name = os.fspath(origin) if isinstance(origin, str | os.PathLike) else "-"
+    is_folder = name != "-" and os.path.isdir(os.path.expanduser(name))
+    try:
+        if is_folder and options.format in (None, "parquet"):
+            _check_options(name, "parquet", options)
+            yield parquet.read_folder(name, options, whole=whole)
+            return
+        with opened(origin, whole=whole) as source:
+            name = source.name
+            key = options.format or next(k for k, row in FORMATS.items() if row.recognises(source))
+            _check_options(name, key, options)
+            yield FORMATS[key].read(source, options, known)
+    except MemoryError:
+        raise InputError(f"{name} does not fit in memory; use fewer rows") from None
+
+
+def _check_options(name: str, format: str, options: Options) -> None:
+    for key in ("separator", "sheet", "header_row", "encoding"):
+        if (value := getattr(options, key)) is not None and key not in FORMATS[format].options:
+            raise InputError(
+                f"{name} is read as {format}, where {option(key, value)} has no meaning; "
+                "leave it out"
+            )

@@ -4,13 +4,15 @@ import io
 import re
 import zipfile
 from collections.abc import Collection
+from datetime import datetime, time
 from typing import Any
 
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from rulelearn.base import InputError, listing, suggest, warn
 from rulelearn.io.cells.arrays import value_text
-from rulelearn.io.cells.labels import match_names, name_key, tidy
+from rulelearn.io.cells.labels import SHEET_ERRORS, match_names, name_key, tidy
+from rulelearn.io.formats.error_cells import column_number, error_cells
 from rulelearn.io.layout.header import SAMPLE_ROWS, find_header, title_note
 from rulelearn.io.layout.raw import Cells, RawTable, check_width
 from rulelearn.io.options import Options, option
@@ -42,11 +44,22 @@ def read_excel(source: Source, options: Options, known: Collection[str]) -> RawT
     if at is not None:
         start = _join_header(rows, merged[title], at)
     _fill_down(rows, merged[title], start)
+    if not options.first_revision:
+        _long_times(values[start:], rows[start:])
     part = Cells.of_rows(lines[start:], rows[start:], width)
     notes = [f"read from sheet {title!r}", *title_note("row", lines, sample, at)]
     pointed = {n for row in values[start:] for n, v in enumerate(row) if type(v) is float and v % 1}
     names = [""] * width if at is None else rows[at]
-    return RawTable(name, names, [part], notes, {}, pointed, row_word="row", laid_out=True)
+    how: Any = {"row_word": "row", "laid_out": True, "titles": rows[: at or 0]}
+    return RawTable(name, names, [part], notes, {}, pointed, **how)
+
+
+def _long_times(values: Sheet, rows: list[list[str]]) -> None:
+    """Among times, one of 24 hours or more comes as a date early in 1900. Make it a duration."""
+    for at in {n for row in values for n, value in enumerate(row) if type(value) is time}:
+        for row, texts in zip(values, rows, strict=True):
+            if "1899" < texts[at] < "1900-03" and not isinstance(row[at], str | int | float):
+                texts[at] = str(datetime.fromisoformat(texts[at]) - datetime(1899, 12, 31))
 
 
 def _join_header(rows: list[list[str]], merged: Merged, at: int) -> int:
@@ -88,6 +101,10 @@ def _load(source: Source, wanted: str | int | None) -> tuple[dict[str, Sheet], d
         found = {title: book.get_sheet_by_name(title) for title in titles}
         loaded: Any = {title: s.to_python(skip_empty_area=False) for title, s in found.items()}
         merged = {title: sheet.merged_cell_ranges or [] for title, sheet in found.items()}
+        for title, rows in loaded.items():
+            for row, column, text in error_cells(data, title):
+                if row < len(rows) and column < len(rows[row]):
+                    rows[row][column] = text if text.lower() in SHEET_ERRORS else "#ERROR!"
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except BaseException as error:  # a panic in the reader is no Exception
@@ -119,7 +136,7 @@ def _check_cells(name: str, data: bytes) -> None:
                     "of a sheet; they are read as gaps. Open it in a spreadsheet and save it again"
                 )
             letters = max(columns, key=lambda column: (len(column), column))
-            width = sum((letter - 64) * 26**at for at, letter in enumerate(reversed(letters)))
+            width = column_number(letters.decode())
             if width * (height := max(map(int, rows))) > MAX_SHEET_CELLS:
                 raise InputError(
                     f"{name} has a sheet that reaches column {letters.decode()} and row {height}, "

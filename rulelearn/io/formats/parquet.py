@@ -1,8 +1,12 @@
-"""Parquet files, whose columns keep the types that they were saved with."""
+"""Parquet files and folders of them, whose columns keep the types that they were saved with."""
 
+import os
 import re
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+from urllib.parse import unquote
 
 import numpy as np
 
@@ -12,6 +16,9 @@ from rulelearn.io.options import Options
 from rulelearn.io.sources import Source, check_size
 
 _BATCH_CELLS = 2**21
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+
+Piece = tuple[str, Path | IO[bytes], Mapping[str, str]]  # a name, a file and its partition's values
 
 
 def is_parquet(source: Source) -> bool:
@@ -19,65 +26,85 @@ def is_parquet(source: Source) -> bool:
 
 
 def read_parquet(source: Source, options: Options, known: Collection[str]) -> RawTable:
-    name, file = source.name, source.seekable()
+    return _table(source.name, [(source.name, source.seekable(), {})], options, source.whole)
+
+
+def read_folder(name: str, options: Options, *, whole: bool) -> RawTable:
+    """The files of a folder as one table. A folder named `year=2024` gives its rows a column."""
+    folder = Path(os.path.expanduser(name))
+    if (folder / "_delta_log").is_dir() or (folder / ".hoodie").is_dir():
+        raise InputError(f"{name} keeps old versions of its rows too; export it as plain Parquet")
+    paths = [path.relative_to(folder) for path in folder.rglob("*") if path.is_file()]
+    paths = [p for p in paths if not any(n[0] in "._" and "=" not in n for n in p.parts)]
+    if not paths:
+        raise InputError(f"{name} is a folder with no Parquet file in it; name a file")
+    pieces: list[Piece] = []
+    for path in sorted(paths, key=lambda p: re.sub(r"\d+", lambda n: n[0].zfill(20), str(p))):
+        if path.suffix.lower() not in (".parquet", ".parq", ".pq", ""):
+            raise InputError(
+                f"{name} is a folder that holds {str(path)!r}; name one file, or a folder of "
+                "Parquet files alone"
+            )
+        pairs = (map(unquote, part.split("=", 1)) for part in path.parts[:-1] if "=" in part)
+        keys = {key: "" if value == _NO_PARTITION else value for key, value in pairs}
+        pieces.append((os.path.join(name, path), folder / path, keys))
+    return _table(name, pieces, options, whole)
+
+
+def _table(name: str, pieces: list[Piece], options: Options, whole: bool) -> RawTable:
+    """Files are joined by their columns' names, with gaps where one lacks a column."""
     try:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+        from rulelearn.io.formats.arrow import ArrowColumns
     except ImportError:
         raise InputError(
-            f"{name} is a Parquet file, which needs pyarrow; run `pip install pyarrow`"
+            f"{name} is Parquet, which needs pyarrow; run `pip install pyarrow`"
         ) from None
-    damage = (pa.ArrowException, OSError, ValueError, OverflowError)
-    remedy = "save it again, with columns of numbers, text, booleans or dates"
-    try:
-        parquet = pq.ParquetFile(file)
-        fields = [f for f in parquet.schema_arrow if not f.name.startswith("__index_level_")]
-    except damage as error:
-        raise InputError(f"cannot read {name} as Parquet ({error}); {remedy}") from error
-    check_width(name, len(fields))
-    if source.whole:
-        meta = parquet.metadata
-        stored = sum(meta.row_group(at).total_byte_size for at in range(meta.num_row_groups))
-        check_size(name, max(stored, 8 * meta.num_rows * len(fields)))
+    layouts, size = [], 0
+    for place, file, _ in pieces:
+        with _opened(place, file, options) as parquet:
+            layouts.append(ArrowColumns(parquet, options))
+            meta = parquet.metadata
+            stored = sum(meta.row_group(at).total_byte_size for at in range(meta.num_row_groups))
+            size += max(stored, 8 * meta.num_rows * meta.num_columns)
+    check_size(name, size, whole)
+    kinds = {key: kind for layout in layouts for key, kind in layout.kinds.items()}
+    kinds |= {key: kind for layout in layouts for key, kind in layout.kinds.items() if kind}
+    kinds |= {(key, 0): None for *_, keys in pieces for key in keys if (key, 0) not in kinds}
+    check_width(name, len(kinds))
 
     def parts() -> Iterator[Cells]:
         done = 0
-        try:
-            for batch in parquet.iter_batches(_BATCH_CELLS // max(len(fields), 1)):
-                pairs = zip(batch.schema.names, batch.columns, strict=True)
-                columns = [_cells(c) for key, c in pairs if not key.startswith("__index_level_")]
-                yield Cells(done + 1 + np.arange(len(batch)), columns)
-                done += len(batch)
-        except damage as error:
-            raise InputError(f"cannot read {name} past row {done} ({error}); {remedy}") from error
+        for (place, file, keys), layout in zip(pieces, layouts, strict=True):
+            with _opened(place, file, options) as parquet:
+                for batch in parquet.iter_batches(_BATCH_CELLS // max(len(kinds), 1)):
+                    found, rows = layout.cells(batch), len(batch)
+                    for at, key in enumerate(kinds):
+                        if key not in found:
+                            found[key] = np.full(rows, keys.get(key[0], ""), dtype=object)
+                        if order := layout.orders.get(key):
+                            table.levels[at] = (
+                                *dict.fromkeys([*table.levels.get(at, ()), *order]),
+                            )
+                    yield Cells(done + 1 + np.arange(rows), [found[key] for key in kinds])
+                    done += rows
 
-    kinds = {at: _kind(field.type) for at, field in enumerate(fields)}
-    numeric = {at for at, kind in kinds.items() if kind == "numeric"}
-    names = [field.name for field in fields]
-    return RawTable(name, names, parts(), kinds=kinds, decimal_point=numeric, row_word="row")
-
-
-def _kind(dtype: Any) -> str:
-    from pyarrow import types
-
-    if types.is_integer(dtype) or types.is_floating(dtype) or types.is_decimal(dtype):
-        return "numeric"
-    if types.is_timestamp(dtype) or types.is_date(dtype):
-        return "date"
-    return "boolean" if types.is_boolean(dtype) else "categorical"
+    table = RawTable(name, [key for key, _ in kinds], parts(), row_word="row")
+    table.kinds = {at: kind for at, kind in enumerate(kinds.values()) if kind}
+    table.decimal_point = {at for at, kind in table.kinds.items() if kind == "numeric"}
+    return table
 
 
-def _cells(column: Any) -> np.ndarray:
+@contextmanager
+def _opened(name: str, file: Path | IO[bytes], options: Options) -> Iterator[Any]:
     import pyarrow as pa
+    import pyarrow.parquet as pq
 
-    dtype = column.type
-    if _kind(dtype) == "date":
-        return column.to_numpy(zero_copy_only=False).astype("datetime64[us]")
-    if pa.types.is_floating(dtype):
-        return column.to_numpy(zero_copy_only=False).astype(float)
-    if pa.types.is_signed_integer(dtype) and not column.null_count:
-        return column.to_numpy().astype(np.int64)
-    if pa.types.is_nested(dtype) or pa.types.is_binary(dtype):
-        return np.array(["" if v is None else str(v) for v in column.to_pylist()], dtype=object)
-    coded = column.cast(pa.string()).fill_null("").dictionary_encode()
-    return np.array(coded.dictionary.to_pylist(), dtype=object)[coded.indices.to_numpy()]
+    unit = "ns" if options.first_revision else "us"  # nanoseconds end in the year 2262
+    try:
+        with pq.ParquetFile(file, coerce_int96_timestamp_unit=unit) as parquet:
+            yield parquet
+    except (pa.ArrowException, OSError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"cannot read {name} as Parquet ({error}); save it again, with columns of numbers, "
+            "text, booleans or dates"
+        ) from error

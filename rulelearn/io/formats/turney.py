@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from rulelearn.base import InputError, suggest
 from rulelearn.io.cells.numbers import plain_numbers
-from rulelearn.io.formats.c45 import content_lines, sibling_text
+from rulelearn.io.formats.c45 import sibling_text
+from rulelearn.io.formats.c45_names import content_lines
 from rulelearn.io.layout.raw import Cells, RawTable
 from rulelearn.io.options import Options
 from rulelearn.io.sources import Source

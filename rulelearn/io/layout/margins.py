@@ -1,4 +1,4 @@
-"""Rows under the header that are not cases: empty ones, units, totals and footnotes."""
+"""Rows at the top and the foot of the cases that are none: units, totals and footnotes."""
 
 import re
 from collections.abc import Iterator
@@ -10,38 +10,10 @@ from rulelearn.io.cells.arrays import as_strings
 from rulelearn.io.cells.numbers import UNIT, is_number, parse_number
 from rulelearn.io.layout.raw import Cells, RawTable
 
-_TAIL = 20  # rows held back, in case they turn out to be the last
+TAIL = 20  # rows held back, in case they turn out to be the last
 _TOTAL = re.compile(r"(?i)(grand |sub)?(total[se]?|totaal|sum|summe|gesamt|suma|итого|合[计計]):?")
 _FOOTNOTE = re.compile(r"\(\d+ rows?\b|```|[#*] |[^\W\d][\w ]*: ")
 _RULE = re.compile(r":?[-=]{3,}:?")
-
-
-def case_rows(table: RawTable) -> Iterator[Cells]:
-    """The parts of the table, without the rows that are not cases."""
-    if not table.laid_out:
-        yield from table.parts
-        return
-    held, begun = None, False  # the latest part is held back, since it may be the last
-    header = [cell.strip() for cell in table.header]
-    for part in table.parts:
-        part = part.without([""] * len(header))
-        if len(header) > 1:
-            part = part.without(header)  # as when files are joined end to end
-        if held is None or len(part) > _TAIL:
-            if held is not None:
-                yield held
-                begun = True
-            held = part if begun or len(part) < 2 else _without_units(table, part)
-        else:
-            held = Cells.join([held, part])
-    if held is not None:
-        yield _without_ending(table, held)
-
-
-def _pass_over(table: RawTable, cells: Cells, row: int, what: str) -> None:
-    text = next(filter(None, cells.row(row)))[:60]
-    table.notes.append(f"{table.row_word} {cells.lines[row]} was passed over as {what}")
-    warn(f"{table.place(cells.lines[row])}: the row with {text!r} was passed over as {what}")
 
 
 def _is_unit(cell: str) -> bool:
@@ -49,38 +21,29 @@ def _is_unit(cell: str) -> bool:
     return bool(bracketed or UNIT.fullmatch(cell) or UNIT.fullmatch(" " + cell, 1))
 
 
-def _without_units(table: RawTable, cells: Cells) -> Cells:
-    """Drop a first row of dashes, as in Markdown, or of units that stand over numbers."""
+def is_rule(row: list[str]) -> bool:
+    """Whether a row is of dashes, as under the header in Markdown."""
+    return all(_RULE.fullmatch(cell) for cell in row if cell)
+
+
+def starts_with_units(cells: Cells) -> bool:
     first = cells.row(0)
-    if all(_RULE.fullmatch(cell) for cell in first if cell):
-        return cells.take(slice(1, None))
     if any(map(is_number, first)) or not any(map(_is_unit, first)):
-        return cells
-    below = zip(*map(cells.row, range(1, min(len(cells), _TAIL))), strict=True)
+        return False
+    below = zip(*map(cells.row, range(1, min(len(cells), TAIL))), strict=True)
     pairs = [(cell, column) for cell, column in zip(first, below, strict=True) if cell]
     over_numbers = any(_is_unit(c) and 2 * sum(map(is_number, v)) > len(v) for c, v in pairs)
-    if not over_numbers or any(cell in column for cell, column in pairs):
-        return cells
-    _pass_over(table, cells, 0, "units")
-    return cells.take(slice(1, None))
+    return over_numbers and not any(cell in column for cell, column in pairs)
 
 
-def _without_ending(table: RawTable, cells: Cells) -> Cells:
-    """Drop the footnotes at the end, and a row of totals above them."""
+def ending(table: RawTable, cells: Cells) -> Iterator[tuple[int, str]]:
+    """The footnotes at the end and a row of totals above them, and what each is."""
     end = len(cells)
-    while end > max(1, len(cells) - _TAIL) and _is_footnote(cells, end - 1):
+    while end > max(1, len(cells) - TAIL) and _is_footnote(cells, end - 1):
         end -= 1
-        if cells.row(end)[0] != "```":
-            _pass_over(table, cells, end, "a footnote")
-    cells = cells.take(slice(end))
-    if end > 1 and _is_total(table, cells):
-        _pass_over(table, cells, end - 1, "totals")
-        return cells.take(slice(end - 1))
-    return cells
-
-
-def is_footnote_text(text: str) -> bool:
-    return bool(_FOOTNOTE.match(text))
+        yield end, "" if cells.row(end)[0] == "```" else "a footnote"
+    if end > 1 and _is_total(table, cells.take(slice(end))):
+        yield end - 1, "totals"
 
 
 def _is_footnote(cells: Cells, at: int) -> bool:
@@ -89,7 +52,7 @@ def _is_footnote(cells: Cells, at: int) -> bool:
     if not rest or any(rest):
         return False
     set_off = cells.lines[at] > cells.lines[at - 1] + 1 and len(first.split()) > 2
-    return set_off or is_footnote_text(first)
+    return set_off or bool(_FOOTNOTE.match(first))
 
 
 def _is_total(table: RawTable, cells: Cells) -> bool:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from rulelearn.base import InputError, limits
 from rulelearn.io.cells.arrays import as_strings, concatenate, is_text
+from rulelearn.io.roles import Roles
 
 
 @attrs.frozen(eq=False)
@@ -35,17 +36,43 @@ class Cells:
     def take(self, rows: slice | np.ndarray) -> "Cells":
         return Cells(self.lines[rows], [column[rows] for column in self.columns])
 
+    def with_column(self, cells: Sequence[str] | np.ndarray) -> "Cells":
+        return Cells(self.lines, [*self.columns, np.array(cells, dtype=object)])
+
     def row(self, index: int) -> list[str]:
         return [as_strings(column[[index]])[0].strip() for column in self.columns]
 
-    def without(self, row: Sequence[str]) -> "Cells":
-        """Drop the rows that equal `row`, spaces aside. A quick test clears most rows first."""
+    def texts(self) -> list[list[str]]:
+        return [[cell.strip() for cell in as_strings(column)] for column in self.columns]
+
+    def filled_in(self, most: int) -> np.ndarray:
+        """The rows that have at most so many cells that are not empty."""
+        rows, counts = np.arange(len(self)), np.zeros(len(self), np.int8)
+        for at, column in enumerate(self.columns):
+            counts += _is_filled(column if len(rows) == len(self) else column[rows])
+            if at >= most:
+                rows, counts = rows[counts <= most], counts[counts <= most]
+            if not len(rows):
+                break
+        return rows
+
+    def dropping(self, rows: np.ndarray) -> "Cells":
+        return self.take(np.delete(np.arange(len(self)), rows)) if len(rows) else self
+
+    def equal_to(self, row: Sequence[str]) -> np.ndarray:
+        """The rows that equal `row`, spaces aside. A quick test clears most rows first."""
         same = np.arange(len(self))
         for test in (_may_equal, _equals):
             for column, cell in zip(self.columns, row, strict=True):
                 if not len(same := same[test(column[same], cell)]):
-                    return self
-        return self.take(np.delete(np.arange(len(self)), same))
+                    return same
+        return same
+
+
+def _is_filled(column: np.ndarray) -> np.ndarray:
+    if column.dtype.kind == "S":
+        return column[:, None].view(np.uint8)[:, 0] != 0
+    return column != "" if is_text(column) else ~pd.isna(column)
 
 
 def _may_equal(column: np.ndarray, cell: str) -> np.ndarray:
@@ -78,6 +105,11 @@ class RawTable:
     encoding: str | None = None  # only if it is not Unicode
     row_word: str = "line"
     laid_out: bool = False  # a person may have added empty rows, units, totals or footnotes
+    titles: list[list[str]] = attrs.Factory(list)  # the rows above the header
+    values: dict[int, tuple[str, ...]] = attrs.Factory(dict)  # declared, so none marks a gap
+    levels: dict[int, tuple[str, ...]] = attrs.Factory(dict)  # of ordered columns, lowest first
+    short: dict[int, int] = attrs.Factory(dict)  # the count of cells on lines that lacked some
+    roles: Roles = attrs.Factory(Roles)
 
     def place(self, line: int) -> str:
         return f"{self.name}, {self.row_word} {line}"

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rulelearn import InputError
+from rulelearn import InputError, InputWarning
 from rulelearn.io import reading_of
 from rulelearn.io.cells import arrays
 
@@ -24,7 +24,8 @@ def test_numbers_with_gaps(scale, column, values):
 
 
 def test_one_leading_zero_makes_codes(column):
-    assert list(column([*NUMBERS, "007"])["x"]) == [*map(str, NUMBERS), "007"]
+    with pytest.warns(InputWarning, match="'007'.*--type x=numeric"):
+        assert list(column([*NUMBERS, "007"])["x"]) == [*map(str, NUMBERS), "007"]
 
 
 def test_a_stray_word_is_named(column):

@@ -38,7 +38,6 @@ def test_arff(read, values):
         ("'x,1,a,?", "quotes"),
         ("{9 1}", "index below 4"),
         ("x,1,a,2024", "not a date"),
-        ("x,1,a,?,{2}", "weights"),
     ],
 )
 def test_a_bad_arff_row_is_named(row, message, read):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from rulelearn.io.columns.floats import widened
+from rulelearn.io.cells.floats import widened
 
 
 def printed(values):
