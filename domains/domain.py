@@ -12,6 +12,7 @@ from evaluators.runs import journal
 from rulelearn import InputError
 from rulelearn.base import locate
 from rulelearn.data import as_frame
+from rulelearn.data.frames import as_column
 from rulelearn.data.labels import factorize_labels
 
 
@@ -88,7 +89,7 @@ def note(domain: Domain) -> None:
 def _labelled(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
     if isinstance(X, str):
         raise InputError("X must be the table itself; read a file with rulelearn.read_table")
-    frame = as_frame(X)
+    frame, y = as_frame(X), as_column(y)
     if isinstance(y, str):
         target = frame.columns[locate(y, list(frame.columns), f"there is no column {y!r}")]
         frame, y = frame.drop(columns=target), frame[target]

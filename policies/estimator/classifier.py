@@ -24,7 +24,7 @@ from policies.estimator.plotting import PlottingMixin
 from policies.model import display, editing, explaining, storage
 from policies.model.allocating import allocation_table
 from policies.model.fitted import Fitted
-from policies.model.inputs import as_cases, as_labels, labelled, training_reading
+from policies.model.inputs import as_cases, as_labels, labelled
 from policies.model.settings import Settings
 from policies.parameters import configure, settings
 from policies.registry import POLICIES, resolve
@@ -227,8 +227,7 @@ class PolicyClassifier(
             warn_of_leaks(problem.cases, problem.labels)
         learned = policy.learn(problem, training.generator(self.random_state))
         fitted = training.package(learned, problem, policy=named, costs=self.costs, X=X, y=y)
-        reading = training_reading(problem, X, y)
-        return self._adopt(attrs.evolve(fitted, reading=reading, settings=Settings.of(self)))
+        return self._adopt(attrs.evolve(fitted, settings=Settings.of(self)))
 
     def _adopt(self, fitted: Fitted) -> Self:
         self._fitted = fitted

@@ -14,6 +14,8 @@ from policies.estimator import terms
 from policies.estimator.buying import BuyingMixin
 from policies.model.inputs import aligned, labelled
 from rulelearn.data import Prevalence
+from rulelearn.data.columns import training_columns
+from rulelearn.io.formats.frames import as_column, reusable
 
 
 class MonitoringMixin(BuyingMixin):
@@ -74,7 +76,9 @@ class MonitoringMixin(BuyingMixin):
         **options
             Those of `evaluate`. With `hide`, `budget` or `batch`, those of `evaluate_buying`.
         """
-        values = grouping_values(by, aligned(self.fitted_, X), y)
+        X, y = reusable(X), as_column(y)
+        values = grouping_values(as_column(by), aligned(self.fitted_, X), y)
+        [values] = training_columns(values.to_frame(), {})[0].values()
         if options.keys() & {"hide", "budget", "batch"}:
             outcome = self.evaluate_buying(X, y, **options).model
         else:

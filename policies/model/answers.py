@@ -2,6 +2,8 @@
 
 import math
 import warnings
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -10,10 +12,12 @@ import numpy as np
 import pandas as pd
 
 from policies.model.fitted import Fitted
+from policies.model.outliers import warn_of_outliers
 from rulelearn import Cases, InputError, InputWarning, encode
 from rulelearn.base import as_text, checks, find_label, plain, suggest, warn
 from rulelearn.data import TRUTH, Attribute
 from rulelearn.data.scales import warn_unless_binary
+from rulelearn.io.formats.frames import as_frame, named_frame
 from rulelearn.io.reading import ColumnReading
 from rulelearn.notation.quantities import quantity
 
@@ -30,10 +34,13 @@ def column_named(fitted: Fitted, name: object) -> str:
 
 def read_answers(fitted: Fitted, given: Any) -> dict[str, Answer]:
     """Checked values by column, from a mapping, a row or pairs. None stands for a gap."""
-    if isinstance(given, pd.DataFrame):
-        if len(given) != 1:
-            raise InputError(f"a consultation is for one case, not {len(given)}; use consult")
-        given = given.astype(object).iloc[0]
+    is_pairs = type(given) in (list, tuple) and all(type(pair) is tuple for pair in given)
+    if not (is_pairs or isinstance(given, Mapping | pd.Series)) and _is_table(given):
+        if len(frame := as_frame(given)) != 1:
+            raise InputError(f"a consultation is for one case, not {len(frame)}; use consult")
+        given = {name: column.array[0] for name, column in frame.items()}
+    if isinstance(given, pd.Series):
+        given = list(zip(given.index, given.array, strict=True))  # `items` widens narrow floats
     pairs = list(given.items()) if hasattr(given, "items") else given
     if not isinstance(pairs, list | tuple) or not all(isinstance(p, tuple) for p in pairs):
         raise InputError(f"give a case's values as {{attribute: value}}, not {given!r}")
@@ -43,7 +50,14 @@ def read_answers(fitted: Fitted, given: Any) -> dict[str, Answer]:
         answer = _answer(fitted, name, value)
         if answers.setdefault(name, answer) != answer:
             raise InputError(f"{name!r} is given two values; keep one")
+    warn_of_outliers(fitted, as_case(fitted, answers))
     return answers
+
+
+def _is_table(given: Any) -> bool:
+    with suppress(InputError):
+        return isinstance(given, pd.DataFrame) or named_frame(given)[1]
+    return False
 
 
 def as_case(fitted: Fitted, answers: dict[str, Answer]) -> Cases:
@@ -62,6 +76,8 @@ def _answer(fitted: Fitted, name: str, value: Any) -> Answer:
         attribute = Attribute(name, "numeric")
     else:
         return None
+    if isinstance(value, np.floating) and fitted.reading and fitted.reading.current:
+        value = float(str(value))
     readings = fitted.reading.columns if fitted.reading else ()
     reading = next((r for r in readings if r.name == name), ColumnReading(name, attribute.kind))
     text = "" if pd.isna(value) else as_text(value).strip()

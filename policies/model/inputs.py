@@ -16,6 +16,7 @@ from rulelearn.base import Array, Codes, Label, listing
 from rulelearn.data import Prevalence, Sampling, as_frame
 from rulelearn.data.columns import NO_READING, training_columns
 from rulelearn.data.frames import name_of, spelled_as
+from rulelearn.data.labels import as_known
 from rulelearn.data.sampling import at_prevalence
 from rulelearn.data.weights import Weights
 from rulelearn.io import Reading, reading_of
@@ -97,7 +98,7 @@ def labelled(
         raise InputError("the table has no rows to measure on")
     frame = spelled_as(frame, (*fitted.columns, *matrix.columns))
     cases = encoded(fitted, frame, matrix.columns, fitted.schema.names if whole else ())
-    labels = encode_labels(y, len(frame), fitted.classes)
+    labels = encode_labels(as_known(y, len(frame), fitted.classes), len(frame), fitted.classes)
     usual = fitted.sampling.weights_as if fitted.sampling else None
     given = Weights.of(sample_weight, len(frame), weights_as, whole=usual)
     used, stated = at_prevalence(given, labels, fitted.classes, prevalence)

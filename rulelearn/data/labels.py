@@ -1,6 +1,6 @@
 """A table with its labels and weights, checked and encoded together."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -16,7 +16,7 @@ from rulelearn.data.frames import as_column, as_frame, name_of
 from rulelearn.data.order import column_order, row_hashes
 from rulelearn.data.sampling import Prevalence, Sampling, at_prevalence
 from rulelearn.data.weights import Weights
-from rulelearn.io.cells.labels import SHEET_ERRORS, fold, tidy
+from rulelearn.io.cells.labels import SHEET_ERRORS, fold, merge, tidy
 from rulelearn.io.columns.frames import cell_text
 
 
@@ -103,6 +103,21 @@ def _training_labels(y: Any, rows: int) -> tuple[Codes, list[Label]]:
     read = training_columns(pd.DataFrame({name: texts}), {name: "categorical"})[0][name]
     merged = factorize_labels(read, rows)[0]
     return merged, pd.Series(texts).groupby(merged).agg(lambda own: own.mode()[0]).tolist()
+
+
+def as_known(y: Any, rows: int, classes: Sequence[Label]) -> Any:
+    """The labels, with text spelled as a model's classes are, as a later file's would be."""
+    codes, found = factorize_labels(y, rows)
+    known = [label for label in classes if isinstance(label, str)]
+    if not known or set(found) <= set(classes):
+        return pd.Series(pd.Categorical.from_codes(codes, pd.Index(found, dtype=object)))
+    texts = [tidy(as_text(label)) for label in found]
+    merged = merge(texts, [1] * len(texts), known, keep_case=False)
+    spelled = [
+        text if text in known and own not in classes else own
+        for own, text in zip(found, merged, strict=True)
+    ]
+    return np.array(spelled, dtype=object)[codes]
 
 
 def _one_column(y: Any) -> Any:

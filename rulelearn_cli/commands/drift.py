@@ -38,7 +38,7 @@ def _check(flags: DriftFlags) -> bool:
     check_outputs(flags)
     fitted, options = storage.load(flags.model), tables.reading_options(flags)
     rows = tables.chunk_rows(fitted)
-    chunks = read_chunks(flags.data, rows=rows, reading=fitted.reading, **options)
+    chunks = read_chunks(flags.data, rows=rows, reading=fitted.file_reading, **options)
     kind = flags.weights_as and flags.weights_as.strip().lower()
     drift = find_drift(fitted, chunks, flags.min_psi, flags.weight_column, kind)
     answer(flags, drift.as_dict(), str(drift).split("\n"))

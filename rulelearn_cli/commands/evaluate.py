@@ -41,9 +41,7 @@ def run(flags: EvaluateFlags) -> None:
     costs = tables.respelled(tables.merged_costs(fitted.costs, flags), list(X.columns))
     buys = hide is not None or budget is not None or batch or flags.test_costs or flags.delays
     if not (buys or flags.rules):
-        needed = fitted.needed
-        tables.warn_of_empty(tables.empty_columns(X, needed), len(X), data)
-        X = tables.completed(X, fitted, [*needed, *fitted.matrix(costs).columns])
+        tables.warn_of_empty(tables.empty_columns(X, fitted.needed), len(X), data)
     rate = 1.0 if hide is None else share(hide, "--hide")
     terms: dict[str, Any] = {"hide": rate, "budget": budget, "batch": batch}
 
@@ -89,8 +87,8 @@ def run(flags: EvaluateFlags) -> None:
 
 def _read(fitted: Fitted, flags: EvaluateFlags) -> pd.DataFrame:
     """A column that was left out of fitting was read as text. To group by it, its kind matters."""
-    reading, ignored = fitted.reading, fitted.schema.ignored
-    if reading and flags.by is not None and (place := find_label(flags.by, ignored)) is not None:
+    reading, ignored = fitted.file_reading, fitted.schema.ignored
+    if flags.by is not None and (place := find_label(flags.by, ignored)) is not None:
         unread = (ignored[place], "categorical")
         reading = reading.restrict(c.name for c in reading.columns if (c.name, c.kind) != unread)
     return read_table(flags.data, reading=reading, **tables.reading_options(flags))

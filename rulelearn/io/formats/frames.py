@@ -23,7 +23,7 @@ def as_frame(table: Any) -> pd.DataFrame:
 
 def named_frame(table: Any) -> tuple[pd.DataFrame, bool]:
     """As `as_frame`, and whether any column had a name of its own, not just a number."""
-    table = list(table) if isinstance(table, Iterator) else table
+    table = _gathered(table)
     frame = _with_names(table)
     named = frame is not None and any(isinstance(name, str) for name in frame.columns)
     frame = _from_array(table) if frame is None else frame
@@ -39,7 +39,7 @@ def named_frame(table: Any) -> tuple[pd.DataFrame, bool]:
 
 def reusable(table: Any) -> Any:
     """The table in a form that is quick to ask for again, and that has names only if it had."""
-    table = list(table) if isinstance(table, Iterator) else table
+    table = _gathered(table)
     frame, named = named_frame(table)
     return frame if named else table
 
@@ -52,6 +52,13 @@ def as_column(values: Any) -> Any:
     return values if found is None else found
 
 
+def _gathered(table: Any) -> Any:
+    """What can be gone through only once, as a list of rows or as an Arrow table."""
+    if not isinstance(table, Iterator):
+        return table
+    return _from_stream(table) if hasattr(table, "__arrow_c_stream__") else list(table)
+
+
 def _with_names(table: Any) -> pd.DataFrame | None:
     """The frame of a table that labels its columns; None for any other."""
     if isinstance(table, pd.DataFrame):
@@ -62,6 +69,11 @@ def _with_names(table: Any) -> pd.DataFrame | None:
         fields = table.dtype.names
         return _from_columns({n: np.atleast_1d(table[n]) for n in fields}) if fields else None
     if isinstance(table, Mapping) and any(map(pd.api.types.is_list_like, table.values())):
+        if lone := [name for name, own in table.items() if not pd.api.types.is_list_like(own)]:
+            raise InputError(
+                f"some columns have many values, but {listing(lone, 3)} only one; give each "
+                "column a value for each row, or put a single record in a list"
+            )
         return _from_columns(table)
     if (record := _record(table)) is not None:
         return _from_records([record], [table.name] if isinstance(table, pd.Series) else None)
@@ -117,6 +129,8 @@ def _from_library(native: Any) -> pd.DataFrame | pd.Series | None:
 
     try:
         found = nw.from_native(native, pass_through=True, allow_series=True)
+        if found is native and hasattr(native, "__arrow_c_stream__"):
+            found = _from_stream(native)
         found = found.collect() if isinstance(found, nw.LazyFrame) else found
     except nw.exceptions.DuplicateError as error:
         raise InputError("more than one column has the same name; rename them") from error
@@ -126,6 +140,13 @@ def _from_library(native: Any) -> pd.DataFrame | pd.Series | None:
         if isinstance(found, nw.Series):
             return _without_arrow(found)
         return pd.DataFrame({name: _without_arrow(found[name]) for name in found.columns})
+
+
+def _from_stream(native: Any) -> Any:
+    import pyarrow as pa
+
+    chunks = pa.chunked_array(native)
+    return pa.Table.from_struct_array(chunks) if pa.types.is_struct(chunks.type) else chunks
 
 
 def _without_arrow(column: Any) -> pd.Series:
