@@ -12,6 +12,8 @@ from evaluators import Costs
 from evaluators.runs.userfiles import from_file, kind_of, placing_errors
 from rulelearn import InputError, read_table
 from rulelearn.base import StrPath, suggest, warn
+from rulelearn.io.cells.labels import match_names
+from rulelearn.io.roles import Roles
 
 _OPEN = "UCI Machine Learning Repository; CC BY 4.0, as third parties state"
 _TERMS = "UCI Machine Learning Repository, whose terms apply"
@@ -122,9 +124,10 @@ def named(spec: str) -> Domain:
 
 
 def _split(table: pd.DataFrame, source: StrPath) -> tuple[pd.DataFrame, pd.Series]:
-    if "class" not in table:
+    target = Roles.of(table).target or match_names(["class"], list(table)).get("class")
+    if target is None:
         raise InputError(f"{source} has no column 'class'; give that name to its labels")
-    return table.drop(columns="class"), table["class"]
+    return table.drop(columns=target), table[target]
 
 
 def _find(name: str, folder: Path) -> Path | None:

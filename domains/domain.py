@@ -10,10 +10,10 @@ import pandas as pd
 from evaluators import Costs, Provenance
 from evaluators.runs import journal
 from rulelearn import InputError
-from rulelearn.base import locate
 from rulelearn.data import as_frame
 from rulelearn.data.frames import as_column
 from rulelearn.data.labels import factorize_labels
+from rulelearn.io.cells.labels import locate_name
 
 
 @attrs.frozen(eq=False, init=False)
@@ -91,7 +91,7 @@ def _labelled(X: Any, y: Any) -> tuple[pd.DataFrame, pd.Series]:
         raise InputError("X must be the table itself; read a file with rulelearn.read_table")
     frame, y = as_frame(X), as_column(y)
     if isinstance(y, str):
-        target = frame.columns[locate(y, list(frame.columns), f"there is no column {y!r}")]
+        target = frame.columns[locate_name(y, frame.columns, f"there is no column {y!r}")]
         frame, y = frame.drop(columns=target), frame[target]
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]

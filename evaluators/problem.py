@@ -139,7 +139,8 @@ class Problem:
         weighing: dict[str, Any] = {"prevalence": prevalence, "weights_as": weights_as}
         data = encode_labelled(X, y, sample_weight, types=types, ignore=ignore, **weighing)
         cases = fold.widened(data.cases) if fold else data.cases
-        matrix = CostMatrix.of(costs, data.classes)
+        columns = (*cases.schema.names, *cases.schema.ignored)
+        matrix = CostMatrix.of(costs, data.classes).spelled_as(columns)
         target = getattr(y, "name", None)
         tariff = Tariff.of(costs.tests, cases.schema, delays=costs.delays, target=target)
         if tariff.conditional and not fold:

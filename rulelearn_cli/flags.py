@@ -28,7 +28,7 @@ class ReadingFlags:
     """How to read a table: the options of `read_table`. None is needed unless a message says so."""
 
     types: list[str] | None = flag("COL=TYPE", "categorical, numeric, boolean or date.", "--type")
-    missing: list[str] | None = flag("TEXT", "Another marker of a gap, such as -999.")
+    missing: list[str] | None = flag("[COL=]TEXT", "Another marker of a gap, as -999 or age=-9.")
     format: str | None = flag("NAME", "csv, excel, parquet, arff, c45 or turney.")
     separator: str | None = flag("CHARACTER", "Between cells, such as ';' or tab.")
     encoding: str | None = flag("NAME", "Such as cp1250.")

@@ -15,6 +15,7 @@ from rulelearn.base.errors import AbsentClassWarning
 from rulelearn.data import as_frame, as_numbers
 from rulelearn.data.columns import NO_READING
 from rulelearn.io import Reading
+from rulelearn.io.cells.labels import match_names
 
 _CostRows = dict[tuple[Label, Label], float | Per]
 
@@ -75,11 +76,16 @@ class CostMatrix:
                 classes.append(label)
         return cls.of(costs, classes)
 
+    def spelled_as(self, names: Sequence[str]) -> "CostMatrix":
+        """With its `columns` named as a table names them: `unit_price` as `Unit price`."""
+        columns = tuple(match_names([name], names).get(name, name) for name in self.columns)
+        return self if columns == self.columns else attrs.evolve(self, columns=columns)
+
     def amounts(self, table: Any, *, gaps: bool = False, reading: Reading | None = None) -> Floats:
         """Rows by `columns`, read from a table. Unless it may have `gaps`, one is refused."""
         frame = as_frame(table)
         amounts = np.empty((len(frame), len(self.columns)))
-        for place, name in enumerate(self.columns):
+        for place, name in enumerate(self.spelled_as(list(frame.columns)).columns):
             if name not in frame.columns:
                 hint = suggest(name, frame.columns)
                 raise InputError(f"a cost is per {name!r}, but there is no such column; {hint}")

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import attrs
 
 from evaluators.costs.prices import Price, clash
-from rulelearn.base import InputError, find_label, suggest
+from rulelearn.base import InputError, suggest
 from rulelearn.data import Cases, Schema
+from rulelearn.io.cells.labels import find_name
 from rulelearn.notation.premises import premise, tested
 from rulelearn.notation.tokens import statements
 from rulelearn.rules import Condition
@@ -29,7 +30,7 @@ class PriceRow:
             conditions = _parsed(price.when_text, schema, target)
         except InputError as error:
             raise cls(price).error(str(error).removeprefix("when, line 1: ")) from None
-        own = find_label(price.attribute, schema.names)
+        own = find_name(price.attribute, schema.names)
         if any(schema.index(test.attribute) == own for test in conditions):
             raise cls(price).error("a test is paid for before its own value is known")
         return cls(price, conditions)
@@ -44,10 +45,10 @@ class PriceRow:
 def _parsed(text: str, schema: Schema, target: object) -> tuple[Condition, ...]:
     lines = [tokens for _, tokens in statements(" ".join(text.splitlines()), "when")]
     tokens = lines[0] if lines else []
-    if tokens and tokens[0].word == "if" and find_label("if", schema.names) is None:
+    if tokens and tokens[0].word == "if" and find_name("if", schema.names) is None:
         tokens = tokens[1:]
-    if target is not None and find_label(target, schema.names) is None:
-        for name in (name for name in tested(tokens) if find_label(name, [str(target)]) == 0):
+    if target is not None and find_name(target, schema.names) is None:
+        for name in (name for name in tested(tokens) if find_name(name, [str(target)]) == 0):
             raise InputError(f"{name!r} is the class, which is not known when a test is bought")
     if not (conditions := premise(tokens, schema)):
         raise InputError("it always holds; leave `when` empty")
@@ -61,7 +62,7 @@ def price_rows(
     columns = (*schema.names, *schema.ignored)
     found: dict[int, list[Price]] = {}
     for price in prices:
-        place = find_label(price.attribute, columns)
+        place = find_name(price.attribute, columns)
         if place is None:
             hint = suggest(price.attribute, schema.names)
             raise InputError(f"a price is given for {price.attribute!r}, no attribute; {hint}")
@@ -79,7 +80,7 @@ def price_rows(
 def resolved(prices: Sequence[Price], schema: Schema) -> list[Price]:
     """The prices with each `when` as `Condition`s. A left-out column keeps just its last price."""
     rows = {id(r.price): r.conditions for own in price_rows(prices, schema).values() for r in own}
-    unused = {find_label(p.attribute, schema.ignored): p for p in prices if id(p) not in rows}
+    unused = {find_name(p.attribute, schema.ignored): p for p in prices if id(p) not in rows}
     kept = [*(price for price in prices if id(price) in rows), *unused.values()]
     return [attrs.evolve(price, when=rows.get(id(price)), origin="") for price in kept]
 

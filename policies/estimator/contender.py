@@ -17,7 +17,8 @@ from policies.model.inputs import as_labels
 from policies.parameters import configure, has_setting
 from policies.registry import resolve
 from rulelearn import encode
-from rulelearn.base import find_label, warn
+from rulelearn.base import warn
+from rulelearn.io.cells.labels import find_name
 
 
 @attrs.frozen(eq=False)
@@ -95,7 +96,7 @@ def _keep_to_splits(model: PolicyClassifier, terms: TrialTerms) -> None:
         own, shared = getattr(model, option), getattr(terms, option)
         if own is None:
             model.set_params(**{option: shared})
-        elif shared is None or find_label(own, [shared]) is None:
+        elif shared is None or find_name(own, [shared]) is None:
             warn(
                 f"its {option} is {own!r}, but the comparison's splits do not go by that; "
                 f"give the comparison the same {option}"

@@ -33,9 +33,9 @@ def problem_of(
 ) -> Problem:
     """A table as a classifier's parameters have it. No column with a role is an attribute."""
     column, ignore = weights_in(X, y, model.weight_column, model.ignore)
-    if column is not None and sample_weight is not None:
+    if column is not None and model.weight_column is not None and sample_weight is not None:
         raise InputError(f"the weights are in the column {column.name!r}; leave out sample_weight")
-    sample_weight = sample_weight if column is None else column
+    sample_weight = column if sample_weight is None else sample_weight
     options = {name: getattr(model, name) for name in ("types", "prevalence", "weights_as")}
     options |= splitting_in(X, y, ignore, model.group_column, model.time_column, groups)
     problem = Problem.of(X, y, model.costs, sample_weight=sample_weight, **options)

@@ -9,7 +9,8 @@ import numpy as np
 from evaluators import Problem
 from evaluators.outcome import place_of
 from rulelearn import Cases, Condition, InputError, RuleSet, Scorecard
-from rulelearn.base import Codes, Label, find_label, plain, suggest
+from rulelearn.base import Codes, Label, plain, suggest
+from rulelearn.io.cells.labels import find_name
 from rulelearn.rules.conditions import conjunction
 
 Trends = tuple[tuple[str, Label], ...]  # an attribute, and the class that raising it leads to
@@ -62,7 +63,7 @@ class Guarantees:
         if self.monotone and len(classes) > 2:
             raise InputError(f"monotone needs two classes, and this table has {len(classes)}")
         for name, label in self.monotone:
-            if (place := find_label(name, schema.names)) is None:
+            if (place := find_name(name, schema.names)) is None:
                 raise InputError(
                     f"monotone names {name!r}, which is no attribute; {suggest(name, schema.names)}"
                 )

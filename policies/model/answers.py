@@ -17,6 +17,7 @@ from rulelearn import Cases, InputError, InputWarning, encode
 from rulelearn.base import as_text, checks, find_label, plain, suggest, warn
 from rulelearn.data import TRUTH, Attribute
 from rulelearn.data.scales import warn_unless_binary
+from rulelearn.io.cells.labels import find_name
 from rulelearn.io.formats.frames import as_frame, named_frame
 from rulelearn.io.reading import ColumnReading
 from rulelearn.notation.quantities import quantity
@@ -26,7 +27,7 @@ Answer = str | float | datetime | None
 
 def column_named(fitted: Fitted, name: object) -> str:
     """The training column that a name stands for, whatever its case and spacing."""
-    place = find_label(name, fitted.columns)
+    place = find_name(name, fitted.columns)
     if place is None:
         raise InputError(f"there is no attribute {name!r}; {suggest(name, fitted.schema.names)}")
     return fitted.columns[place]

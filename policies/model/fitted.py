@@ -217,7 +217,8 @@ class Fitted:
         return None if uncounted else proba_of(self.model, cases)
 
     def matrix(self, costs: Costs | None = None) -> CostMatrix:
-        return limiting(CostMatrix.of(costs or self.costs, self.classes, self.actions), self.limits)
+        matrix = CostMatrix.of(costs or self.costs, self.classes, self.actions)
+        return limiting(matrix.spelled_as(self.columns), self.limits)
 
     def tariff(self, costs: Costs | None = None) -> Tariff:
         costs = costs or self.costs

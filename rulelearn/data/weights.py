@@ -9,6 +9,8 @@ import pandas as pd
 
 from rulelearn.base import Floats, InputError, plain, warn
 from rulelearn.data.frames import as_frame, name_of, role_column
+from rulelearn.io.cells.labels import find_name
+from rulelearn.io.roles import Roles
 
 REPEATS, RELATIVE = KINDS = "repeats", "relative"
 _GRAIN = 2.0**-20  # weights are multiples of this, so their sums are exact in any order
@@ -44,7 +46,7 @@ class Weights:
                 f"{name} has {values[broken[0]]:g} in row {broken[0] + 1}, which is no whole "
                 f"number of repeats; take the weights as {RELATIVE}"
             )
-        kind = kind or (RELATIVE if len(broken) else whole)
+        kind = kind or (RELATIVE if len(broken) else whole or _declared_kind(sample_weight))
         if kind is None and values[values > 0].mean() >= _FAR_ABOVE_ONE:
             warn(
                 f"{name} holds whole numbers, so the {np.count_nonzero(values):,} rows are taken "
@@ -90,11 +92,19 @@ def weight_column(frame: pd.DataFrame, y: Any, name: str, source: str = "the tab
 def weights_in(
     X: Any, y: Any, name: str | None, ignore: Collection[str]
 ) -> tuple[pd.Series | None, Collection[str]]:
-    """The weight column, if one is named; and the columns to leave out, of which it is one."""
+    """The weight column, if one is named; and the columns to leave out, of which it is one.
+
+    A file may name both itself, as C5.0's does.
+    """
+    roles, ignore = Roles.of(X), [ignore] if isinstance(ignore, str) else ignore
+    if name is None and roles.weights and find_name(roles.weights, ignore) is None:
+        name = roles.weights
+    if roles.weights or roles.unused:
+        ignore = [*ignore, *roles.unused, *filter(None, [roles.weights])]
     if name is None:
         return None, ignore
     column = weight_column(as_frame(X), y, name)
-    return column, [*([ignore] if isinstance(ignore, str) else ignore), str(column.name)]
+    return column, [*ignore, str(column.name)]
 
 
 def effective_cases(weights: Floats, importance: Floats | None) -> float:
@@ -143,6 +153,12 @@ def _numbers(sample_weight: Any, name: str, error: Exception) -> Floats:
             f"{name} must hold numbers, but has {plain(cells[row])!r} in row {row + 1}"
         )
     return numbers.to_numpy(dtype=float, na_value=np.nan)
+
+
+def _declared_kind(sample_weight: Any) -> str | None:
+    """What the weights mean in the format of the file that they came from."""
+    is_column = isinstance(sample_weight, pd.Series) and sample_weight.attrs
+    return Roles.of(sample_weight.to_frame()).weights_as if is_column else None
 
 
 def _unless_ones(values: Floats | None) -> Floats | None:

@@ -12,6 +12,7 @@ from rulelearn.base import InputError, as_text, find_label, quoted, suggest, war
 from rulelearn.data import TRUTH, Attribute, Schema
 from rulelearn.data.thresholds import Seconds
 from rulelearn.io.cells.dates import iso_moment
+from rulelearn.io.cells.labels import find_name
 from rulelearn.io.cells.units import SECONDS
 from rulelearn.notation.quantities import quantity
 from rulelearn.notation.tokens import Token, Tokens, phrase, split
@@ -94,7 +95,7 @@ def _unbracketed(tokens: Tokens) -> Tokens:
 
 def _condition(tokens: Tokens, schema: Schema) -> Condition:
     name, op, rest = _parts(tokens)
-    place = find_label(name, schema.names)
+    place = find_name(name, schema.names)
     attribute = schema[name] if place is None else schema.attributes[place]
     spelled_out = tokens[-len(rest) - 1].word in ("is", "not")
     if spelled_out and len(rest) == 1 and rest[0].word in _ABSENT:

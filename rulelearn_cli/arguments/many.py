@@ -6,6 +6,7 @@ from typing import Any
 
 from rulelearn.base import InputError, listing, warn
 from rulelearn.io.cells.labels import match_names
+from rulelearn.io.cells.markers import named_column
 from rulelearn.io.options import Options
 from rulelearn.io.table import load
 from rulelearn_cli.arguments import tables
@@ -32,7 +33,8 @@ def each_table(flags: CompareFlags) -> list[CompareFlags]:
     }
     rows = zip(*columns.values(), *costs.values(), strict=True)
     found = [_changed(flags, **dict(zip([*columns, *costs], row, strict=True))) for row in rows]
-    return _with_own_columns(found, flags) if count > 1 and (flags.ignore or flags.types) else found
+    has_names = flags.ignore or flags.types or any(map(named_column, flags.missing or ()))
+    return _with_own_columns(found, flags) if count > 1 and has_names else found
 
 
 def _changed(flags: CompareFlags, **changes: Any) -> CompareFlags:
@@ -61,15 +63,20 @@ def _file(name: str | None) -> Path | None:
 
 
 def _with_own_columns(found: list[CompareFlags], flags: CompareFlags) -> list[CompareFlags]:
-    """`--ignore` and `--type` hold for the tables that have the column. One at least must."""
+    """A flag that names a column holds for the tables that have it. One at least must."""
     ignore, types = flags.ignore or [], tables.column_types(flags)
-    wanted = [*ignore, *types]
-    held = [_columns_among(wanted, _changed(one, ignore=None, types=None)) for one in found]
+    markers = {marker: named_column(marker) for marker in flags.missing or ()}
+    wanted = [*ignore, *types, *filter(None, markers.values())]
+    held = [
+        _columns_among(wanted, _changed(one, ignore=None, types=None, missing=None))
+        for one in found
+    ]
     if nowhere := [name for name in wanted if not any(name in names for names in held)]:
         raise InputError(f"no table has a column {listing(nowhere)}")
     return [
         _changed(
             one,
+            missing=[marker for marker, name in markers.items() if name in (None, *names)],
             ignore=[name for name in ignore if name in names],
             types=[f"{name}={kind}" for name, kind in types.items() if name in names],
         )
@@ -80,7 +87,7 @@ def _with_own_columns(found: list[CompareFlags], flags: CompareFlags) -> list[Co
 def _columns_among(wanted: list[str], flags: CompareFlags) -> list[str]:
     if flags.data is None:
         names = list(tables.training_set(flags).X.columns)
-    elif Path(flags.data).is_file():
+    elif Path(flags.data).is_file() or Path(flags.data).is_dir():
         names = load(flags.data, Options(**tables.reading_options(flags))).names
     else:
         return wanted  # a pipe cannot be read twice

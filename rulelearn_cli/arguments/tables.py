@@ -13,9 +13,11 @@ from domains.catalogue import named
 from evaluators import Costs, Per
 from policies.model.fitted import Fitted
 from rulelearn import InputError, read_table
-from rulelearn.base import find_label, listing, locate, suggest, warn
+from rulelearn.base import listing, suggest, warn
+from rulelearn.data.frames import name_of
 from rulelearn.data.inspection import numbers_rows
-from rulelearn.io.cells.labels import match_names, name_key
+from rulelearn.io.cells.labels import locate_name, match_names, name_key
+from rulelearn.io.roles import Roles
 from rulelearn_cli.flags import READING, Flags
 
 _CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
@@ -45,9 +47,14 @@ def reading_options(flags: Flags, unused: Iterable[str] = ()) -> dict[str, Any]:
 def column_options(table: Domain, flags: Flags) -> dict[str, Any]:
     """The `types` and `ignore` options for fitting on a table, and any group or time column."""
     named = {option: getattr(flags, option) for option in ("group_column", "time_column")}
+    names = [*table.X.columns, *filter(None, [name_of(table.y)])]
+    types = {
+        names[locate_name(name, names, f"{table.name} has no column {name!r}")]: kind
+        for name, kind in column_types(flags).items()
+    }
     return {
         **{option: name for option, name in named.items() if name is not None},
-        "types": {name: kind for name, kind in column_types(flags).items() if name in table.X},
+        "types": {name: kind for name, kind in types.items() if name in table.X},
         "ignore": [column(table.X, name, table.name) for name in flags.ignore or ()],
     }
 
@@ -66,21 +73,25 @@ def report_name(source: str, flags: Flags) -> str:
 
 
 def column(frame: pd.DataFrame, name: str, source: str) -> str:
-    """The column that a user means, whatever its case."""
-    return frame.columns[locate(name, list(frame.columns), f"{source} has no column {name!r}")]
+    """The column that a user means, whatever its case and spacing."""
+    return frame.columns[locate_name(name, frame.columns, f"{source} has no column {name!r}")]
 
 
 def split_target(
     frame: pd.DataFrame, target: str | None, source: str
 ) -> tuple[pd.DataFrame, pd.Series]:
-    if target is None:
+    declared = Roles.of(frame).target
+    if (target := target or declared) is None:
         hint = suggest("", frame.columns)
         raise InputError(f"say which column of {source} holds the class with --target; {hint}")
     target = column(frame, target, source)
     if len(frame) == 0:
         raise InputError(f"{source} has a header but no rows")
     gaps = frame[target].isna().to_numpy()
-    if gaps.any():
+    if target == declared and 0 < gaps.sum() < len(gaps):  # as C5.0 does
+        warn(f"{source}: the class is unknown in {gaps.sum():,} of the rows, which are left out")
+        frame = frame[~gaps].reset_index(drop=True)
+    elif gaps.any():
         raise InputError(
             f"{source}: the target {target!r} is empty in {gaps.sum()} of {len(gaps)} rows, first "
             f"in data row {gaps.argmax() + 1}; fill it in or remove those rows"
@@ -151,8 +162,6 @@ def _warn_of_no_file(flags: Flags) -> None:
 def training_set(flags: Flags) -> Domain:
     """A domain, bundled or from a file, or the user's table, with the costs in force."""
     data, target, domain, ignore = flags.data, flags.target, flags.domain, flags.ignore or ()
-    if target is not None and find_label(target, ignore) is not None:
-        raise InputError(f"{target!r} is the target, so it cannot be ignored; leave out --ignore")
     if data is not None and domain is None:
         in_force = merged_costs(Costs(), flags)
         # Weights, and columns that costs are per, are read as numbers even if they are ignored.
@@ -164,6 +173,10 @@ def training_set(flags: Flags) -> Domain:
         unused = [name for name in texts if name_key(name) not in amounts]
         frame = read_table(data, **reading_options(flags, unused))
         found = Domain(data, *split_target(frame, target, data), in_force, "")
+        if found.y.name in (column(frame, name, data) for name in ignore):
+            raise InputError(
+                f"{found.y.name!r} is the target, so it cannot be ignored; leave out --ignore"
+            )
     elif domain is not None and data is None and target is None:
         found = named(domain)
         _warn_of_no_file(flags)

@@ -13,6 +13,7 @@ from rulelearn.base import InputError, as_text, quoted
 from rulelearn.data.sampling import percent, shares_in_words
 from rulelearn.data.weights import weight_column
 from rulelearn.io.cells.numbers import is_number
+from rulelearn.io.roles import Roles
 from rulelearn_cli.arguments.rates import shares
 from rulelearn_cli.flags import Flags
 
@@ -22,14 +23,16 @@ _CHANCE = 0.01  # of class shares so far from a model's prevalence, below which 
 def fit_parameters(table: Domain, flags: Flags) -> dict[str, Any]:
     """The `weight_column`, `weights_as` and `prevalence` to fit or compare with."""
     column = _column(table.X, table.y, flags, table.name)
-    return {"weight_column": column, "weights_as": _kind(flags), "prevalence": _prevalence(flags)}
+    kind = _kind(flags, column or Roles.of(table.X).weights)
+    return {"weight_column": column, "weights_as": kind, "prevalence": _prevalence(flags)}
 
 
 def measuring_options(X: pd.DataFrame, y: pd.Series, flags: Flags, source: str) -> dict[str, Any]:
     """The `sample_weight`, `weights_as` and `prevalence` to measure a model with."""
     column = _column(X, y, flags, source)
     weights = None if column is None else X[column]
-    return {"sample_weight": weights, "weights_as": _kind(flags), "prevalence": _prevalence(flags)}
+    kind = _kind(flags, column)
+    return {"sample_weight": weights, "weights_as": kind, "prevalence": _prevalence(flags)}
 
 
 def unweighted_notes(fitted: Fitted, problem: Problem) -> list[str]:
@@ -80,8 +83,8 @@ def _refuse_text(column: pd.Series) -> None:
         )
 
 
-def _kind(flags: Flags) -> str | None:
-    if flags.weights_as is not None and flags.weight_column is None:
+def _kind(flags: Flags, column: str | None) -> str | None:
+    if flags.weights_as is not None and column is None:
         raise InputError("--weights-as says what the weights mean, so it needs --weights COL")
     return None if flags.weights_as is None else flags.weights_as.strip().lower()
 

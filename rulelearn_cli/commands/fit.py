@@ -22,6 +22,7 @@ from rulelearn import InputError, InputWarning, RuleSet
 from rulelearn.base import find_label
 from rulelearn.data import Schema
 from rulelearn.io import read_hierarchies
+from rulelearn.io.cells.labels import match_names
 from rulelearn_cli.arguments import tables, weights
 from rulelearn_cli.arguments.history import check_has_path, save_path
 from rulelearn_cli.arguments.outputs import check_outputs
@@ -101,7 +102,7 @@ def _hierarchies(file: Path, schema: Schema) -> dict[str, nx.DiGraph]:
     graphs = {}
     for name, graph in read_hierarchies(file).items():
         try:
-            attribute = schema[_spelled(name, schema.names)]
+            attribute = schema[match_names([name], schema.names).get(name, name)]
         except InputError as error:
             raise InputError(f"{file}: {error}") from None
         spellings = {node: _spelled(node, attribute.values) for node in graph}

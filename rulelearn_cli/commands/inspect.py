@@ -7,8 +7,9 @@ from typing import Any
 import attrs
 
 from rulelearn import read_table
-from rulelearn.base import as_text
+from rulelearn.base import as_text, listing
 from rulelearn.data.inspection import ColumnSummary, Inspection, inspect_table
+from rulelearn.io.roles import Roles
 from rulelearn_cli.arguments.tables import reading_options
 from rulelearn_cli.flags import InspectFlags
 from rulelearn_cli.output import TextTable, answer
@@ -18,10 +19,27 @@ _MOST_CLASSES = 20
 
 def run(flags: InspectFlags) -> None:
     frame = read_table(flags.data, ignore=flags.ignore or (), **reading_options(flags))
-    found = inspect_table(frame, target=flags.target)
+    roles = Roles.of(frame)
+    found = inspect_table(frame, target=flags.target or roles.target)
+    unused = [*roles.unused, *filter(None, [roles.weights])]
+    found = attrs.evolve(
+        found,
+        notes=(*found.notes, *_role_notes(roles)),
+        leaks=tuple(leak for leak in found.leaks if leak.column not in unused),
+        columns=tuple(
+            attrs.evolve(one, left_out=True) if one.name in unused else one for one in found.columns
+        ),
+    )
     cautions = list(_cautions(found))
     lines = [*_columns(found), *_classes(found), *[""] * bool(cautions), *cautions]
     answer(flags, _data(found), lines)
+
+
+def _role_notes(roles: Roles) -> Iterator[str]:
+    if roles.weights:
+        yield f"{roles.weights!r} holds the rows' weights"
+    if roles.unused:
+        yield f"fitting leaves out {listing(roles.unused)}, as the file says"
 
 
 def _data(found: Inspection) -> dict[str, Any]:

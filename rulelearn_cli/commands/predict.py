@@ -16,7 +16,7 @@ from policies.model.allocating import Prospects, allocated, checked_places
 from policies.model.explaining import grounds, reasons
 from policies.model.fitted import Fitted
 from policies.model.inputs import as_cases, as_labels
-from rulelearn.base import Codes, quoted, replacing
+from rulelearn.base import Codes, quoted, replacing, warn
 from rulelearn.io import read_written_chunks, write_csv
 from rulelearn_cli.arguments import tables
 from rulelearn_cli.arguments.outputs import check_outputs
@@ -54,14 +54,12 @@ def run(flags: PredictFlags) -> None:
 
 def _decided(fitted: Fitted, flags: PredictFlags) -> Iterator[_Chunk]:
     rows, options = tables.chunk_rows(fitted), tables.reading_options(flags)
-    chunks = read_written_chunks(flags.data, rows=rows, reading=fitted.reading, **options)
+    chunks = read_written_chunks(flags.data, rows=rows, reading=fitted.file_reading, **options)
     warned: set[str] = set()
-    needed = [*fitted.needed, *(fitted.matrix().columns if flags.capacity else ())]
-    empty, count = fitted.needed, 0
+    empty, count, blank = fitted.needed, 0, 0
     for chunk, written in chunks:
         with _warning_once(warned):
-            table = tables.completed(chunk, fitted, needed)
-            cases = as_cases(fitted, table)
+            cases = as_cases(fitted, chunk)
             warn_of_blanks(fitted, cases)
             others = grounds(fitted, cases)
             if fitted.rule_set and not any(fitted.rule_set.names):
@@ -71,10 +69,18 @@ def _decided(fitted: Fitted, flags: PredictFlags) -> Iterator[_Chunk]:
             if flags.proba:
                 shares = zip(fitted.sorted_classes, fitted.proba(cases).T, strict=True)
                 others |= {f"p({label})": share for label, share in shares}
-            prospects = Prospects.of_table(fitted, table, cases) if flags.capacity else None
+            prospects = Prospects.of_table(fitted, chunk, cases) if flags.capacity else None
         empty, count = tables.empty_columns(chunk, empty), count + len(chunk)
+        blank += _blank_rows(written)
         yield _Chunk(written, fitted.model.predict(cases), others, prospects)
     tables.warn_of_empty(empty, count, flags.data)
+    if blank:
+        warn(f"{flags.data} has no value at all in {blank:,} of its rows; each was still decided")
+
+
+def _blank_rows(written: pd.DataFrame) -> int:
+    cells = written.to_numpy()
+    return int((cells[cells[:, 0] == ""] == "").all(axis=1).sum())
 
 
 def _within(capacity: list[str], fitted: Fitted, chunks: list[_Chunk]) -> Iterator[_Chunk]:

@@ -6,7 +6,8 @@ from contextlib import suppress
 from policies.model.consultation import Consultation
 from policies.model.fitted import Fitted
 from rulelearn import InputError, InputWarning
-from rulelearn.base import find_label, printable, quoted
+from rulelearn.base import printable, quoted
+from rulelearn.io.cells.labels import find_name
 from rulelearn_cli.output import note, say
 from rulelearn_cli.views.advice import advice_lines, alternative_lines
 
@@ -26,7 +27,7 @@ def split_pair(fitted: Fitted, text: str) -> tuple[str, str]:
     splits = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
     if not splits:
         raise InputError(f"write a value as ATTR=VALUE, not {text!r}")
-    named = [pair for pair in splits if find_label(pair[0], fitted.columns) is not None]
+    named = [pair for pair in splits if find_name(pair[0], fitted.columns) is not None]
     return named[-1] if named else splits[0]
 
 
@@ -94,7 +95,7 @@ def _entered(fitted: Fitted, state: Consultation, test: str, line: str) -> Consu
         slip = "nothing to undo" if line == "/undo" else f"no command {line!r}; see /help"
         raise InputError(f"there is {slip}")
     name, value = split_pair(fitted, line) if "=" in line else (test, line)
-    if find_label(name, state.advice.order or (test,)) is not None:
+    if find_name(name, state.advice.order or (test,)) is not None:
         return state.with_results({name: value})
     return state.with_known({name: value})
 

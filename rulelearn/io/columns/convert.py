@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 import attrs
 import pandas as pd
 
-from rulelearn.base import InputError, suggest
+from rulelearn.base import InputError
 from rulelearn.io.cells.arrays import as_strings
-from rulelearn.io.cells.labels import match_names
+from rulelearn.io.cells.labels import locate_name, match_names
 from rulelearn.io.cells.markers import column_marker, markers_by_column, named_column
 from rulelearn.io.columns.conventions import ParsedColumn, file_convention
 from rulelearn.io.columns.reader import ColumnReader
@@ -39,13 +39,8 @@ class Converter:
             raise InputError(f"{table.name} has no column left to read; keep at least one")
 
     def _find(self, wanted: Iterable[str], names: Collection[str]) -> dict[str, str]:
-        found = match_names(wanted, list(names))
-        for name in wanted:
-            if name not in found:
-                raise InputError(
-                    f"{self.table.name} has no column {name!r}; {suggest(name, names)}"
-                )
-        return found
+        known, source = list(names), self.table.name
+        return {n: known[locate_name(n, known, f"{source} has no column {n!r}")] for n in wanted}
 
     def _check_markers(self, cells: Cells) -> None:
         """`agee=-9` is a slip in a column's name, unless some cell holds just that."""
