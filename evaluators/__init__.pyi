@@ -13,7 +13,8 @@ from .costs import Costs as Costs, Per as Per
 from .costs.offer import Offer as Offer
 from .costs.prices import Price as Price
 from .expectation import ExpectedCost as ExpectedCost
-from .outcome import Outcome as Outcome, measure as measure
+from .measuring import measure as measure
+from .outcome import Outcome as Outcome
 from .problem import Problem as Problem
 from .protocols import Learned as Learned, Model as Model, Policy as Policy
 from .publishing.provenance import Provenance as Provenance

@@ -45,7 +45,8 @@ class ExpectedCost:
     tests: float = 0.0
 
     def __str__(self) -> str:
-        return f"{self.cost:.4g} per case (95% interval {self.low:.4g} to {self.high:.4g})"
+        part = f", of which {self.tests:.4g} is for tests" * bool(self.tests)
+        return f"{self.cost:.4g} per case (95% interval {self.low:.4g} to {self.high:.4g}){part}"
 
 
 def expected_cost(

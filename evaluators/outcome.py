@@ -5,15 +5,16 @@ from typing import Any
 import attrs
 import numpy as np
 
-from evaluators.costs import CostMatrix, Costs
+from evaluators.bounds.check import CapCheck
+from evaluators.costs import CostMatrix
 from evaluators.uncertainty import Decisions, Difference, intervals, paired, sensitivity
 from rulelearn import released
 from rulelearn.base import Codes, Floats, InputError, Label, locate
-from rulelearn.data import Prevalence, Sampling, factorize_labels
-from rulelearn.data.sampling import at_prevalence
-from rulelearn.data.weights import Weights
+from rulelearn.data import factorize_labels
 
 ACTION = "class or action"  # what messages call a prediction
+
+__getattr__ = released.forwarding(__name__)
 
 
 @released.with_later_fields
@@ -44,6 +45,12 @@ class Outcome:
         Each row's class, action and weight, if they were kept.
     limited
         The positions of the actions that a `max_share` rules out as a constant.
+    measured_on
+        `"given"` for rows that were passed in, `"held-out"` in a comparison, or else None.
+    includes_tests
+        Whether the costs include the tests. None if no test is known to have a price.
+    caps
+        What these rows show of each error cap, if a classifier with a certificate was evaluated.
 
     Examples
     --------
@@ -65,6 +72,9 @@ class Outcome:
     test_total: float = 0.0
     rows: Decisions | None = attrs.field(default=None, repr=False)
     limited: tuple[int, ...] = ()
+    measured_on: str | None = None
+    includes_tests: bool | None = None
+    caps: tuple[CapCheck, ...] = ()
 
     @classmethod
     def of(
@@ -110,16 +120,19 @@ class Outcome:
         return cls(costs.classes, costs.actions, *figures, limited=costs.limited)
 
     @classmethod
-    def with_rows(cls, rows: Decisions) -> "Outcome":
+    def with_rows(cls, rows: Decisions, includes_tests: bool | None = None) -> "Outcome":
         """As `of`, but the rows are kept.
 
         Parameters
         ----------
         rows
             The `rows` of another outcome, or some of them from their `take(mask)`.
+        includes_tests
+            That outcome's own.
         """
         parts = rows.labels, rows.predictions, rows.weights, rows.amounts, rows.spent
-        return attrs.evolve(cls.of(rows.costs, *parts), rows=rows)
+        found = cls.of(rows.costs, *parts)
+        return attrs.evolve(found, rows=rows, measured_on="given", includes_tests=includes_tests)
 
     @property
     def decisions(self) -> Decisions:
@@ -297,9 +310,11 @@ class Outcome:
     def as_dict(self) -> dict[str, Any]:
         """The figures as plain data, ready for `json.dumps`."""
         costs = "cost", *("cost_low", "cost_high") * bool(self.rows), "error_cost", "test_cost"
-        names = "cases", "accuracy", *costs, "total", "risky_rate", "baseline_action"
-        figures = {name: getattr(self, name) for name in (*names, "baseline_cost")}
-        return figures | {"errors": self.errors(), "shares": self.shares()}
+        names = ["cases", "accuracy", *costs, "total", "risky_rate", "baseline_action"]
+        names += "baseline_cost", "measured_on", "includes_tests"
+        figures = {name: getattr(self, name) for name in names}
+        caps = {"caps": [cap.as_dict() for cap in self.caps]} if self.caps else {}
+        return figures | {"errors": self.errors(), "shares": self.shares()} | caps
 
 
 def _of_class(of: str) -> bool:
@@ -330,61 +345,3 @@ def place_of(label: Label, labels: tuple[Label, ...], kind: str) -> int:
 def encode_labels(y: Any, rows: int, labels: tuple[Label, ...], kind: str = "class") -> Codes:
     codes, found = factorize_labels(y, rows)
     return np.array([place_of(label, labels, kind) for label in found], dtype=np.int16)[codes]
-
-
-def measure(
-    y: Any,
-    predicted: Any,
-    costs: Costs | None = None,
-    *,
-    X: Any = None,
-    spent: Any = None,
-    sample_weight: Any = None,
-    prevalence: Prevalence | None = None,
-    weights_as: str | None = None,
-) -> Outcome:
-    """The `Outcome` of any model's predictions.
-
-    Parameters
-    ----------
-    y
-        The true class of each case.
-    predicted
-        The class or action chosen for each case.
-    costs
-        The error costs. Without them, every error costs 1.
-    X
-        The table, if some cost is `Per` a column.
-    spent
-        Each case's bill for tests.
-    sample_weight
-        A weight for each case.
-    prevalence
-        `{class: share}` to weight the cases to, if they were sampled by class.
-    weights_as
-        `"repeats"` or `"relative"`. By default whole weights are repeats, and others are relative.
-
-    Examples
-    --------
-    >>> outcome = measure(["ok", "bad"], ["ok", "ok"], Costs({("bad", "ok"): 10, ("ok", "bad"): 1}))
-    >>> outcome.accuracy, outcome.cost, outcome.baseline_action, outcome.baseline_cost
-    (0.5, 5.0, 'bad', 0.5)
-    """
-    rows, costs = len(y), costs or Costs()
-    if rows == 0:
-        raise InputError("there are no rows to measure on")
-    matrix = CostMatrix.covering(costs, *(factorize_labels(v, rows)[1] for v in (y, predicted)))
-    labels = encode_labels(y, rows, matrix.classes)
-    given = Weights.of(sample_weight, rows, weights_as)
-    used, stated = at_prevalence(given, labels, matrix.classes, prevalence)
-    decisions = Decisions.of(
-        matrix,
-        labels,
-        encode_labels(predicted, rows, matrix.actions, ACTION),
-        used.values,
-        matrix.amounts(np.empty((rows, 0)) if X is None else X),
-        None if spent is None else np.asarray(spent, dtype=float),
-        used.importance,
-        Sampling.of(labels, matrix.classes, given, used, stated),
-    )
-    return Outcome.with_rows(decisions)

@@ -2,19 +2,22 @@
 
 import math
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import attrs
 import numpy as np
 
-from evaluators.costs import Costs
-from evaluators.outcome import Outcome, measure
+from evaluators.costs import CostMatrix, Costs
+from evaluators.measuring import measure
+from evaluators.outcome import Outcome
 from rulelearn import released
-from rulelearn.base import InputError, Label, checks
-from rulelearn.data import Prevalence
+from rulelearn.base import InputError, Label, checks, suggest
+from rulelearn.data import Prevalence, factorize_labels
 from rulelearn.data.weights import RELATIVE
 
 Score = Callable[[Outcome], float]
+
+_METADATA = ("sample_weight", "amounts")
 
 
 def beats(score: float, other: float) -> bool:
@@ -98,22 +101,68 @@ class RiskPenalty:
 
 
 @released.with_later_fields
-@attrs.frozen
+@attrs.define(unsafe_hash=True)
 class _CostScorer:
+    """`requests` has the metadata that it asks scikit-learn for, beyond or against the default."""
+
     costs: Costs | None
     prevalence: Prevalence | None = None
+    requests: dict[str, bool | str | None] = attrs.field(factory=dict, repr=False, hash=False)
 
-    def __call__(self, estimator: Any, X: Any, y: Any, sample_weight: Any = None) -> float:
-        weighing = {"sample_weight": sample_weight, "prevalence": self.prevalence}
+    # With `_score_func`, what `TunedThresholdClassifierCV` reads of a scorer.
+    _sign: ClassVar[int] = -1
+    _kwargs: ClassVar[dict[str, Any]] = {}
+
+    def __call__(
+        self, estimator: Any, X: Any, y: Any, sample_weight: Any = None, amounts: Any = None
+    ) -> float:
+        table = X if amounts is None else amounts
+        return -self._score_func(y, estimator.predict(X), sample_weight, table)
+
+    def _score_func(
+        self, y: Any, predicted: Any, sample_weight: Any = None, amounts: Any = None
+    ) -> float:
+        if (
+            amounts is None
+            and self.costs
+            and CostMatrix.covering(self.costs, factorize_labels(y, len(y))[1]).columns
+        ):
+            raise InputError(
+                "a cost is per row, but the scorer is not shown the table; enable scikit-learn's "
+                "metadata routing, and pass the table to fit again as amounts=X"
+            )
+        weighing: dict[str, Any] = {"sample_weight": sample_weight, "prevalence": self.prevalence}
         if sample_weight is not None:  # a mean is the same whatever they stand for
             weighing["weights_as"] = RELATIVE
-        return -measure(y, estimator.predict(X), self.costs, X=X, **weighing).cost
+        return measure(y, predicted, self.costs, X=amounts, **weighing).cost
+
+    def _accept_sample_weight(self) -> bool:
+        """A search with several scorers asks this of each."""
+        return True
+
+    def set_score_request(self, **requests: bool | str | None) -> Self:
+        """As for scikit-learn's scorers: True, False, None or another name, for each metadata."""
+        for name in requests.keys() - _METADATA:
+            raise InputError(f"the scorer takes no {name!r}; {suggest(name, _METADATA)}")
+        self.requests = self.requests | requests
+        return self
+
+    def get_metadata_routing(self) -> Any:
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner="cost_scorer")
+        for name in _METADATA:
+            request.score.add_request(param=name, alias=self.requests.get(name, True))
+        return request
 
 
 def cost_scorer(
     costs: Costs | None = None, *, prevalence: Prevalence | None = None
 ) -> Callable[..., float]:
-    """A scikit-learn `scoring` function: minus the error cost per case.
+    """A scikit-learn `scoring` function: minus the error cost per case. No test is charged for.
+
+    Under metadata routing it asks for `sample_weight`, and for `amounts`: a table with the columns
+    that costs are `Per`, in place of `X`.
 
     Parameters
     ----------

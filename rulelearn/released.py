@@ -50,6 +50,7 @@ NAMES = {
     "evaluators.comparison.Comparison": "evaluators:Comparison",
     "evaluators.comparison.compare": "evaluators:compare",
     "evaluators.frontier.tradeoff": "evaluators:tradeoff",
+    "evaluators.outcome.measure": "evaluators:measure",
     "evaluators.prices.Tariff": "evaluators.costs:Tariff",
     "evaluators.prices.UNLIMITED": "evaluators.costs:UNLIMITED",
     "evaluators.contenders.Terms": "evaluators.comparison.contenders.protocols:TrialTerms",

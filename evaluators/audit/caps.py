@@ -1,36 +1,8 @@
 """What later rows show of the errors that a certificate caps."""
 
-import attrs
-
 from evaluators.bounds import Certificate
+from evaluators.bounds.check import BROKEN, OVER, UNSETTLED, UNTESTED, WITHIN, CapCheck
 from evaluators.outcome import Outcome
-from rulelearn.base import Label
-
-WITHIN, UNSETTLED, OVER, BROKEN, UNTESTED = "within", "unsettled", "over", "broken", "untested"
-
-
-@attrs.frozen
-class CapCheck:
-    """One cap on some rows: `errors` in `cases`, their `rate`, and its 95% interval.
-
-    The `status` is "within" if the whole interval is, and "broken" if it is all above the cap.
-    Between those it is "unsettled" or "over", as the rate is; and "untested" without a case.
-    """
-
-    true: Label
-    predicted: Label
-    max_rate: float
-    rate_of: str
-    cases: float
-    errors: float
-    rate: float
-    low: float
-    high: float
-    status: str
-
-    @property
-    def exceeded(self) -> bool:
-        return self.status in (OVER, BROKEN)
 
 
 def check_caps(certificate: Certificate | None, outcome: Outcome) -> list[CapCheck]:

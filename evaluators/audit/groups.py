@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from evaluators.uncertainty import Decisions
-from rulelearn.base import Codes, Floats, InputError, InputWarning, as_text, checks, locate
+from rulelearn.base import Codes, Floats, InputError, InputWarning, as_text, checks
 from rulelearn.data import Attribute, as_frame, encode
 from rulelearn.data.bins import UNKNOWN, bin_column, in_units, quantile_cuts
+from rulelearn.io.cells.labels import locate_name
 
 MISSING = "(missing)"
 _MOST_VALUES = 20  # of text, each a group
@@ -57,7 +58,7 @@ def grouping_values(by: Any, frame: pd.DataFrame, y: Any) -> pd.Series:
         if isinstance(y, pd.Series) and y.name is not None:
             columns.setdefault(str(y.name), y)
         names = list(columns)
-        name = names[locate(by, names, f"there is no column {by!r} to group by")]
+        name = names[locate_name(by, names, f"there is no column {by!r} to group by")]
         return columns[name].rename(name)
     if getattr(by, "ndim", 1) != 1 or not hasattr(by, "__len__") or isinstance(by, set | dict):
         raise InputError("by must be one column's name, or have one value for each row")

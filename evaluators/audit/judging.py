@@ -10,4 +10,5 @@ def judged(problem: Problem, predictions: Codes, spent: Floats | None = None) ->
     """As `problem.outcome`, which keeps only totals because learners make very many."""
     rows = problem.labels, predictions, problem.weights, problem.amounts, spent
     sampled = problem.importance, problem.sampling
-    return Outcome.with_rows(Decisions.of(problem.costs, *rows, *sampled))
+    includes_tests = spent is not None if problem.tariff.for_sale.any() else None
+    return Outcome.with_rows(Decisions.of(problem.costs, *rows, *sampled), includes_tests)

@@ -95,8 +95,10 @@ class Audit:
         found, groups = Groups.of(values, outcome.decisions, most), []
         for code, (name, kind) in enumerate(zip(found.names, found.kinds, strict=True)):
             rows = found.codes == code
-            own = Outcome.with_rows(outcome.decisions.take(rows))
-            before = original and Outcome.with_rows(original.decisions.take(rows))
+            own = Outcome.with_rows(outcome.decisions.take(rows), outcome.includes_tests)
+            before = original and Outcome.with_rows(
+                original.decisions.take(rows), own.includes_tests
+            )
             groups.append(Group(name, kind, own, before))
         return cls(found.column, outcome, tuple(groups))
 
@@ -104,4 +106,6 @@ class Audit:
         return {"by": self.column, "groups": [group.as_dict() for group in self.groups]}
 
     def frame(self) -> pd.DataFrame:
-        return pd.DataFrame([group.as_row() for group in self.groups])
+        table = pd.DataFrame([group.as_row() for group in self.groups])
+        table.attrs = {n: getattr(self.whole, n) for n in ("measured_on", "includes_tests")}
+        return table

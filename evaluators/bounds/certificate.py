@@ -9,9 +9,10 @@ import numpy as np
 from scipy.special import betaincinv
 
 from evaluators.bounds.digest import rules_digest
-from evaluators.bounds.terms import CapTerms, percent
+from evaluators.bounds.terms import CapTerms
 from rulelearn import released
 from rulelearn.base import Codes, Label, checks, quoted
+from rulelearn.base.percents import percent
 from rulelearn.data.splitting import Splitting
 
 MET, NOT_MET, TOO_FEW = "met", "not met", "too few cases"

@@ -6,6 +6,7 @@ import attrs
 
 from evaluators.costs import Price
 from rulelearn.base import checks, printable, quoted
+from rulelearn.base.percents import percent
 
 
 def _float(value: Any) -> Any:
@@ -69,7 +70,3 @@ def _price(price: Price, delays: bool) -> str:
         text += f", or {price.least:,.10g} after another of {quoted(price.group)}"
     text += f" when {printable(price.when_text)}" if price.when else ""
     return text + ", delayed" * (delays and price.delayed)
-
-
-def percent(share: float) -> str:
-    return f"{share * 100:.10g}%"

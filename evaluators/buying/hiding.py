@@ -102,7 +102,7 @@ def measure_buying(
     busiest = np.argsort(-shares, kind="stable")
     return Buying(
         model=judged(problem, chosen.predictions, chosen.spent),
-        nothing=judged(problem, model.predict(known)),
+        nothing=judged(problem, model.predict(known), np.zeros(len(cases))),
         everything=judged(problem, model.predict(cases.hide(hidden & ~gaps)), full_bill),
         ordered={cases.schema.names[n]: float(shares[n]) for n in busiest if shares[n]},
         most_spent=float(chosen.spent.max()),

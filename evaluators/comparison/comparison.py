@@ -97,6 +97,7 @@ class Comparison:
         if terms.hide is not None:
             values = "priced values" if trial.priced.any() else "values"
             parts.append(f"with {terms.hide * 100:g}% of the {values} hidden")
+        parts += ["with no test charged for"] * (self.includes_tests is False)
         if terms.budget is not None:
             parts.append(f"at most {terms.budget:g} a case spent on tests")
         return ", ".join([*parts, *["bought in one batch"] * terms.batch])
@@ -110,6 +111,11 @@ class Comparison:
             f"{self._trial.method} Figures are means over the splits; {self.confidence * 100:g}% "
             "intervals and p-values use the corrected resampled t, as the splits share rows."
         )
+
+    @property
+    def includes_tests(self) -> bool | None:
+        """Whether the costs include the tests, as they do with `hide`. None without prices."""
+        return self._trial.includes_tests
 
     @property
     def sampling(self) -> Sampling | None:

@@ -99,6 +99,11 @@ class Frontier:
         return f"{self.summary[shown].to_string(index=False)}\n{self.method}"
 
     @property
+    def includes_tests(self) -> bool | None:
+        """Whether the costs include the tests, as they do with `hide`. None without prices."""
+        return self.comparison.includes_tests
+
+    @property
     def method(self) -> str:
         """How the figures were measured, in words."""
         return f"{self.comparison.method} {LUCK}"

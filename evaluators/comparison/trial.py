@@ -206,7 +206,12 @@ class Trial:
     def outcome(self, split: int, actions: Codes, spent: Floats | None = None) -> Outcome:
         test = self.splits[split][1]
         rows = None if self.weights is None else self.weights[test], self.amounts[test]
-        return Outcome.of(self.matrix, self.labels[test], actions, *rows, spent)
+        found = Outcome.of(self.matrix, self.labels[test], actions, *rows, spent)
+        return attrs.evolve(found, measured_on="held-out", includes_tests=self.includes_tests)
+
+    @property
+    def includes_tests(self) -> bool | None:
+        return self.terms.hide is not None if self.priced.any() else None
 
     @property
     def method(self) -> str:
@@ -221,7 +226,8 @@ class Trial:
         if self.sampling:
             text += f" In learning and in every figure, the rows {self.sampling.in_words()}."
         if terms.hide is None:
-            return text
+            uncharged = self.includes_tests is False
+            return text + " Every value was known, so no test was charged for." * uncharged
         text += f" The same {terms.hide * 100:g}% of"
         if not self.priced.any():
             return f"{text} their values were hidden from each, and none could be bought."

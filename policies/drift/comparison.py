@@ -9,7 +9,7 @@ import attrs
 
 from policies.drift.columns import column_checks, share_check, unseen_check
 from policies.drift.reference import Reference
-from policies.drift.result import Check, Drift, percent
+from policies.drift.result import Check, Drift
 from policies.drift.significance import LEVEL, Counts, choice_of, discount
 from policies.drift.tally import Tally, Weigher, chunks_of
 from policies.model.fitted import Fitted
@@ -17,6 +17,7 @@ from policies.model.profile.columns import attribute_of
 from policies.model.profile.parts import parts_of
 from rulelearn import InputError
 from rulelearn.base import as_text, checks, listing
+from rulelearn.base.percents import rough
 
 _FEW = 30  # new rows below which only a gross change can show
 
@@ -113,7 +114,7 @@ def _notes(tally: Tally, found: list[Check], min_psi: float) -> Iterator[str]:
     for check in found:
         if check.kind == "new values" and check.now > check.then and not check.moved:
             why = "" if check in trifles else ", which chance may explain"
-            yield f"{check.name} is {check.detail} in {percent(check.now)} of its values{why}."
+            yield f"{check.name} is {check.detail} in {rough(check.now)} of its values{why}."
     blank = [name for name, filled in tally.filled.items() if not filled]
     if blank := [name for name in blank if ("gaps", name) not in moved]:
         yield f"The table has nothing but gaps in {listing(blank)}, which the model tests."

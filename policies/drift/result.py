@@ -6,6 +6,7 @@ import attrs
 import pandas as pd
 
 from rulelearn.base import printable
+from rulelearn.base.percents import rough
 from rulelearn.notation.layout import figure
 
 COLUMN_KINDS = ("values", "new values", "gaps")
@@ -36,7 +37,7 @@ class Check:
         return next((word for least, word in _SIZES if self.psi >= least), "slight")
 
     def __str__(self) -> str:
-        now, then = percent(self.now, self.then), percent(self.then, self.now)
+        now, then = rough(self.now, self.then), rough(self.then, self.now)
         against = f"against {then} in training (PSI {self.psi_text}, {self.size})"
         if self.kind in COLUMN_KINDS:
             whole = "cases" if self.kind == "gaps" else "its values"
@@ -48,15 +49,6 @@ class Check:
     @property
     def psi_text(self) -> str:
         return "under 0.001" if 0 < self.psi < 0.001 else f"{self.psi:.{2 + (self.psi < 0.1)}f}"
-
-
-def percent(share: float, other: float | None = None) -> str:
-    """A share, with the digits that tell it from none, from all and from `other`."""
-    near = {0.0, 1.0, share if other is None else other} - {share}
-    for digits in range(int(share not in (0, 1)), 5):
-        if all(f"{share:.{digits}%}" != f"{one:.{digits}%}" for one in near):
-            break
-    return f"{share:.{digits}%}"
 
 
 @attrs.frozen(repr=False)

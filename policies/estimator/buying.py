@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import attrs
 import pandas as pd
 
 from evaluators import Costs
@@ -108,6 +109,7 @@ class BuyingMixin(HasFitted):
         rng = training.generator(random_state)
         buying = measure_buying(self.fitted_.model, problem, rng, hide, budget=budget, batch=batch)
         fitted, turns = self.fitted_, not batch
+        buying = attrs.evolve(buying, model=terms.with_cap_checks(fitted, buying.model, problem))
         if not terms.warn_of_other_terms(fitted, budget, in_turn=turns, hidden=hide, costs=costs):
-            terms.warn_of_broken_caps(fitted, buying.model, bought=True)
+            terms.warn_of_broken_caps(fitted, buying.model)
         return buying

@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import column_or_1d
 
-from evaluators import Costs, ExpectedCost, Model, Policy, Problem, ShareLimit
+from evaluators import Costs, ExpectedCost, Model, Policy, Problem, ShareLimit, measure
 from evaluators.bounds import Certificate
 from evaluators.protocols import is_editable
 from evaluators.splits import ON_A_FOLD
@@ -304,6 +304,24 @@ class PolicyClassifier(
             The cases. Columns are matched by name, or by position if either table has no names.
         """
         return self.fitted_.proba(as_cases(self.fitted_, X))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy of `predict`. An action that is no class, such as review, is never right.
+
+        Parameters
+        ----------
+        X
+            The cases. Columns are matched by name, or by position if either table has no names.
+        y
+            Their true classes.
+        sample_weight
+            A weight for each row.
+        """
+        if len(self.fitted_.actions) == len(self.fitted_.classes):
+            return super().score(X, y, sample_weight)
+        # scikit-learn's metrics refuse numbers or booleans beside text.
+        kind = None if sample_weight is None else "relative"
+        return measure(y, self.predict(X), sample_weight=sample_weight, weights_as=kind).accuracy
 
     def allocate(self, X: Any, capacity: Mapping[Label, int] | None = None) -> pd.DataFrame:
         """Fill fixed numbers of places with the cases where they are expected to save most.

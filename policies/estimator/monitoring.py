@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import attrs
 import pandas as pd
 
 from evaluators import Costs, Outcome
@@ -31,6 +32,9 @@ class MonitoringMixin(BuyingMixin):
     ) -> Outcome:
         """How `predict` fares on labelled rows, with 95% intervals.
 
+        No test is charged for: `evaluate_buying` gives the total. The outcome's `caps` say whether
+        these rows bear out a certificate.
+
         Parameters
         ----------
         X
@@ -51,7 +55,10 @@ class MonitoringMixin(BuyingMixin):
         problem = labelled(self.fitted_, X, y, costs=costs, prevalence=prevalence, **weighing)
         terms.warn_of_blanks(self.fitted_, problem.cases)
         outcome = judged(problem, self.fitted_.model.predict(problem.cases))
-        terms.warn_of_broken_caps(self.fitted_, outcome, bought=False)
+        if self.fitted_.priced:  # whether or not `costs` has the prices
+            outcome = attrs.evolve(outcome, includes_tests=False)
+        outcome = terms.with_cap_checks(self.fitted_, outcome, problem)
+        terms.warn_of_broken_caps(self.fitted_, outcome)
         return outcome
 
     def audit(

@@ -6,16 +6,19 @@ import attrs
 import numpy as np
 from scipy.special import bdtr
 
-from evaluators import Costs, Offer, Outcome
-from evaluators.audit.caps import BROKEN, check_caps
+from evaluators import Costs, Offer, Outcome, Problem
+from evaluators.audit.caps import check_caps
 from evaluators.bounds import CapTerms, Certificate
-from evaluators.bounds.terms import percent
+from evaluators.bounds.check import BROKEN
 from evaluators.costs import Tariff
 from evaluators.costs.rows import resolved
+from policies.model.billing import EVALUATING, billed_outcome
+from policies.model.charting import chart_of
 from policies.model.fitted import Fitted
 from policies.testcost.trees.tree import Tree
 from rulelearn import Cases
 from rulelearn.base import warn
+from rulelearn.base.percents import percent
 from rulelearn.data import Schema
 
 _CHANCE = 1e-4  # of so many values hidden, or so few, at the certified share
@@ -72,13 +75,9 @@ def _dearest(fitted: Fitted, tariff: Tariff) -> float:
     tree = fitted.model
     if not isinstance(tree, Tree) or tariff.conditional or tariff.delayed.any():
         return int(tariff.full.sum())
-    bought, spent = np.zeros((len(tree.nodes), len(fitted.schema)), dtype=bool), [0]
-    for place, node in enumerate(tree.nodes[1:], 1):
-        before = bought[[node.parent]]
-        order = np.equal(fitted.schema.names, node.conditions[0].attribute) & ~before
-        spent.append(spent[node.parent] + int(tariff.bill(order, before)[0]))
-        bought[place] = (before | order)[0]
-    return max(spent)
+    steps = chart_of(tree, fitted.schema, fitted.matrix(), tariff).steps
+    spans = [step.ending.spent for step in steps if step.ending and step.ending.spent]
+    return tariff.purse(max((dearest for _, dearest in spans), default=0))
 
 
 def share_hidden(fitted: Fitted, known: Cases, lab: Cases) -> float | None:
@@ -93,12 +92,17 @@ def share_hidden(fitted: Fitted, known: Cases, lab: Cases) -> float | None:
     return lacking / count if count and min(tails) < _CHANCE else None
 
 
-def warn_of_broken_caps(fitted: Fitted, outcome: Outcome, *, bought: bool) -> None:
-    """After measuring. A cap on a consultation says nothing of decisions made without one."""
-    certificate = fitted.certificate
-    if not (certificate and certificate.met) or (certificate.terms and not bought):
-        return
-    for cap in check_caps(certificate, outcome):
+def with_cap_checks(fitted: Fitted, outcome: Outcome, problem: Problem) -> Outcome:
+    """With what its rows show of each cap. A cap on a consultation is checked on one."""
+    certificate, tested = fitted.certificate, outcome
+    if certificate and certificate.terms and not outcome.includes_tests:
+        priced = attrs.evolve(problem, tariff=fitted.tariff())
+        tested = billed_outcome(fitted.model, priced, *fitted.terms, EVALUATING)[1] or outcome
+    return attrs.evolve(outcome, caps=tuple(check_caps(certificate, tested)))
+
+
+def warn_of_broken_caps(fitted: Fitted, outcome: Outcome) -> None:
+    for cap in outcome.caps if fitted.certificate and fitted.certificate.met else ():
         if cap.status == BROKEN:
             warn(
                 f"the error cap does not hold on these rows: predicting {cap.predicted!r} for a "

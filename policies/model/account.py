@@ -10,6 +10,7 @@ from evaluators import Offer
 from evaluators.buying import next_order
 from evaluators.costs import UNLIMITED, Tariff
 from policies.model.fitted import Fitted
+from policies.model.path_prices import bill_in_turn
 from rulelearn import Cases
 from rulelearn.base import Floats, Mask
 
@@ -45,12 +46,9 @@ class Account:
         return self.tariff.possible(self.case, self.mask(self.paid))
 
     def bill(self, rounds: Iterable[tuple[str, ...]]) -> int:
-        units, bought = 0, self.mask(())
-        for names in filter(None, rounds):
-            order, possible = self.mask(names), self.known_at.get(names[0], self.possible)
-            units += int(self.tariff.bill(order, bought, possible)[0])
-            bought |= order
-        return units
+        orders = [names for names in rounds if names]
+        known = [self.known_at.get(names[0], self.possible) for names in orders]
+        return int(bill_in_turn(self.tariff, map(self.mask, orders), self.mask(()), known)[0])
 
     @cached_property
     def offer(self) -> Offer:

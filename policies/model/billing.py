@@ -1,5 +1,7 @@
 """What a priced model costs with its tests: the bill of a consultation of some rows."""
 
+from typing import Any
+
 import attrs
 import numpy as np
 
@@ -15,6 +17,7 @@ from rulelearn.base import warn
 
 _MOST_ROWS = 10_000  # to consult
 _MOST_PLANNED = 400  # for a model that may plan ahead, which takes up to 15 ms a case
+EVALUATING = 5  # the effort of an evaluation, against that of a fit
 
 
 @attrs.frozen
@@ -60,11 +63,11 @@ class Bill:
         found = Outcome(
             costs.classes, costs.actions, np.array(self.confusion), costs.fixed, *totals
         )
-        return attrs.evolve(found, limited=costs.limited)
+        return attrs.evolve(found, limited=costs.limited, includes_tests=True)
 
-    def as_dict(self) -> dict[str, float | None]:
-        names = "cost", "test_cost", "error_cost", "accuracy", "hidden", "budget", "sample"
-        return {name: getattr(self, name) for name in names}
+    def as_dict(self) -> dict[str, Any]:
+        names = "cases", "cost", "test_cost", "error_cost", "accuracy", "hidden", "budget", "sample"
+        return {name: getattr(self, name) for name in names} | {"includes_tests": True}
 
 
 def bill_of(
@@ -79,15 +82,20 @@ def bill_of(
 
 
 def billed_outcome(
-    model: Model, problem: Problem, hidden: float, budget: float | None, effort: int
+    model: Model,
+    problem: Problem,
+    hidden: float,
+    budget: float | None,
+    effort: int,
+    beside: Model | None = None,
 ) -> tuple[Bill, Outcome] | tuple[None, None]:
     """The bill, and the outcome that it sums up. The constants of both are of all the rows.
 
-    `effort` multiplies the most rows that are consulted.
+    `effort` multiplies the most rows that are consulted. A model `beside` it gets the same rows.
     """
     if not problem.tariff.for_sale.any():
         return None, None
-    quick = rules_of(model) or isinstance(model, Scorecard | NaiveBayes)
+    quick = _is_quick(model) and (beside is None or _is_quick(beside))
     rng = np.random.default_rng(0)
     rows = _sample(problem, effort * (_MOST_ROWS if quick else _MOST_PLANNED), rng)
     gaps = hidden_mask(len(rows), rows.tariff.for_sale, hidden, rng)
@@ -108,6 +116,10 @@ def billed_outcome(
         constants=tuple(constants.tolist()),
     )
     return bill, attrs.evolve(outcome, constants=constants * outcome.cases)
+
+
+def _is_quick(model: Model) -> bool:
+    return bool(rules_of(model)) or isinstance(model, Scorecard | NaiveBayes)
 
 
 def _sample(problem: Problem, most: int, rng: np.random.Generator) -> Problem:

@@ -4,15 +4,17 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
+import attrs
 import pandas as pd
 
-from evaluators import ExpectedCost, Outcome
+from evaluators import Outcome
 from policies.model.billing import Bill
 from policies.model.fitted import Fitted
 from policies.model.limits import limits_in_words
 from policies.model.weighting import weighted, weighting_lines
 from rulelearn import Scorecard
 from rulelearn.base import as_text, printable
+from rulelearn.base.percents import percent
 from rulelearn.notation.cards import printer as cards
 from rulelearn.notation.charts.printer import chart_lines
 from rulelearn.notation.printer import evidence_in_words, gaps_in_words
@@ -27,23 +29,30 @@ _OPENING = (
 
 NO_ESTIMATE = "These figures are of the training rows, so expect new cases to cost more."
 UNCHARGED = "with every value known and no test charged for"
+RULES_UNCHARGED = f"Each rule's figures are {UNCHARGED}."
+EITHER_WAY = " at most, with buying or without"
 NOT_CLINICAL = (
     "This is not a validated clinical device. Do not use it to decide on a person's care."
 )
 
 
-def estimate_in_words(estimate: ExpectedCost, figure: Callable[[float], str]) -> list[str]:
+def estimate_in_words(fitted: Fitted, figure: Callable[[float], str]) -> list[str]:
     """The cost to expect and the constant's, a sentence each. `figure` spells an amount."""
-    cost, low, high, constant, tests = (
-        figure(round(getattr(estimate, name), 9))
-        for name in ("cost", "low", "high", "constant", "tests")
-    )
+    if (estimate := fitted.estimate) is None:
+        return []
+    cost, low, high, constant, tests = (figure(round(n, 9)) for n in attrs.astuple(estimate))
     errors = figure(round(estimate.cost - estimate.tests, 9))
-    part = f", of which {tests} is for tests and {errors} for errors" if estimate.tests else ""
-    return [
-        f"Expected cost on new cases: {cost} per case (95% interval {low} to {high}){part}.",
-        f"The best constant action costs {constant} per case.",
-    ]
+    part = f", of which {tests} is for tests and {errors} for errors"
+    part *= fitted.priced or bool(estimate.tests)
+    lines = [f"Expected cost on new cases: {cost} per case (95% interval {low} to {high}){part}."]
+    if fitted.bill and fitted.terms != (1, None):
+        lines.append(f"That is {terms_in_words(attrs.evolve(fitted.bill, sample=None), figure)}.")
+    return [*lines, f"The best constant action costs {constant} per case."]
+
+
+def capacity_lines(fitted: Fitted, figure: Callable[[float], str]) -> list[str]:
+    rows = "the cases given with the edit" if fitted.was_edited else "its training cases"
+    return limits_in_words(fitted.limits, figure, rows + EITHER_WAY * fitted.priced)
 
 
 def splitting_lines(fitted: Fitted) -> list[str]:
@@ -77,7 +86,7 @@ def total_in_words(bill: Bill | Outcome, figure: Callable[[float], str]) -> str:
 def notebook_html(fitted: Fitted) -> str:
     parts = [f"<p><b>PolicyClassifier</b>: {_safe(fitted.policy)}</p>"]
     if fitted.estimate:
-        parts.append(f"<p>{' '.join(estimate_in_words(fitted.estimate, _number))}</p>")
+        parts.append(f"<p>{' '.join(estimate_in_words(fitted, _number))}</p>")
     if weighting := [*splitting_lines(fitted), *weighting_lines(fitted)]:
         parts.append(f"<p>{_safe(' '.join(weighting))}</p>")
     if rules := fitted.rule_set:
@@ -90,6 +99,7 @@ def notebook_html(fitted: Fitted) -> str:
             table["errors"] = table["errors"].where(counted)
         shown = table.to_html(index=False, max_rows=60, na_rep="", float_format=_number, border=0)
         listed = [f"<p>{evidence_in_words(rules)} {gaps_in_words(rules)}</p>", shown]
+        listed += [f"<p>{RULES_UNCHARGED}</p>"] * bool(fitted.priced and fitted.training)
         if fitted.chart:
             drawn = _lines(chart_lines(fitted.chart))
             listed = [drawn, "<details><summary>As rules</summary>", *listed, "</details>"]
@@ -112,7 +122,7 @@ def notebook_html(fitted: Fitted) -> str:
         )
         if not (fitted.estimate or fitted.was_edited):
             parts.append(f"<p>{NO_ESTIMATE}</p>")
-    parts += (f"<p>{_safe(line)}</p>" for line in limits_in_words(fitted.limits, _number))
+    parts += (f"<p>{_safe(line)}</p>" for line in capacity_lines(fitted, _number))
     if fitted.certificate:
         parts.append(_lines(str(fitted.certificate).split("\n")))
     return "\n".join([_OPENING, *parts, "</div>"])
@@ -129,9 +139,7 @@ def _card(fitted: Fitted, card: Scorecard) -> list[str]:
         parts.append(_table(header, rows))
     parts.append(_lines(cards.decision_in_words(card)))
     if card.risks:
-        rows = [
-            (r.totals, r.action, cards.percent(r.risk), r.cases) for r in fitted.printed_ranges()
-        ]
+        rows = [(r.totals, r.action, percent(r.risk, 17), r.cases) for r in fitted.printed_ranges()]
         parts.append(_table(["total", "action", f"risk of {as_text(card.toward)}", "cases"], rows))
     return parts
 

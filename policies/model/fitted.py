@@ -145,6 +145,12 @@ class Fitted:
         return self.training.bill if self.training else None
 
     @property
+    def basis(self) -> dict[str, Any]:
+        """The rows that `training` and each rule's figures are of, and that they charge no test."""
+        rows = ("edit" if self.was_edited else "training") if self.training else None
+        return {"measured_on": rows, "includes_tests": False if self.priced else None}
+
+    @property
     def terms(self) -> tuple[float, float | None]:
         """The share of priced values hidden and the budget, at which it was fitted or certified."""
         stated = (self.certificate and self.certificate.terms) or self.bill
@@ -263,8 +269,11 @@ class Fitted:
         If any has a name, the column `name` follows the others.
         """
         if self.card:
-            return tables.line_table(self.card, self.printed_lines())
-        return tables.rule_table(self.rules(), self.training.rules if self.training else ())
+            table = tables.line_table(self.card, self.printed_lines())
+        else:
+            table = tables.rule_table(self.rules(), self.training.rules if self.training else ())
+        table.attrs = self.basis
+        return table
 
     def risk_table(self) -> pd.DataFrame:
         """A row for each range of a scorecard's totals: `total`, `risk`, `action` and `cases`."""
@@ -284,9 +293,11 @@ class Fitted:
         edited = attrs.evolve(
             self, model=model, training=training, was_edited=True, certificate=None, estimate=None
         )
-        edited = attrs.evolve(edited, limits=remeasured(self.limits, model, problem))
         if problem is not None:
-            return edited.profiled(problem).billed(problem, *self.terms)
+            edited = edited.profiled(problem).billed(problem, *self.terms)
+        edited = attrs.evolve(edited, limits=remeasured(self.limits, model, problem, edited.bill))
+        if problem is not None:
+            return edited
         decided = [rule.decides for rule in self.training.rules] if self.training else []
         profile = self.profile and self.profile.carried(self.model, decided, model)
         return attrs.evolve(edited, profile=profile)

@@ -1,16 +1,31 @@
 """What the tests on a tree's path cost, for a case that starts with no priced value."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 import numpy as np
 
 from evaluators.costs import Tariff
 from rulelearn import Condition
-from rulelearn.base import Mask
+from rulelearn.base import Codes, Mask
 from rulelearn.notation.charts.chart import Span
 
 _MOST_KINDS = 2_000  # of case to price; with more, a range may be wider than need be
+
+
+def bill_in_turn(
+    tariff: Tariff, orders: Iterable[Mask], bought: Mask, known: Iterable[Mask]
+) -> Codes:
+    """Units per case for one order after another, on top of what is `bought`.
+
+    For each order, `known` has what was `Tariff.possible` when it was placed.
+    """
+    units = np.zeros(len(bought), dtype=np.int64)
+    for order, possible in zip(orders, known, strict=False):
+        units += tariff.bill(np.broadcast_to(order, bought.shape), bought, possible)
+        bought = bought | order
+    return units
 
 
 def price_range(
@@ -22,12 +37,10 @@ def price_range(
     if possible is None:
         least = sum(tariff.span(test, conditions, discounted=True)[0] for test in tests)
         return least, float(tariff.prices[tests].sum())
-    units, shape = np.zeros(len(possible), dtype=np.int64), (len(possible), 1)
-    for order in orders:
-        known = tariff.hiding(possible, np.tile(tariff.for_sale & ~bought, shape))
-        units += tariff.bill(np.tile(order, shape), np.tile(bought, shape), known)
-        bought = bought | order
-    bills = tariff.money(units)
+    start = np.tile(bought, (len(possible), 1))
+    paid = accumulate(orders, np.logical_or, initial=start)
+    known = (tariff.hiding(possible, tariff.for_sale & ~so_far) for so_far in paid)
+    bills = tariff.money(bill_in_turn(tariff, orders, start, known))
     return float(bills.min()), float(bills.max())
 
 

@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from rulelearn.base import Codes, Floats, InputError, Label, checks, listing, locate, plain, quoted
+from rulelearn.base.percents import percent
 from rulelearn.data.weights import KINDS, REPEATS, Weights, effective_cases
 
 Prevalence = Mapping[Any, float] | Sequence[tuple[Any, float]]
@@ -102,14 +103,8 @@ def shares_in_words(shares: Iterable[tuple[object, float]]) -> str:
     >>> shares_in_words([("fraud", 0.02), ("ok", 0.98)])
     '2% fraud, 98% ok'
     """
-    parts = [f"{percent(share)} {quoted(label)}" for label, share in shares]
+    parts = [f"{percent(share, 3)} {quoted(label)}" for label, share in shares]
     return ", ".join(parts[:_MOST]) + f" and {len(parts) - _MOST} more" * (len(parts) > _MOST)
-
-
-def percent(share: float) -> str:
-    """To three digits of the share or of its complement, whichever is less."""
-    rest = float(f"{100 * min(share, 1 - share):.3g}")
-    return f"{rest if share < 0.5 else 100 - rest:.10f}".rstrip("0").rstrip(".") + "%"
 
 
 def at_prevalence(

@@ -10,7 +10,8 @@ from domains import Domain
 from evaluators import Problem
 from policies.model.fitted import Fitted
 from rulelearn.base import InputError, as_text, quoted
-from rulelearn.data.sampling import percent, shares_in_words
+from rulelearn.base.percents import percent
+from rulelearn.data.sampling import shares_in_words
 from rulelearn.data.weights import weight_column
 from rulelearn.io.cells.numbers import is_number
 from rulelearn.io.roles import Roles
@@ -46,7 +47,7 @@ def unweighted_notes(fitted: Fitted, problem: Problem) -> list[str]:
         notes.append(f"The model was fitted with {source}, but here each row counts once ({flag}).")
     if (wanted := then.prevalence) and not (now and now.prevalence):
         found = dict(zip(problem.classes, problem.totals / problem.totals.sum(), strict=True))
-        pairs = (shlex.quote(f"{as_text(label)}={percent(n)}") for label, n in wanted.items())
+        pairs = (shlex.quote(f"{as_text(label)}={percent(n, 3)}") for label, n in wanted.items())
         flags = " ".join(f"--prevalence {pair}" for pair in pairs)
         here, own = (shares_in_words((c, n[c]) for c in wanted) for n in (found, wanted))
         note = f"The rows are taken as they come, with {here}; the model is for {own}."

@@ -9,7 +9,7 @@ from evaluators import Outcome
 from evaluators.audit.table import Audit
 from evaluators.buying import Buying
 from policies import PolicyClassifier
-from policies.model.billing import billed_outcome
+from policies.model.billing import EVALUATING, billed_outcome
 from policies.model.fitted import Fitted
 from policies.model.inputs import labelled
 from rulelearn import InputError, read_table
@@ -21,7 +21,7 @@ from rulelearn_cli.flags import EvaluateFlags
 from rulelearn_cli.output import answer, save, say
 from rulelearn_cli.report.model import evaluation_page
 from rulelearn_cli.report.money import Measured
-from rulelearn_cli.views.edits import RuleEdit
+from rulelearn_cli.views.edits import Change, RuleEdit
 from rulelearn_cli.views.evaluations import Evaluation
 
 
@@ -56,9 +56,18 @@ def run(flags: EvaluateFlags) -> None:
     outcome, buying = measure(model)
     problem = labelled(fitted, X, y, costs=costs, **weighing)
     before = measure(original)[0] if flags.rules else None
-    bill, billed = None, None
+    bill, billed, edit = None, None, None
     if fitted.priced and not buys:
-        bill, billed = billed_outcome(model.model_, problem, *fitted.terms, effort=5)
+        bill, billed = billed_outcome(
+            model.model_, problem, *fitted.terms, EVALUATING, fitted.model
+        )
+    if before:
+        was = (
+            billed
+            and billed_outcome(fitted.model, problem, *fitted.terms, EVALUATING, model.model_)[1]
+        )
+        with_tests = Change(was, billed) if was and billed else None
+        edit = RuleEdit.of(fitted, model.fitted_, problem, Change(before, outcome), with_tests)
     found = Evaluation(
         outcome=outcome,
         buying=buying,
@@ -66,7 +75,7 @@ def run(flags: EvaluateFlags) -> None:
         seed=flags.seed,
         bill=bill,
         billed=billed,
-        edit=RuleEdit.of(fitted, model.fitted_, problem, before, outcome) if before else None,
+        edit=edit,
         audit=None if by is None else Audit.of(outcome, by, flags.max_groups, before),
         certificate=fitted.certificate,
         limits=fitted.limits,
@@ -75,7 +84,7 @@ def run(flags: EvaluateFlags) -> None:
     )
     save(flags.output, model.save)
     if flags.as_json:
-        answer(flags, found.as_dict(), [])
+        answer(flags, found.as_dict(tables.with_sheet(data, flags)), [])
     else:
         say(*found.lines(tables.with_sheet(data, flags)))
     if flags.report:

@@ -11,6 +11,8 @@ from rulelearn_cli.report.model import fit_page
 from rulelearn_cli.report.money import Measured
 from rulelearn_cli.views.models import model_data, model_lines
 
+_JUDGED = "What was tried, with the figures by which the policy judged it while fitting:"
+
 
 def run(flags: ShowFlags) -> None:
     check_outputs(flags)
@@ -20,7 +22,11 @@ def run(flags: ShowFlags) -> None:
         fit_page(fitted, Measured.stored(fitted)).write(flags.report)
     lines = model_lines(fitted)
     if flags.history and fitted.history:
-        lines += ["", *pd.DataFrame(list(fitted.history)).to_string(index=False).split("\n")]
+        lines += [
+            "",
+            _JUDGED,
+            *pd.DataFrame(list(fitted.history)).to_string(index=False).split("\n"),
+        ]
     elif flags.history:
         lines += ["", f"The policy {fitted.policy} keeps no history."]
     answer(flags, model_data(fitted), lines)

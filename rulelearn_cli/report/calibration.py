@@ -10,6 +10,7 @@ from policies.model.fitted import Fitted
 from policies.model.summary import RiskGroup, Summary
 from rulelearn import Scorecard
 from rulelearn.base import Floats, as_text
+from rulelearn.base.percents import rough
 from rulelearn.search.heuristics import shifted
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.report.page import Content, Picture
@@ -40,7 +41,7 @@ def calibration(fitted: Fitted, summary: Summary | None, rows: str) -> Iterator[
     units = _case_weights(card, summary)
     yield Picture.of(f"Predicted against observed, on {rows}", plot(groups, subject, rows, *units))
     cells = [
-        [_share(group.predicted), _share(group.observed), " to ".join(map(_share, ends))]
+        [rough(group.predicted), rough(group.observed), " to ".join(map(rough, ends))]
         for group, ends in zip(groups, intervals(groups, *units).T, strict=True)
     ]
     table = [[figure(group.cases), *row] for group, row in zip(groups, cells, strict=True)]
@@ -99,7 +100,3 @@ def plot(groups: Sequence[RiskGroup], subject: str, rows: str, *units: float) ->
     for panel in (axes, sizes):
         tidy(panel)
     return canvas
-
-
-def _share(share: float) -> str:
-    return f"{share:.2%}" if 0 < round(min(share, 1 - share), 9) < 0.01 else f"{share:.1%}"

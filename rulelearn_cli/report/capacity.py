@@ -9,8 +9,8 @@ import numpy as np
 from evaluators import Problem
 from evaluators.outcome import cheapest
 from policies.model.allocating import Prospects, can_rank
+from policies.model.display import capacity_lines
 from policies.model.fitted import Fitted
-from policies.model.limits import limits_in_words
 from rulelearn.base import Floats, as_text
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.report.page import Content, Picture
@@ -74,7 +74,7 @@ def savings_curves(fitted: Fitted, rows: Problem) -> tuple[SavingsCurve, ...]:
 
 def capacity(fitted: Fitted, curves: tuple[SavingsCurve, ...], rows: str) -> Iterator[Content]:
     """The curves are of `rows`."""
-    yield from limits_in_words(fitted.limits, figure)
+    yield from capacity_lines(fitted, figure)
     if fitted.limits and not curves:
         yield "For the curve of savings against capacity, run evaluate with --report."
     for curve in curves:

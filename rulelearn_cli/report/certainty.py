@@ -37,11 +37,13 @@ def evaluation_sections(found: Evaluation, measured: Measured) -> list[Section]:
     if found.buying:
         sections.append(Section("Buying tests", [Listing(found.buying_lines())]))
     if edit := found.edit:
-        said = [edit.verdict(), str(edit.difference), *edit.gap_remarks()]
-        sections.append(Section("What the edit changed", [*said, edit.table(), *edit.remarks()]))
+        said = edit.verdicts()
+        sections.append(
+            Section("What the edit changed", [*said, edit.shown.table(), *edit.remarks()])
+        )
     sections.append(Section("How sure the figures are", list(_intervals(measured))))
     if audit := found.audit:
-        shown = list(audit_blocks(audit, uncharged=bool(found.bill)))
+        shown = list(audit_blocks(audit))
         sections.append(Section(f"Each group of \u201c{audit.column}\u201d", shown))
     return sections
 

@@ -11,7 +11,7 @@ from policies.model.fitted import Fitted
 from rulelearn.base import as_text
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.report.model import model_sections, sheet_of
-from rulelearn_cli.report.page import Bar, Card, Content, Page, Picture, Section, cards
+from rulelearn_cli.report.page import Bar, Card, Content, Page, Picture, Section, cards, parts
 from rulelearn_cli.views.comparisons import paired_table, point_table, policy_table
 
 
@@ -37,7 +37,7 @@ def comparison_page(result: Comparison, source: str) -> Page:
         lead,
         row_cards(best, best["policy"]),
         sections,
-        _doubt(result),
+        f"{uncharged(result.includes_tests)} {_doubt(result)}".strip(),
         provenance=result.provenance,
     )
 
@@ -76,14 +76,23 @@ def frontier_page(result: Frontier, source: str, point: int | None, fitted: Fitt
     shown = cheapest if point is None else rows[rows["point"] == point].iloc[0]
     figures = row_cards(shown, f"point {shown['point']}")
     sheet = sheet_of(fitted) if fitted else None
-    return Page(title, lead, figures, sections, sheet=sheet, provenance=result.provenance)
+    caveat = uncharged(result.includes_tests)
+    return Page(title, lead, figures, sections, caveat, sheet, provenance=result.provenance)
 
 
 def row_cards(row: pd.Series, name: str) -> list[Card]:
     """The headline figures of one row of a summary."""
     action = as_text(row["baseline_action"])
     labels = f"cost per case with {name}", f"cost per case, always choosing {action}"
-    return cards(row["cost"], row["baseline_cost"], row["accuracy"], action, *labels)
+    figures = cards(row["cost"], row["baseline_cost"], row["accuracy"], action, *labels)
+    figures[2:2] = parts(row["cost"], row["test_cost"]) if row["test_cost"] > 0 else []
+    return figures
+
+
+def uncharged(includes_tests: bool | None) -> str:
+    """The caveat of a page whose costs leave out tests that have a price."""
+    said = "These costs leave out the tests, as no value was hidden; --hide 1 charges for them."
+    return said * (includes_tests is False)
 
 
 def titled(table: TextTable) -> TextTable:

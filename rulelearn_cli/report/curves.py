@@ -7,7 +7,7 @@ from evaluators.comparison.curves.axes.ratios import ratio_text
 from evaluators.comparison.curves.tables import HULL_KEY, KEYS
 from policies.model.fitted import Fitted
 from rulelearn_cli.output import figure
-from rulelearn_cli.report.comparisons import row_cards, titled
+from rulelearn_cli.report.comparisons import row_cards, titled, uncharged
 from rulelearn_cli.report.model import model_sections, sheet_of
 from rulelearn_cli.report.page import Content, Page, Picture, Section
 from rulelearn_cli.views.curves import failures, point_names
@@ -40,6 +40,7 @@ def curve_page(result: Curve, source: str, point: int | None, fitted: Fitted | N
         _lead(result, whole, names) if len(whole) else "No point finished all its runs.",
         [card for _, row in shown.iterrows() for card in row_cards(row, names[row["point"]])],
         sections,
+        uncharged(result.includes_tests),
         sheet=sheet_of(fitted) if fitted else None,
         provenance=result.provenance,
     )

@@ -123,7 +123,7 @@ def _rows(chart: Chart, shown: Collection[int], compact: bool) -> Iterator[tuple
             continue
         if count := answers[place]:
             remark = f"{count} answer{'s' * (count > 1)} not drawn: see the rules"
-            figures = [printer.percent(min(shares[place], 1)), *blank]
+            figures = [printer.brief(min(shares[place], 1)), *blank]
             yield step.depth + 1, Row(remark=remark, figures=figures)
         if step.ending and not compact:
             yield step.depth + 1, _ending(step)
@@ -137,14 +137,14 @@ def _asking(step: Step, blank: list[str], compact: bool) -> Row:
         remark += f", together with {', '.join(question.together)}"
     way_out = None
     if compact and ending:
-        share = f" ({printer.percent(ending.share)})" * bool(ending.share)
+        share = f" ({printer.brief(ending.share)})" * bool(ending.share)
         way_out = printer.way_out_in_words(question) + share, as_text(ending.action)
     return Row(
         answer=printer.answer_in_words(step),
         question=f"{question.attribute}?",
         remark=remark,
         way_out=way_out,
-        figures=[printer.percent(step.share), *blank],
+        figures=[printer.brief(step.share), *blank],
     )
 
 
@@ -161,10 +161,10 @@ def _ending(step: Step) -> Row:
         action=as_text(end.action),
         dashed=bool(question),
         figures=[
-            printer.percent(end.share),
+            printer.brief(end.share),
             *spent,
             printer.risk(end),
-            printer.percent(end.chance),
+            printer.brief(end.chance),
         ],
     )
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from policies.drift.result import COLUMN_KINDS, Check, Drift, percent
+from policies.drift.result import COLUMN_KINDS, Check, Drift
+from rulelearn.base.percents import rough
 from rulelearn_cli.output import TextTable
 from rulelearn_cli.report.page import Bar, Card, Content, Page, Section
 
@@ -46,8 +47,8 @@ def _table(names: list[str], checks: Sequence[Check]) -> list[Content]:
     rows = [
         [
             *[check.name, check.detail][: len(names)],
-            percent(check.then, check.now),
-            percent(check.now, check.then),
+            rough(check.then, check.now),
+            rough(check.now, check.then),
             Bar(check.psi, check.psi_text, muted=not check.moved),
             _chance(check.p_value),
             check.size if check.moved else "",

@@ -7,6 +7,7 @@ import attrs
 
 from policies.model.display import (
     NOT_CLINICAL,
+    RULES_UNCHARGED,
     UNCHARGED,
     estimate_in_words,
     splitting_lines,
@@ -62,7 +63,7 @@ def fit_page(fitted: Fitted, measured: Measured, source: str | None = None) -> P
     if fitted.estimate is None:
         return _page(fitted, measured, rows, "" if fitted.was_edited else _SEEN)
     page = _page(fitted, measured, rows, _VALIDATED.format(rows=rows), estimated=True)
-    lead = " ".join(estimate_in_words(fitted.estimate, figure))
+    lead = " ".join(estimate_in_words(fitted, figure))
     figures = estimate_cards(fitted.estimate, as_text(action), fitted.priced)
     return attrs.evolve(page, lead=lead, cards=figures)
 
@@ -170,6 +171,7 @@ def _rule_blocks(fitted: Fitted) -> list[Content]:
     header = ["Rule", *["Name"] * named, "If", "Then"]
     header += ["Cases", "Errors", "Cost in all"] * bool(fitted.training)
     intro = f"{evidence_in_words(rules)} {gaps_in_words(rules)}"
+    intro += f" {RULES_UNCHARGED}" * bool(fitted.priced and fitted.training)
     return [intro, TextTable(header, rows, "<" * named + "<<<>><")]
 
 
@@ -192,6 +194,9 @@ def _method(fitted: Fitted, rows: str, measured: Measured, estimated: bool) -> I
             "hold for new cases only as far as those are like these. Any that the model learned "
             "from make it look better than it is."
         )
+        if fitted.chart or (fitted.card and fitted.card.calibrated):
+            own = "flowchart's shares and risks" if fitted.chart else "scorecard's risks"
+            yield f"The {own} are part of the model, and come from the cases that it learned from."
         for action in fitted.actions[len(fitted.classes) :]:
             yield f"Choosing {as_text(action)} counts as neither an error nor the true class."
     if bill := measured.bill:

@@ -6,6 +6,7 @@ from policies.model.display import NOT_CLINICAL
 from policies.model.fitted import Fitted
 from rulelearn import Scorecard
 from rulelearn.base import as_text
+from rulelearn.base.percents import percent
 from rulelearn.notation.cards import printer
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.report.page import Clauses, Content
@@ -42,7 +43,7 @@ def card_sheet(fitted: Fitted | None) -> Sheet | None:
     choices = printer.cutoffs_in_words(card)
     decided = not (choices or card.amounts)  # by the risk and fixed costs, so each total has one
     risks = [
-        [row.totals, printer.percent(row.risk), *[as_text(row.action)] * decided]
+        [row.totals, percent(row.risk, 17), *[as_text(row.action)] * decided]
         for row in printer.print_ranges(card)
         if card.risks
     ]

@@ -8,7 +8,9 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 
 from evaluators.audit.table import FEWEST, Audit, Group
+from policies.model.display import UNCHARGED
 from rulelearn.base import printable, quoted
+from rulelearn.base.percents import rough
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.views.certainty import span
 
@@ -17,14 +19,14 @@ _PAGE = 100  # characters across
 _WIDEST = 40  # of a group's name
 
 
-def audit_blocks(audit: Audit, uncharged: bool = False) -> Iterator[str | TextTable]:
-    """Each table after its caption, then the notes. `uncharged` if tests are left out."""
+def audit_blocks(audit: Audit) -> Iterator[str | TextTable]:
+    """Each table after its caption, then the notes."""
     groups = audit.groups
-    how = ", with every value known and no test charged for" * uncharged
+    how = f", {UNCHARGED}" * (audit.whole.includes_tests is False)
     yield f"Cost per case by {quoted(audit.column)}{how}:"
     yield _costs(audit)
     if groups[0].original:
-        yield "The edit's cost per case less the original's:"
+        yield f"The edit's cost per case less the original's{how}:"
         yield _differences(audit)
 
     taken = audit.whole.confusion.sum(axis=0)
@@ -66,15 +68,15 @@ def audit_blocks(audit: Audit, uncharged: bool = False) -> Iterator[str | TextTa
         yield "The rarer values are pooled; --max-groups N keeps more apart, if they recur."
 
 
-def audit_lines(audit: Audit, uncharged: bool = False) -> list[str]:
+def audit_lines(audit: Audit) -> list[str]:
     lines: list[str] = []
-    for block in audit_blocks(audit, uncharged):
+    for block in audit_blocks(audit):
         lines += [block] if isinstance(block, str) else [*block.lines(), ""]
     return lines if lines[-1] else lines[:-1]
 
 
 def _costs(audit: Audit) -> TextTable:
-    bought, rows = bool(audit.whole.test_total), []
+    bought, rows = bool(audit.whole.includes_tests), []
     weighted = bool((audit.whole.decisions.weights != 1).any())
     for group in audit.groups:
         own = group.outcome
@@ -118,12 +120,8 @@ def _side_by_side(audit: Audit, columns: dict[str, list[str]]) -> Iterator[TextT
 
 
 def _share(figures: dict[str, Any], name: str, too_small: bool) -> str:
-    share, low, high = (_percent(figures[name + end]) for end in ("", "_low", "_high"))
+    share, low, high = (rough(round(figures[name + end], 9))[:-1] for end in ("", "_low", "_high"))
     return f"{share:>5}% ({low} to {high})" + " *" * too_small
-
-
-def _percent(share: float) -> str:
-    return f"{100 * share:.2g}" if 1e-5 < share < 0.0005 else f"{100 * share:.1f}"
 
 
 def _largest(sizes: Sequence[float] | np.ndarray) -> list[int]:

@@ -7,6 +7,7 @@ import attrs
 from policies.model.fitted import Fitted
 from rulelearn import Scorecard
 from rulelearn.base import quoted
+from rulelearn.base.percents import percent
 from rulelearn.notation.cards import printer
 from rulelearn_cli.output import TextTable, figure
 
@@ -27,7 +28,7 @@ def card_lines(fitted: Fitted, card: Scorecard) -> list[str]:
     lines += [*printer.decision_in_words(card), printer.card_gaps_in_words(card)]
     if card.risks:
         rows = [
-            [row.totals, printer.percent(row.risk), figure(row.cases)]
+            [row.totals, percent(row.risk, 17), figure(row.cases)]
             + [quoted(row.action)] * (not card.amounts)
             for row in fitted.printed_ranges()
         ]

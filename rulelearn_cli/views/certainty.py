@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from evaluators import Outcome
-from evaluators.audit.caps import BROKEN, OVER, UNSETTLED, UNTESTED, WITHIN, CapCheck
-from evaluators.bounds.terms import percent
+from evaluators.bounds.check import BROKEN, OVER, UNSETTLED, UNTESTED, WITHIN, CapCheck
 from rulelearn.base import quoted
+from rulelearn.base.percents import percent
 from rulelearn_cli.output import TextTable, figure
 
 _FINDINGS = {

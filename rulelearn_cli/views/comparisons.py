@@ -33,6 +33,8 @@ def measurement_data(result: Comparison | Curve) -> dict[str, Any]:
     """How a result was measured."""
     return {
         "method": result.method,
+        "measured_on": "held-out",
+        "includes_tests": result.includes_tests,
         "confidence": result.confidence,
         "sampling": sampling_data(result.sampling),
         "splitting": result.splitting and attrs.asdict(result.splitting),

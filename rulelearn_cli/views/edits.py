@@ -1,5 +1,6 @@
 """`evaluate --rules`: edited rules, or a scorecard, beside the model before the edit."""
 
+from functools import cached_property
 from typing import Any
 
 import attrs
@@ -14,40 +15,83 @@ from rulelearn.scorecards.calibration import with_cutoffs
 from rulelearn_cli.output import TextTable, figure
 from rulelearn_cli.views.models import rule_lines
 
+_TESTS = {None: "", True: ", tests included", False: ", with no test charged for"}
+
+
+@attrs.frozen(eq=False)
+class Change:
+    """The outcomes of a model before and after an edit, on the same rows."""
+
+    before: Outcome
+    after: Outcome
+
+    @cached_property
+    def difference(self) -> Difference:
+        return self.after.against(self.before)
+
+    def effect(self) -> str:
+        gap = round(self.after.total - self.before.total, 6)
+        effect = f"{figure(abs(gap))} {'more' if gap > 0 else 'less'}" if gap else "the same"
+        return f"costs {effect} in all{_TESTS[self.after.includes_tests]}"
+
+    def table(self) -> TextTable:
+        bought = bool(self.after.includes_tests)
+        rows = [
+            [
+                *(name, f"{one.accuracy:.2%}"),
+                *(figure(round(n, 9)) for n in (one.cost, *[one.test_cost] * bought)),
+                figure(round(one.total, 6)),
+            ]
+            for name, one in (("original", self.before), ("edited", self.after))
+        ]
+        header = "model", "accuracy", "cost per case", *["for tests"] * bought, "cost in all"
+        return TextTable(header, rows, "<>>>" + ">" * bought)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"original": self.before.as_dict(), "difference": self.difference.as_dict()}
+
 
 @attrs.frozen(eq=False)
 class RuleEdit:
     """Edited rules and the original model, measured on the same rows.
 
-    The rules' own figures, and the count of `changed` decisions, are with every value known.
-    For each column whose `or missing` was edited, `changed_if_blank` has that count without it.
+    If the `change` leaves out the tests, `billed` has it with them. The rules' own figures, and the
+    rows whose decision has `changed`, are with every value known; `changed_cases` is their weight.
+    For each column whose `or missing` was edited, `changed_if_blank` has such rows without it.
     """
 
     edited: Fitted
-    before: Outcome
-    after: Outcome
+    change: Change
+    billed: Change | None
     changed: int
+    changed_cases: float
     findings: tuple[Finding, ...]
     changed_if_blank: dict[str, int]
-    difference: Difference
 
     @classmethod
     def of(
-        cls, original: Fitted, edited: Fitted, problem: Problem, before: Outcome, after: Outcome
+        cls, old: Fitted, new: Fitted, problem: Problem, change: Change, billed: Change | None
     ) -> "RuleEdit":
-        changed = original.model.predict(problem.cases) != edited.model.predict(problem.cases)
-        findings, blanks = _findings(edited), _changed_if_blank(original, edited, problem)
-        shown, difference = edited.measured_on(problem), after.against(before)
-        return cls(shown, before, after, _count(changed, problem), findings, blanks, difference)
+        changed = old.model.predict(problem.cases) != new.model.predict(problem.cases)
+        counts = _count(changed, problem), float(problem.weigh(changed))
+        findings, blanks = _findings(new), _changed_if_blank(old, new, problem)
+        return cls(new.measured_on(problem), change, billed, *counts, findings, blanks)
 
-    def verdict(self) -> str:
-        gap = round(self.after.total - self.before.total, 6)
-        effect = f"{figure(abs(gap))} {'more' if gap > 0 else 'less'}" if gap else "the same"
-        rows = int(np.count_nonzero(self.after.decisions.weights))
-        return (
-            f"The edit changes {figure(self.changed)} of {figure(rows)} decisions, "
-            f"and costs {effect} in all."
-        )
+    @property
+    def shown(self) -> Change:
+        """An edit may save on errors by spending more on tests, so it is judged by the total."""
+        return self.billed or self.change
+
+    def verdicts(self) -> list[str]:
+        after = self.change.after
+        weights = after.decisions.weights
+        count = f"{figure(self.changed)} of {np.count_nonzero(weights):,} decisions"
+        if not np.isin(weights, (0, 1)).all():
+            cases, whole = (figure(round(n, 6)) for n in (self.changed_cases, after.cases))
+            count += f" (one a row; by weight, {cases} of {whole})"
+        count += " with every value known" * bool(self.shown.after.includes_tests)
+        verdict = f"The edit changes {count}, and {self.shown.effect()}."
+        return [verdict, str(self.shown.difference), *self.gap_remarks()]
 
     def gap_remarks(self) -> list[str]:
         """Rows without gaps do not show what an edit of `or missing` does."""
@@ -65,24 +109,16 @@ class RuleEdit:
             return [*lines, *_cheaper_cutoffs(card)]
         return list(map(str, self.findings)) or ["No rule is unreachable or subsumed."]
 
-    def table(self) -> TextTable:
-        rows = [
-            [name, f"{result.accuracy:.2%}", figure(result.cost), figure(round(result.total, 6))]
-            for name, result in (("original", self.before), ("edited", self.after))
-        ]
-        return TextTable(("model", "accuracy", "cost per case", "cost in all"), rows, "<>>>")
-
     def around(self, lines: list[str]) -> list[str]:
         """The rules and their faults, then the lines of their outcome, then the comparison."""
-        rules, comparison = rule_lines(self.edited), self.table().lines()
-        comparison += [self.verdict(), str(self.difference), *self.gap_remarks()]
+        rules, comparison = rule_lines(self.edited), [*self.shown.table().lines(), *self.verdicts()]
         return [*rules, *self.remarks(), "", *lines, "", *comparison]
 
     def as_dict(self) -> dict[str, Any]:
         return {
-            "original": self.before.as_dict(),
-            "difference": self.difference.as_dict(),
+            **self.change.as_dict(),
             "changed": self.changed,
+            "changed_cases": self.changed_cases,
             "changed_if_blank": self.changed_if_blank,
             "rules": self.edited.rule_table().to_dict("records"),
             "findings": [attrs.asdict(finding) for finding in self.findings],

@@ -10,14 +10,15 @@ from evaluators import Outcome
 from policies.model.billing import Bill
 from policies.model.display import (
     NO_ESTIMATE,
+    RULES_UNCHARGED,
     UNCHARGED,
+    capacity_lines,
     estimate_in_words,
     splitting_lines,
     terms_in_words,
     total_in_words,
 )
 from policies.model.fitted import Fitted
-from policies.model.limits import limits_in_words
 from policies.model.summary import Summary
 from policies.model.weighting import counted, weighting_in_words, weighting_lines
 from rulelearn.base import Floats, quoted
@@ -33,12 +34,12 @@ _NEITHER = "counts as neither right nor an error."
 
 def model_lines(fitted: Fitted) -> list[str]:
     ending = f" (stopped: {fitted.reason})" if fitted.reason else ""
-    lines = [*estimate_in_words(fitted.estimate, figure), ""] if fitted.estimate else []
+    lines = [*estimate_in_words(fitted, figure), ""] if fitted.estimate else []
     lines += [f"Policy: {fitted.policy}{', then edited' if fitted.was_edited else ending}"]
     lines += [costliest(fitted), *splitting_lines(fitted), *weighting_lines(fitted), ""]
     lines += rule_lines(fitted) if fitted.rule_set or fitted.card else fitted.description()
     if fitted.limits:
-        lines += ["", *limits_in_words(fitted.limits, figure)]
+        lines += ["", *capacity_lines(fitted, figure)]
     if fitted.certificate:
         lines += ["", *str(fitted.certificate).split("\n")]
     summary = fitted.training
@@ -68,8 +69,10 @@ def measured_rows(fitted: Fitted, summary: Summary) -> str:
 
 
 def model_data(fitted: Fitted) -> dict[str, Any]:
+    validated = {"measured_on": "validation", "includes_tests": fitted.priced or None}
+    training = fitted.training and _summary_data(fitted.training) | fitted.basis
     data: dict[str, Any] = {
-        "estimate": fitted.estimate and attrs.asdict(fitted.estimate),
+        "estimate": fitted.estimate and attrs.asdict(fitted.estimate) | validated,
         "size": fitted.size,
         "policy": fitted.policy,
         "stop_reason": fitted.reason,
@@ -78,8 +81,8 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
         "actions": fitted.actions,
         "certificate": fitted.certificate and fitted.certificate.as_dict(),
         "limits": list(map(attrs.asdict, fitted.limits)),
-        "with_tests": fitted.bill and fitted.bill.as_dict(),
-        "training": fitted.training and _summary_data(fitted.training),
+        "with_tests": bill_data(fitted.bill, training) if fitted.bill and training else None,
+        "training": training,
         "sampling": sampling_data(fitted.sampling),
         "splitting": fitted.splitting and attrs.asdict(fitted.splitting),
     }
@@ -95,8 +98,15 @@ def model_data(fitted: Fitted) -> dict[str, Any]:
 
 def _summary_data(summary: Summary) -> dict[str, Any]:
     """With its `sampling` only if the rows were weighted."""
-    left_out = "bill", "rules", "card", *["sampling"] * (summary.sampling is None)
-    return attrs.asdict(summary, filter=attrs.filters.exclude(*left_out))
+    names = "cases", "accuracy", "cost", "baseline_action", "baseline_cost"
+    weighted = {"sampling": sampling_data(summary.sampling)} if summary.sampling else {}
+    return {name: getattr(summary, name) for name in names} | weighted
+
+
+def bill_data(bill: Bill, uncharged: dict[str, Any]) -> dict[str, Any]:
+    """The rows and the best constant are those of the figures without tests."""
+    shared = "baseline_action", "baseline_cost", "measured_on"
+    return bill.as_dict() | {name: uncharged[name] for name in shared}
 
 
 def sampling_data(sampling: Sampling | None) -> dict[str, Any] | None:
@@ -133,7 +143,8 @@ def rule_lines(fitted: Fitted) -> list[str]:
         for rule in fitted.printed_rules()
     ]
     lines = TextTable(["#", *names, "rule"], rows, ">>>><").lines()
-    return [evidence_in_words(fitted.rules()), *lines, gaps_in_words(fitted.rules())]
+    lines = [evidence_in_words(fitted.rules()), *lines, gaps_in_words(fitted.rules())]
+    return lines + [RULES_UNCHARGED] * bool(fitted.priced and fitted.training)
 
 
 def outcome_lines(
@@ -145,7 +156,7 @@ def outcome_lines(
 ) -> list[str]:
     """`bill` and `billed` are of the same rows with their tests, if the outcome is without them."""
     rows = f"the {counted(outcome.cases, sampling)}cases of {source}"
-    *costs, constant = _headline(rows, outcome, bill, bool(bill))
+    *costs, constant = _headline(rows, outcome, bill, outcome.includes_tests is False)
     lines = [*weighting_in_words(sampling), *costs, cost_interval_line(outcome, billed), constant]
     lines += _set_aside(outcome, outcome.confusion.sum(axis=0))
     return [*lines, "", *errors.lines()] if (errors := error_table(outcome)).rows else lines
@@ -166,7 +177,7 @@ def _headline(
 ) -> list[str]:
     def costs(figures: Summary | Outcome | Bill) -> str:
         cost = f"cost {figure(figures.cost)} per case"
-        if isinstance(figures, Bill) or (isinstance(figures, Outcome) and figures.test_total):
+        if isinstance(figures, Bill) or (isinstance(figures, Outcome) and figures.includes_tests):
             cost = total_in_words(figures, figure)
         in_all = total(figures.cost, figures.cases)
         return f"accuracy {figures.accuracy:.2%}, {cost} ({in_all} in all)."

@@ -20,6 +20,7 @@ def ranking_data(result: Ranking) -> dict[str, Any]:
     ]
     return {
         "method": result.method,
+        "measured_on": "held-out",
         "confidence": result.confidence,
         "ranks": result.ranks,
         "summary": result.summary.to_dict("records"),

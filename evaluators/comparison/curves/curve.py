@@ -93,6 +93,11 @@ class Curve:
         return self._provenance
 
     @property
+    def includes_tests(self) -> bool | None:
+        """Whether the costs include the tests, as they do with `hide`. None without prices."""
+        return self._trial.includes_tests
+
+    @property
     def sampling(self) -> Sampling | None:
         """The record of the rows' weights and prevalence, if they have any."""
         return self._trial.sampling

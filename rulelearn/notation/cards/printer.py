@@ -5,12 +5,12 @@ Every number is spelled in full, so that a reader can work out each decision.
 
 import math
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 
 import attrs
 import numpy as np
 
 from rulelearn.base import Label, as_text, quoted
+from rulelearn.base.percents import percent
 from rulelearn.notation.printer import comment, condition_in_words
 from rulelearn.rules import Condition
 from rulelearn.rules.rule import titled
@@ -119,15 +119,6 @@ def print_ranges(card: Scorecard, cases: Sequence[float] = ()) -> list[PrintedRa
 
 def signed(points: int) -> str:
     return f"{points:+d}" if points else "0"
-
-
-def percent(risk: float) -> str:
-    """A risk with all its digits.
-
-    >>> percent(0.073), percent(0.00012), percent(1.0), percent(math.nan)
-    ('7.3%', '0.012%', '100%', '-')
-    """
-    return "-" if math.isnan(risk) else f"{Decimal(repr(risk)).scaleb(2).normalize():f}%"
 
 
 def point_headings(card: Scorecard) -> list[str]:
@@ -251,6 +242,6 @@ def format_card(
     risks = [f"Odds double every {_lead(card.doubling)}."] if card.doubling else []
     if table := card.risks:
         for place, risk in enumerate(table.risks):
-            risks.append(f"Risk {range_in_words(table.starts, place)}: {percent(risk)}")
+            risks.append(f"Risk {range_in_words(table.starts, place)}: {percent(risk, 17)}")
     blocks = [list(map(comment, heading)), [opening], lines, decision, risks]
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"

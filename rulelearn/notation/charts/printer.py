@@ -1,17 +1,20 @@
 """A chart as indented text, and the words that its drawings share."""
 
-import math
 from collections.abc import Callable
+from functools import partial
 
 import attrs
 
 from rulelearn.base import as_text, quoted
+from rulelearn.base.percents import rough
 from rulelearn.notation.charts.chart import Chart, Ending, Question, Span, Step
 from rulelearn.notation.layout import TextTable, figure
 from rulelearn.notation.printer import condition_in_words
 from rulelearn.rules.conditions import conjunction
 
 _CHARGES = {"free": "free", "known": "already known", "ordered": "already ordered"}
+
+brief = partial(rough, most=1)  # a share in a chart
 
 
 def chart_lines(chart: Chart) -> list[str]:
@@ -32,14 +35,14 @@ def _row(chart: Chart, step: Step, way_out: bool) -> list[str]:
         asked = f"ask {quoted(question.attribute)}"
         if question.together:
             asked += f", and order with it {', '.join(map(quoted, question.together))}"
-        return [percent(step.share), *[price, ""] * chart.priced, "", "", "", start + asked]
+        return [brief(step.share), *[price, ""] * chart.priced, "", "", "", start + asked]
     if question:
         left = ["missing"] * question.stops_gaps + ["anything else"] * question.stops_others
         start = f"{'| ' * (step.depth + 1)}{quoted(question.attribute)} is {' or '.join(left)}: "
     end = step.ending
     assert end
-    figures = [*["", span(end.spent)] * chart.priced, risk(end, quoted), percent(end.chance)]
-    return [percent(end.share), *figures, str(end.rule), f"{start}decide {quoted(end.action)}"]
+    figures = [*["", span(end.spent)] * chart.priced, risk(end, quoted), brief(end.chance)]
+    return [brief(end.share), *figures, str(end.rule), f"{start}decide {quoted(end.action)}"]
 
 
 def legend(chart: Chart) -> list[str]:
@@ -87,15 +90,6 @@ def risk(ending: Ending, spell: Callable[[str], str] = str) -> str:
 
 def span(amounts: Span | None) -> str:
     return " to ".join(dict.fromkeys(figure(round(amount, 9)) for amount in amounts or ()))
-
-
-def percent(share: float) -> str:
-    """Never 0% or 100% for what is only near it."""
-    if math.isnan(share):
-        return "-"
-    if share in (0, 1):
-        return f"{share:.0%}"
-    return "<0.1%" if share < 0.0005 else ">99.9%" if share >= 0.9995 else f"{share:.1%}"
 
 
 def _about(amount: float) -> str:

@@ -68,14 +68,14 @@ def _tree(chart: Chart) -> Iterator[str]:
 def _asking(question: Question, share: float) -> list[str]:
     price = "price " * (question.charge == "due") + printer.price_in_words(question)
     together = f"order with it {', '.join(question.together)}" * bool(question.together)
-    return [f"{question.attribute}?", together, price, f"{printer.percent(share)} of cases"]
+    return [f"{question.attribute}?", together, price, f"{printer.brief(share)} of cases"]
 
 
 def _deciding(chart: Chart, ending: Ending) -> list[str]:
-    chance = printer.percent(ending.chance)
+    chance = printer.brief(ending.chance)
     return [
         as_text(ending.action),
-        f"{printer.percent(ending.share)} of cases"
+        f"{printer.brief(ending.share)} of cases"
         + f", spent {printer.span(ending.spent)}" * chart.priced,
         f"risk {printer.risk(ending)}"
         + f", {chance} {printer.chance_in_words(chart)}" * (chance != "-"),

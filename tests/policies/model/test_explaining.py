@@ -135,7 +135,8 @@ def test_every_view_leads_with_the_estimate_and_keeps_names_as_text(cli):
     for page in (Path("r.html").read_text(), model._repr_html_()):
         assert page.index(lead) < page.index("A gap meets") < page.index("=&lt;b&gt;debt\\u001b")
     data = json.loads(cli("show", "m.json", "--json").stdout)
-    assert (data["estimate"], data["size"]) == (attrs.asdict(ESTIMATE), 3)
+    basis = {"measured_on": "validation", "includes_tests": None}
+    assert (data["estimate"], data["size"]) == (attrs.asdict(ESTIMATE) | basis, 3)
     NEW[1:3].to_csv("new.csv", index=False)
     assert cli("predict", "m.json", "new.csv").stdout.splitlines() == [
         "debt,job,prediction,rule,rule_name",
