@@ -11,7 +11,8 @@ import pandas as pd
 from evaluators.uncertainty import Decisions
 from rulelearn.base import Codes, Floats, InputError, InputWarning, as_text, checks
 from rulelearn.data import Attribute, as_frame, encode
-from rulelearn.data.bins import UNKNOWN, bin_column, in_units, quantile_cuts
+from rulelearn.data.bins import UNKNOWN, bin_column, quantile_cuts
+from rulelearn.data.encoding import encode_roughly
 from rulelearn.io.cells.labels import locate_name
 
 MISSING = "(missing)"
@@ -34,7 +35,8 @@ class Groups:
         if most is not None and not (checks.is_number(most) and most % 1 == 0 and most >= 2):
             raise InputError(f"the most groups must be a whole number of at least 2, not {most!r}")
         (attribute, column), weights = _encoded(values), rows.weights
-        if attribute.ordered and values[weights > 0].nunique() > (most or _MOST_NUMBERS):
+        usual = _MOST_VALUES if attribute.ordinal else _MOST_NUMBERS
+        if attribute.ordered and values[weights > 0].nunique() > (most or usual):
             names, codes = _ranges(attribute, column.astype(float), weights, int(most or _RANGES))
             kinds = ["range"] * len(names)
         else:
@@ -74,7 +76,7 @@ def grouping_values(by: Any, frame: pd.DataFrame, y: Any) -> pd.Series:
 def _encoded(values: pd.Series) -> tuple[Attribute, Any]:
     frame = as_frame(values.to_frame())
     with warnings.catch_warnings(action="ignore", category=InputWarning):
-        cases = encode(frame)
+        cases = encode_roughly(frame)
     if not cases.columns:  # left out, as an identifier
         cases = encode(frame, types={frame.columns[0]: "categorical"})
     return cases.schema.attributes[0], cases.columns[0]
@@ -85,7 +87,7 @@ def _ranges(
 ) -> tuple[list[str], Codes]:
     counted = weights > 0
     cuts = quantile_cuts(attribute, column[counted], weights[counted], count - 1)
-    marks = [as_text(in_units(attribute, cut)) for cut in cuts]
+    marks = [attribute.spell(cut) for cut in cuts]
     inner = [f"> {low}, <= {high}" for low, high in pairwise(marks)]
     names = [f"<= {marks[0]}", *inner, f"> {marks[-1]}"] if marks else ["any value"]
     return names, bin_column(attribute, column, cuts)
@@ -94,7 +96,7 @@ def _ranges(
 def _values(attribute: Attribute, column: Any, values: pd.Series) -> tuple[list[str], Codes]:
     """In rising order, or in that of an ordered Categorical."""
     codes = bin_column(attribute, column, ())
-    if attribute.ordered or getattr(values.dtype, "ordered", False):
+    if attribute.ordered:
         codes, found = pd.factorize(values.mask(codes == UNKNOWN, None), sort=True)
         return list(map(as_text, found)), codes
     return list(attribute.values), codes.astype(np.intp)

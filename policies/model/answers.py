@@ -16,10 +16,10 @@ from policies.model.outliers import warn_of_outliers
 from rulelearn import Cases, InputError, InputWarning, encode
 from rulelearn.base import as_text, checks, find_label, plain, suggest, warn
 from rulelearn.data import TRUTH, Attribute
+from rulelearn.data.columns import NO_READING, column_reading
 from rulelearn.data.scales import warn_unless_binary
 from rulelearn.io.cells.labels import find_name
 from rulelearn.io.formats.frames import as_frame, named_frame
-from rulelearn.io.reading import ColumnReading
 from rulelearn.notation.quantities import quantity
 
 Answer = str | float | datetime | None
@@ -79,13 +79,12 @@ def _answer(fitted: Fitted, name: str, value: Any) -> Answer:
         return None
     if isinstance(value, np.floating) and fitted.reading and fitted.reading.current:
         value = float(str(value))
-    readings = fitted.reading.columns if fitted.reading else ()
-    reading = next((r for r in readings if r.name == name), ColumnReading(name, attribute.kind))
+    reading = column_reading(attribute, fitted.reading or NO_READING)
     text = "" if pd.isna(value) else as_text(value).strip()
     if text in ("", "?", *reading.gaps) and text not in attribute.codes:
         return None
     if attribute.kind == "numeric":
-        attribute = attrs.evolve(attribute, unit=attribute.unit or reading.unit)
+        attribute = fitted.schema.with_unit(attribute)
         if isinstance(value, timedelta | np.timedelta64):
             seconds = pd.Timedelta(value).total_seconds()
             return _number(attribute, f"{seconds:f} s", ".") if attribute.unit else seconds

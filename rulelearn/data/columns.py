@@ -12,6 +12,7 @@ from rulelearn.base import Codes, InputError, as_text
 from rulelearn.data.schema import Attribute, Schema
 from rulelearn.io.cells.labels import fold
 from rulelearn.io.cells.numbers import is_number
+from rulelearn.io.cells.ordinal import stated_levels
 from rulelearn.io.columns.frames import cell_text, exact, factorized, holds_text, read_frame
 from rulelearn.io.options import Options
 from rulelearn.io.reading import KINDS, REVISION, ColumnReading, Reading, attach, reading_of
@@ -29,7 +30,9 @@ def training_columns(
     """
     earlier = reading_of(frame) or NO_READING
     columns = {name: series for name, series in frame.items() if name not in ignore}
-    kinds = {name: kind for name, kind in types.items() if kind in KINDS}
+    ordinal = [name for name, kind in types.items() if stated_levels(name, kind) is not None]
+    kinds = {name: kind for name, kind in types.items() if name not in ordinal and kind in KINDS}
+    kinds |= dict.fromkeys(ordinal, "categorical")
     before = {c.name: c for c in earlier.columns if kinds.get(c.name, c.kind) == c.kind}
     texts = {name: own for name, own in columns.items() if _is_unread(own, kinds.get(name))}
     columns |= {name: _settled(own) for name, own in columns.items() if name not in texts}

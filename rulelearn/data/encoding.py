@@ -9,11 +9,23 @@ from pandas.api import types as dtypes
 
 from rulelearn.base import Array, Codes, InputError, as_text, listing, suggest, warn
 from rulelearn.base.errors import UnseenValueWarning
+from rulelearn.data import scales
 from rulelearn.data.cases import Cases
 from rulelearn.data.columns import NO_READING, later_columns, later_texts, training_columns
 from rulelearn.data.frames import as_frame, spelled_as
-from rulelearn.data.schema import BOOLEANS, MISSING, UNSEEN, Attribute, Kind, Schema, names_rows
+from rulelearn.data.precision import comparable
+from rulelearn.data.schema import (
+    BOOLEANS,
+    MISSING,
+    UNSEEN,
+    Attribute,
+    Kind,
+    Schema,
+    names_rows,
+    unit_of,
+)
 from rulelearn.io.cells.labels import locate_name
+from rulelearn.io.cells.ordinal import ORDINAL, Types
 from rulelearn.io.columns.frames import factorized
 from rulelearn.io.reading import KINDS, Reading
 
@@ -32,7 +44,7 @@ def encode(
     table: Any,
     schema: Schema | None = None,
     *,
-    types: Mapping[str, str] | None = None,
+    types: Types | None = None,
     ignore: Collection[str] = (),
 ) -> Cases:
     """Encode a table as the `Cases` that learners and models work on.
@@ -49,7 +61,7 @@ def encode(
         and read as those were. Without it, a schema is inferred from the table.
     types
         Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
-        kind is wrong. Used only without `schema`.
+        kind is wrong, or to a list of its categories in rising order. Used only without `schema`.
     ignore
         Columns to leave out. Used only without `schema`.
 
@@ -91,29 +103,44 @@ def column_options(
     return {spell(name): kind for name, kind in (types or {}).items()}, list(map(spell, ignored))
 
 
-def _infer(frame: pd.DataFrame, types: Mapping[str, Any], ignore: Collection[str]) -> Cases:
+def encode_roughly(frame: pd.DataFrame) -> Cases:
+    """As `encode`, for a summary, where values that a float cannot tell apart do no harm."""
+    return _infer(frame, {}, (), checked=False)
+
+
+def _infer(
+    frame: pd.DataFrame, types: Mapping[str, Any], ignore: Collection[str], *, checked: bool = True
+) -> Cases:
     typed, reading = training_columns(frame, types, ignore)
     attributes, columns, ignored = [], [], []
     for name in frame.columns:
-        found = None if name in ignore else _infer_column(name, typed[name], types.get(name))
+        given = types.get(name)
+        found = None if name in ignore else _infer_column(name, typed[name], given, reading)
         if found is None:
             ignored.append(name)
-        else:
-            attributes.append(found[0])
-            columns.append(found[1])
+            continue
+        attribute, column = found
+        attributes.append(attribute)
+        columns.append(comparable(attribute, typed[name], column) if checked else column)
     reading = reading.restrict(attribute.name for attribute in attributes)
     return Cases(Schema(attributes, ignored, reading=reading), tuple(columns), len(frame))
 
 
 def _infer_column(
-    name: str, series: pd.Series, given: Kind | None
+    name: str, series: pd.Series, given: Any, reading: Reading
 ) -> tuple[Attribute, Array] | None:
+    if ordinal := scales.ordinal_attribute(name, series, given):
+        return ordinal, _apply(ordinal, series)
     if given is not None and given not in KINDS:
-        raise InputError(f"{given!r} is no type for column {name!r}; {suggest(given, KINDS)}")
+        hint = suggest(given, (*KINDS, ORDINAL))
+        raise InputError(f"{given!r} is no type for column {name!r}; {hint}")
     kind = given or _kind(name, series)
     if kind != "categorical":
         attribute = Attribute(name, kind, BOOLEANS if kind == "boolean" else ())
-        return attribute, _apply(attribute, series)
+        column = _numbers(series) if kind == "numeric" else _apply(attribute, series)
+        if kind == "numeric":
+            attribute = scales.numeric_attribute(name, series, column, unit_of(name, reading))
+        return attribute, column
     codes, distinct = factorized(series)
     if given is None and names_rows(len(distinct), int(np.count_nonzero(codes >= 0))):
         warn(f"column {name!r} is left out: nearly every row has its own value, as identifiers do")
@@ -126,15 +153,19 @@ def _infer_column(
 def _kind(name: str, series: pd.Series) -> Kind:
     if dtypes.is_complex_dtype(series):
         raise InputError(f"Complex data not supported: column {name!r} holds complex numbers")
-    if dtypes.is_timedelta64_dtype(series):
+    if scales.is_duration(series):
         return "numeric"
     inferred = dtypes.infer_dtype(series.dropna() if series.dtype == object else series)
     return _INFERRED.get(inferred, "categorical")
 
 
 def _apply(attribute: Attribute, series: pd.Series, reading: Reading = NO_READING) -> Array:
-    if attribute.ordered:
-        return _numbers(series) if attribute.kind == "numeric" else _seconds(series)
+    if attribute.ordinal:
+        return scales.level_positions(attribute, *later_texts(series, attribute, reading))
+    if attribute.kind == "numeric":
+        return scales.on_scale(attribute, series, _numbers(series), current=reading.current)
+    if attribute.kind == "date":
+        return _seconds(series)
     if attribute.kind == "categorical":
         return _recode(attribute, *later_texts(series, attribute, reading))
     codes, distinct = factorized(series)
@@ -166,10 +197,17 @@ def _numbers(series: pd.Series) -> Array:
     """Plain integers stay as they are, to save a copy."""
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iu":
         return series.to_numpy()
-    if dtypes.is_timedelta64_dtype(series):
+    if scales.is_duration(series):
         series = series.dt.total_seconds()
     elif not dtypes.is_numeric_dtype(series):
-        series = _converted(series, pd.to_numeric(series.astype(object), errors="coerce"), "number")
+        try:
+            numbers = pd.to_numeric(series.astype(object), errors="coerce")
+        except OverflowError:
+            raise InputError(
+                f"column {series.name!r} has a number beyond 1e308, which no model can compare; "
+                "scale the column down, or leave it out"
+            ) from None
+        series = _converted(series, numbers, "number")
     return series.to_numpy(dtype=np.float64, na_value=np.nan)
 
 

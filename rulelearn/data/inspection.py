@@ -8,13 +8,17 @@ import pandas as pd
 
 from rulelearn.base import Array, Label, as_text, plain
 from rulelearn.data.columns import training_columns
-from rulelearn.data.encoding import encode
+from rulelearn.data.encoding import encode_roughly
 from rulelearn.data.frames import as_frame
 from rulelearn.data.leaks import Leak, find_leaks
+from rulelearn.data.scales import has_order, is_duration
 from rulelearn.data.schema import names_rows
 from rulelearn.io.cells.labels import locate_name
+from rulelearn.io.cells.ordinal import ORDINAL
 from rulelearn.io.columns.frames import factorized
 from rulelearn.io.reading import kind_of, notes_of
+
+_ORDERED = ("numeric", "date", ORDINAL)
 
 
 @attrs.frozen
@@ -116,14 +120,20 @@ def _counts(column: pd.Series, most: int | None = None) -> list[tuple[Label, int
     return sorted(pairs, key=lambda pair: (-pair[1], as_text(pair[0])))
 
 
+def _kind(column: pd.Series) -> str:
+    if has_order(column):
+        return ORDINAL
+    return "numeric" if is_duration(column) else kind_of(column.dtype)
+
+
 def _summary(column: pd.Series, cleaning: tuple[str, ...]) -> ColumnSummary:
-    kind, known = kind_of(column.dtype), column.dropna()
-    if kind in ("numeric", "date") and len(known):
+    kind, known = _kind(column), column.dropna()
+    if kind in _ORDERED and len(known):
         values = [known.min(), known.max()]
     else:
         values = [value for value, _ in _counts(known, 1000)[:3]]
     textual = pd.api.types.infer_dtype(column) in ("string", "categorical", "mixed-integer")
-    left_out = textual and names_rows(known.nunique(), len(known))
+    left_out = textual and kind != ORDINAL and names_rows(known.nunique(), len(known))
     return ColumnSummary(
         name=column.name,
         kind=kind,
@@ -152,6 +162,6 @@ def _leaks(frame: pd.DataFrame, target: str) -> tuple[Leak, ...]:
 
 def _points(column: pd.Series) -> tuple[Array, bool]:
     """The column as numbers or as codes, and whether it is ordered."""
-    if kind_of(column.dtype) not in ("numeric", "date"):
+    if _kind(column) not in _ORDERED:
         return factorized(column)[0], False
-    return encode(column.to_frame()).columns[0], True
+    return encode_roughly(column.to_frame()).columns[0], True

@@ -70,7 +70,7 @@ def _errors(values: Array, ordered: bool, labels: Codes) -> int:
     lone = (np.bincount(codes) == 1)[codes] & (codes > 0)
     if len(points) < 2:
         return len(codes) - int(_leaders(np.where(lone, codes.max() + 1, codes), labels)[1].sum())
-    steps = np.diff(np.asarray(points, float))
+    steps = np.diff(np.asarray(points, float) / 2)  # halved, so that none overflows
     before = np.append(np.inf, steps) <= np.append(steps, np.inf)
     neighbours = np.where(before, -1, 1)[codes[lone] - 1] + codes[lone]
     commonest, right = _leaders(codes, labels)

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api import types as dtypes
 
-from rulelearn.base import Array, Floats, InputError, as_text, listing, warn
+from rulelearn.base import Array, Codes, Floats, InputError, as_text, listing, warn
 from rulelearn.base.errors import UnseenValueWarning
 from rulelearn.data.schema import Attribute
 from rulelearn.io.cells.ordinal import in_order, positions, stated_levels
@@ -17,7 +16,7 @@ _GLANCE = 100  # rows that rule out most columns as binary
 
 def ordinal_attribute(name: str, series: pd.Series, given: Any) -> Attribute | None:
     """The attribute, if the column's dtype or its `given` type puts its categories in order."""
-    own = series.cat.categories if _has_order(series) else ()
+    own = series.cat.categories if has_order(series) else ()
     levels = tuple(filter(None, dict.fromkeys(map(as_text, own))))
     stated = stated_levels(name, given)
     if stated is None and (given is not None or not levels):
@@ -27,24 +26,22 @@ def ordinal_attribute(name: str, series: pd.Series, given: Any) -> Attribute | N
     return Attribute(name, "ordinal", levels)
 
 
-def _has_order(series: pd.Series) -> bool:
+def has_order(series: pd.Series) -> bool:
     return isinstance(series.dtype, pd.CategoricalDtype) and bool(series.cat.ordered)
 
 
-def level_positions(attribute: Attribute, series: pd.Series) -> Floats:
-    """The encoded column of an ordinal attribute. What has no place in the order is a gap."""
-    codes, others = positions(series, attribute.values)
+def level_positions(attribute: Attribute, codes: Codes, texts: list[str]) -> Floats:
+    """The encoded column, from each row's code among `texts`. What is no level is a gap."""
+    places, others = positions(np.array(texts, dtype=object), attribute.values)
     if others:
         warn(
             f"column {attribute.name!r} has {listing(others, 4)}, which the model's order lacks, "
             f"so they count as gaps; its levels are {listing(attribute.values)}"
         )
-    return np.where(codes < 0, np.nan, codes)
+    return np.append(np.where(places < 0, np.nan, places), np.nan)[codes]
 
 
 def is_duration(series: pd.Series) -> bool:
-    if series.dtype == object:
-        return dtypes.infer_dtype(series.dropna()) in ("timedelta", "timedelta64")
     return bool(series.dtype.kind == "m")
 
 
@@ -64,13 +61,19 @@ def _others(column: Array) -> Array:
     return (column != 0) & (column != 1) & (column == column)
 
 
-def on_scale(attribute: Attribute, series: pd.Series, column: Array) -> Array:
-    """A later table's numbers in the attribute's own unit, with a warning if 0 or 1 was due."""
+def on_scale(attribute: Attribute, series: pd.Series, column: Array, *, current: bool) -> Array:
+    """A later table's numbers in the attribute's own unit, with a warning if 0 or 1 was due.
+
+    A model that is not `current` has no record of its units, and takes durations as seconds.
+    """
     name, unit = attribute.name, attribute.unit
-    if unit not in ("", SECONDS) and is_duration(series):
-        if (length := converted(1, unit, SECONDS)) is None:
-            raise InputError(f"column {name!r} holds durations, but was in {unit}; convert it")
-        return column / length
+    if current and unit != SECONDS and is_duration(series) and series.notna().any():
+        if unit and (length := converted(1, unit, SECONDS)):
+            return column / length
+        fault = f"column {name!r} holds durations, but was in {unit or 'plain numbers'} in training"
+        if unit:
+            raise InputError(f"{fault}; give it as numbers in that unit")
+        warn(f"{fault}. They were read as seconds; for another unit, give them as numbers")
     warn_unless_binary(attribute, column)
     return column
 

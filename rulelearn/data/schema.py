@@ -10,7 +10,7 @@ import attrs
 
 from rulelearn import released
 from rulelearn.base import InputError, checks, suggest
-from rulelearn.base.values import from_seconds
+from rulelearn.base.values import from_seconds, to_seconds
 from rulelearn.data.thresholds import BinaryCut, Seconds, spelled
 from rulelearn.io.cells.ordinal import ORDINAL
 from rulelearn.io.cells.units import SECONDS
@@ -23,6 +23,7 @@ MISSING = -1  # the code of a gap
 UNSEEN = -2  # the code of a value that is known, but that training never met
 
 
+_LAST_MOMENT = to_seconds(datetime.max) - 1e-4  # as a float, the very last is in the year 10000
 _DETAIL: dict[str, Any] = {"eq": False, "repr": False, "metadata": released.OPTIONAL}
 
 
@@ -59,7 +60,7 @@ class Attribute:
     def value_at(self, point: float) -> float | datetime | str:
         """A point of an ordered column, as the value of a condition. Below every level is ""."""
         if self.kind == "date":
-            return from_seconds(point)
+            return from_seconds(min(point, _LAST_MOMENT))
         if self.ordinal:
             return self.values[math.floor(min(point, len(self.values) - 1))] if point >= 0 else ""
         if self.binary and point == 0:
@@ -113,11 +114,20 @@ class Schema:
     def __getitem__(self, name: str) -> Attribute:
         return self.attributes[self.index(name)]
 
+    def with_unit(self, attribute: Attribute) -> Attribute:
+        """An attribute of an earlier release's model has its unit only in the reading."""
+        return attrs.evolve(attribute, unit=attribute.unit or unit_of(attribute.name, self.reading))
+
     def __iter__(self) -> Iterator[Attribute]:
         return iter(self.attributes)
 
     def __len__(self) -> int:
         return len(self.attributes)
+
+
+def unit_of(name: str, reading: Reading | None) -> str:
+    """The unit that stood beside a column's numbers, if any."""
+    return next((c.unit for c in (reading or Reading()).columns if c.name == name), "")
 
 
 def names_rows(distinct: int, known: int) -> bool:

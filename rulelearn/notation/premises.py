@@ -96,7 +96,7 @@ def _unbracketed(tokens: Tokens) -> Tokens:
 def _condition(tokens: Tokens, schema: Schema) -> Condition:
     name, op, rest = _parts(tokens)
     place = find_name(name, schema.names)
-    attribute = schema[name] if place is None else schema.attributes[place]
+    attribute = schema.with_unit(schema[name] if place is None else schema.attributes[place])
     spelled_out = tokens[-len(rest) - 1].word in ("is", "not")
     if spelled_out and len(rest) == 1 and rest[0].word in _ABSENT:
         if op == "!=":

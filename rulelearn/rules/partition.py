@@ -11,6 +11,7 @@ from rulelearn.data import MISSING, UNSEEN, Attribute, Schema
 from rulelearn.rules.conditions import Condition, edges
 
 GAP = -1  # in place of a cell
+_HALF_MOST = np.finfo(float).max / 2
 
 
 class Premised(Protocol):
@@ -84,6 +85,6 @@ def _samples(attribute: Attribute, edges: Floats) -> Array:
     if not len(edges):
         return np.array([0, np.nan])
     ends = edges[[0, -1]] / 2
-    ends = 2 * (ends + np.maximum(np.abs(ends) / 1024, 0.5) * [-1, 1])
+    ends = 2 * (ends + np.maximum(np.abs(ends) / 1024, 0.5) * [-1, 1]).clip(-_HALF_MOST, _HALF_MOST)
     stretches = [ends[0], *(edges[:-1] / 2 + edges[1:] / 2), ends[1]]
     return np.column_stack([stretches, [*edges, np.nan]]).ravel()

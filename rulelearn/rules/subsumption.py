@@ -1,5 +1,6 @@
 """Which rules can never matter, judged on every possible case rather than on some rows."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import Any, Literal
@@ -192,7 +193,8 @@ def probes(attribute: Attribute, conditions: set[Condition]) -> Array:
     if not attribute.ordered:
         return np.arange(UNSEEN, len(attribute.values))
     cuts = edges(attribute, conditions)
-    return np.concatenate([[np.nan, 0], cuts, *(np.nextafter(cuts, s * np.inf) for s in (-1, 1))])
+    beside = [math.nextafter(cut, side) for side in (-math.inf, math.inf) for cut in cuts]
+    return np.concatenate([[np.nan, 0], cuts, beside])
 
 
 def _bits(holds: Mask) -> int:

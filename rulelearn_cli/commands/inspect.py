@@ -52,7 +52,7 @@ def _labelled(found: Inspection) -> int:
 
 
 def _values(column: ColumnSummary) -> str:
-    if column.kind in ("numeric", "date"):
+    if column.kind in ("numeric", "date", "ordinal"):
         return " to ".join(column.values)
     shown = [text if len(text) <= 20 else text[:17] + "..." for text in column.values]
     return ", ".join([*shown, "..."] if column.distinct > len(shown) else shown)
