@@ -80,6 +80,9 @@ def _ordered(
     inner = [f"{starts[a]} and {lower[b]}" for a, b in pairwise(range(len(edges)))]
     grew = np.cumsum(now)[:-1] / now.sum() > np.cumsum(then)[:-1] / then.sum()
     sides = [pair[side] for *pair, side in zip(upper, lower, grew.tolist(), strict=True)]
+    if attribute.binary and profile.cuts == (0,):
+        inner = ["0", "1"]
+        sides[1] = inner[not grew[1]]
 
     def events(counts: Floats, unit: float) -> Counts:
         below, above = np.cumsum(counts)[:-1], np.cumsum(counts[::-1])[-2::-1]

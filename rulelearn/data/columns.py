@@ -29,7 +29,7 @@ def training_columns(
     A column that `read_table` has read is not typed again, and a `category` stays as it is.
     """
     earlier = reading_of(frame) or NO_READING
-    columns = {name: series for name, series in frame.items() if name not in ignore}
+    columns = {name: _unpacked(series) for name, series in frame.items() if name not in ignore}
     ordinal = [name for name, kind in types.items() if stated_levels(name, kind) is not None]
     kinds = {name: kind for name, kind in types.items() if name not in ordinal and kind in KINDS}
     kinds |= dict.fromkeys(ordinal, "categorical")
@@ -39,7 +39,7 @@ def training_columns(
     known = {name: texts.pop(name) for name in before if name in texts}
     readings = {name: reading for name, reading in before.items() if name in columns}
     for part, reading in ((known, earlier), (texts, None)):
-        typed, found = _read(part, reading, {n: kinds[n] for n in part if n in kinds})
+        typed, found = _read(part, reading, {n: types[n] for n in part if n in kinds})
         blank = typed.keys() - {column.name for column in found}
         columns |= {n: own.astype(object) if n in blank else own for n, own in typed.items()}
         readings |= {column.name: column for column in found}
@@ -141,6 +141,13 @@ def _is_unread(series: pd.Series, kind: str | None) -> bool:
     return holds_text(series)
 
 
+def _unpacked(series: pd.Series) -> pd.Series:
+    """An ordered Arrow dictionary as the ordered Categorical that it stands for."""
+    if not getattr(getattr(series.dtype, "pyarrow_dtype", None), "ordered", False):
+        return series
+    return series.array.__arrow_array__().to_pandas().set_axis(series.index).rename(series.name)
+
+
 def _settled(series: pd.Series) -> pd.Series:
     """A column that needs no reading, with narrow floats as they print, and durations as such."""
     if series.dtype == object and dtypes.infer_dtype(series) in ("timedelta", "timedelta64"):
@@ -162,7 +169,7 @@ def _is_beyond_pandas(series: pd.Series, kind: str) -> bool:
 def _read(
     columns: Columns,
     reading: Reading | None,
-    types: Mapping[str, str] | None = None,
+    types: Mapping[str, Any] | None = None,
     rows: Codes | None = None,
 ) -> tuple[Columns, tuple[ColumnReading, ...]]:
     if not columns:

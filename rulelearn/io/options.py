@@ -10,6 +10,7 @@ from attrs.converters import optional
 
 from rulelearn.base import InputError, suggest
 from rulelearn.io.cells.labels import match_names
+from rulelearn.io.cells.ordinal import ORDINAL, Types, stated_levels
 from rulelearn.io.reading import KINDS, ColumnReading, Reading
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
@@ -74,10 +75,11 @@ def _markers(missing: Any) -> tuple[str | tuple[str, str], ...]:
     return tuple((str(name), str(one)) for name, own in missing.items() for one in _markers(own))
 
 
-def _types(types: Mapping[str, str] | None) -> dict[str, str]:
+def _types(types: Types | None) -> dict[str, Any]:
     for column, kind in (types or {}).items():
-        if kind not in KINDS:
-            raise InputError(f"unknown type {kind!r} for column {column!r}; {suggest(kind, KINDS)}")
+        if stated_levels(column, kind) is None and kind not in KINDS:
+            hint = suggest(kind, (*KINDS, ORDINAL))
+            raise InputError(f"unknown type {kind!r} for column {column!r}; {hint}")
     return dict(types or {})
 
 
@@ -86,7 +88,7 @@ class Options:
     """The keyword options of `read_table`, checked. None leaves a choice to the file."""
 
     reading: Reading | None = None
-    types: dict[str, str] = attrs.field(default=None, converter=_types)
+    types: dict[str, Any] = attrs.field(default=None, converter=_types)
     ignore: tuple[str, ...] = attrs.field(default=(), converter=_texts)
     missing: tuple[str | tuple[str, str], ...] = attrs.field(default=(), converter=_markers)
     format: str | None = None

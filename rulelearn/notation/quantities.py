@@ -6,7 +6,7 @@ import re
 from rulelearn.base import InputError, warn
 from rulelearn.data import Attribute
 from rulelearn.io.cells.numbers import UNIT, is_currency, typed_number
-from rulelearn.io.cells.units import SECONDS, converted, duration
+from rulelearn.io.cells.units import SECONDS, clock_time, converted
 
 _BRACKETED = re.compile(r"[(\[]\s*([^()\[\]]+?)\s*[)\]]\s*$")
 
@@ -23,7 +23,7 @@ def quantity(attribute: Attribute, text: str, decimal: str | None = None) -> flo
     except InputError as error:
         raise InputError(f"{name!r}: {error}") from None
     if math.isnan(value):
-        value, unit = duration(text), SECONDS
+        value, unit = clock_time(text), SECONDS
         if math.isnan(value) or converted(value, unit, own) is None:
             return math.nan
     if not unit:

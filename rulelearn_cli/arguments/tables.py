@@ -1,5 +1,6 @@
 """From flags to a table and its costs, and warnings about its columns."""
 
+import re
 import shlex
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
@@ -20,6 +21,7 @@ from rulelearn.io.cells.labels import locate_name, match_names, name_key
 from rulelearn.io.roles import Roles
 from rulelearn_cli.flags import READING, Flags
 
+_TYPE = re.compile(r"(?si)^(.*?)=(\s*ordinal\s*(?=:)|[^=]*$)(.*)")  # a name or a level may hold a =
 _CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
 
 
@@ -33,8 +35,8 @@ def column_types(flags: Flags) -> dict[str, str]:
     for pair in flags.types or ():
         if "=" not in pair:
             raise InputError(f"--type takes COL=TYPE, such as zip=categorical; got {pair!r}")
-    parts = (pair.rpartition("=") for pair in flags.types or ())
-    return {column.strip(): kind.strip().lower() for column, _, kind in parts}
+    parts = (_TYPE.findall(pair)[0] for pair in flags.types or ())
+    return {column.strip(): kind.strip().lower() + levels for column, kind, levels in parts}
 
 
 def reading_options(flags: Flags, unused: Iterable[str] = ()) -> dict[str, Any]:

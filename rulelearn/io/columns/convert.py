@@ -7,13 +7,14 @@ import pandas as pd
 
 from rulelearn.base import InputError
 from rulelearn.io.cells.arrays import as_strings
-from rulelearn.io.cells.labels import locate_name, match_names
+from rulelearn.io.cells.labels import locate_name, match_names, tidy
 from rulelearn.io.cells.markers import column_marker, markers_by_column, named_column
+from rulelearn.io.cells.ordinal import in_order, stated_levels
 from rulelearn.io.columns.conventions import ParsedColumn, file_convention
 from rulelearn.io.columns.reader import ColumnReader
 from rulelearn.io.layout.raw import Cells, RawTable
 from rulelearn.io.options import Options
-from rulelearn.io.reading import KINDS, REVISION, Reading, attach
+from rulelearn.io.reading import KINDS, REVISION, ColumnReading, Reading, attach
 from rulelearn.io.roles import Roles
 
 
@@ -27,6 +28,13 @@ class Converter:
         renamed = {now: old for old, now in match_names(before, list(filter(None, names))).items()}
         positions = {renamed.get(name, name): at for at, name in enumerate(names) if name}
         types = {n: options.types[key] for key, n in self._find(options.types, positions).items()}
+        stated = {name: stated_levels(name, kind) for name, kind in types.items()}
+        self.levels = {name: levels for name, levels in stated.items() if levels is not None}
+        self.earlier = set(before)
+        for name, levels in self.levels.items():
+            types[name] = "categorical"
+            if levels and name not in before:
+                before[name] = ColumnReading(name, "categorical", spellings=levels)
         ignored = set(self._find(options.ignore, positions).values())
         markers = markers_by_column(options.missing, names)
         self.unplaced = [one for one in options.missing if not column_marker(one, names)]
@@ -60,6 +68,15 @@ class Converter:
         unused = tuple(now[name] for name in roles.unused if name in now)
         return attrs.evolve(roles, target=target, weights=weights, unused=unused)
 
+    def _ordered(self, reader: ColumnReader, values: object) -> object:
+        """Categories in the order that `types` states, or else that a first file declares."""
+        name, declared = reader.name, self.table.levels.get(reader.position, ())
+        if name in self.levels:
+            return in_order(values, self.levels[name] or declared, name)
+        if not declared or reader.given_kind or name in self.earlier:
+            return values
+        return in_order(values, tuple(dict.fromkeys(filter(None, map(tidy, declared)))), name)
+
     def report(self) -> None:
         """Give the warnings that count over all the rows."""
         for reader in self.readers:
@@ -80,6 +97,7 @@ class Converter:
             else column
             for reader, column in zip(self.readers, parsed, strict=True)
         }
+        arrays = {r.name: self._ordered(r, arrays[r.name]) for r in self.readers}
         if last:
             self.report()
         frame = pd.DataFrame(arrays, index=pd.RangeIndex(start, start + len(cells)), copy=False)

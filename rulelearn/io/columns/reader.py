@@ -7,7 +7,7 @@ import numpy as np
 
 from rulelearn.base import InputError, listing, warn
 from rulelearn.io.cells import dates, labels, numbers
-from rulelearn.io.cells.units import SECONDS
+from rulelearn.io.cells.units import SECONDS, converted
 from rulelearn.io.columns import distinct, doubts, typed
 from rulelearn.io.columns.conventions import Evidence, ParsedColumn, settle
 from rulelearn.io.columns.distinct import DistinctTexts, Interpretations
@@ -187,6 +187,8 @@ class ColumnReader:
         values = parsed.values[convention or next(iter(parsed.values))]
         is_guess = not (self.reading or self.given_kind)
         if parsed.kind == "numeric":
+            column, values = self._in_earlier_unit(column, values)
+            parsed = column.parsed
             self._check_unit(column, values)
             self._warn_once("serials", doubts.serials(column, values) if is_guess else None)
         elif parsed.kind == "date":
@@ -201,6 +203,16 @@ class ColumnReader:
         )
         return typed.value_array(column.distinct, parsed.kind, values)
 
+    def _in_earlier_unit(
+        self, column: ParsedColumn, values: np.ndarray
+    ) -> tuple[ParsedColumn, np.ndarray]:
+        """A time, or a unit that is only spelled otherwise, in the unit of the earlier file."""
+        earlier, unit = self.reading.unit if self.reading else "", column.parsed.unit
+        if unit == earlier or self.options.first_revision or not converted(1, unit, earlier):
+            return column, values
+        values = np.array([converted(value, unit, earlier) for value in values.tolist()])
+        return attrs.evolve(column, parsed=attrs.evolve(column.parsed, unit=earlier)), values
+
     def _check_unit(self, column: ParsedColumn, values: np.ndarray) -> None:
         """A later file may drop a unit, but 12 where 12% stood is a hundred times too large."""
         if self.reading is None or self.given_kind or self._is_extra:
@@ -211,7 +223,7 @@ class ColumnReader:
                 f"{column.quote(large)} has no % sign, but the column held percentages before; "
                 f"add the sign, or if 1 means 100% here, pass {type_option(self.name, 'numeric')}"
             )
-        if unit and unit != earlier and (earlier or unit == "%"):
+        if unit and unit != earlier and (earlier or unit in ("%", SECONDS)):
             now = "fractions, so 12% is 0.12" if unit == "%" else "they stand"
             self._warn_once(
                 "unit",
