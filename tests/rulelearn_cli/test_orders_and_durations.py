@@ -14,9 +14,8 @@ FIT = "--target", "y", "--policy", "eg2", "-o", "model.json"
 
 
 def decided(cli, table):
-    return pd.read_csv(io.StringIO(cli("predict", "model.json", table).stdout))[
-        "prediction"
-    ].tolist()
+    written = cli("predict", "model.json", table).stdout
+    return pd.read_csv(io.StringIO(written))["prediction"].tolist()
 
 
 def as_parquet(folder):
