@@ -44,13 +44,19 @@ def row_hashes(columns: Sequence[Array], size: int) -> Array:
 
 
 def row_order(columns: Sequence[Array], ties: Sequence[Array], groups: Codes | None) -> Codes:
-    """The rows' positions, by a hash of `columns`, then by `ties`, then by their groups' rows."""
+    """The rows' positions: sorted by a hash of `columns`, by `ties` and by their groups' rows,
+    and then shuffled with the whole table as the seed.
+
+    Without the shuffle, like rows would stand together, and one seed would hold out the same
+    share of them from every table. Held-out rows would then be no fair sample.
+    """
     keys = [row_hashes(columns, len(columns[0])), *ties]
     if groups is not None:
         sums = np.zeros(groups.max() + 1, dtype=np.uint64)
         np.add.at(sums, groups, keys[0])
         keys.append(sums[groups])
-    return np.lexsort(keys[::-1]) if len(keys) > 1 else np.argsort(keys[0])
+    order = np.lexsort(keys[::-1]) if len(keys) > 1 else np.argsort(keys[0])
+    return np.random.default_rng(int(keys[0].sum())).permutation(order)
 
 
 def _hashes(column: Array) -> Array:
