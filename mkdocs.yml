@@ -84,6 +84,7 @@ nav:
       - reference/results.md
       - reference/extension-points.md
       - reference/tables.md
+      - reference/frames.md
       - reference/costs.md
       - reference/data.md
       - reference/exports.md

@@ -51,8 +51,7 @@ def compare(
     policies
         Policy names, policies and scikit-learn classifiers: a list, or a dict by label.
     X
-        A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers, booleans,
-        dates and gaps.
+        A table, in any form that `rulelearn.encode` takes.
     y
         The class of each row: text, whole numbers or booleans.
     costs

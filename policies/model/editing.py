@@ -72,8 +72,7 @@ def read_rules(
     rules
         The text of the rules, or a `Path` to a file of them. They need no ELSE and no cut-offs.
     X
-        A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers, booleans,
-        dates and gaps.
+        A table, in any form that `rulelearn.encode` takes.
     y
         The class of each row: text, whole numbers or booleans.
     costs

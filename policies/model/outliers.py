@@ -13,6 +13,7 @@ from rulelearn.base import warn
 from rulelearn.base.errors import UnseenValueWarning
 
 _NEAREST, _FARTHEST = 2.0, 100.0  # how many times the training range a value may lie beyond it
+_MILD = 5.0  # a squared ratio of the outer deciles' distances, up to which skew adds no room
 _ENOUGH = 30  # cases, below which a range says less
 
 
@@ -53,4 +54,5 @@ def _stretch(end: float, decile: float, opposite: float) -> float:
         return _NEAREST
     if not (decile and opposite):
         return min(_FARTHEST, _NEAREST * (end / decile) ** 2) if decile else _FARTHEST
-    return min(_FARTHEST, max(_NEAREST, end / decile) * max(1.0, decile / opposite))
+    skew = max(1.0, (decile / opposite) ** 2 / _MILD)
+    return min(_FARTHEST, max(_NEAREST, end / decile) * skew)

@@ -1,5 +1,6 @@
 """The one way in for tables: whole, or a chunk of rows at a time."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -9,7 +10,9 @@ import pandas as pd
 from rulelearn.base import InputError
 from rulelearn.io.cells.arrays import as_strings
 from rulelearn.io.columns.convert import Converter
+from rulelearn.io.columns.frames import typed_frame
 from rulelearn.io.formats.detection import open_table
+from rulelearn.io.formats.frames import as_frame
 from rulelearn.io.layout.header import column_names
 from rulelearn.io.layout.raw import Cells, RawTable, batches
 from rulelearn.io.layout.rows import case_rows, named, used_columns, with_values
@@ -19,7 +22,7 @@ from rulelearn.io.sources import Origin
 
 
 def read_table(
-    source: Origin,
+    source: Any,
     *,
     reading: Reading | None = None,
     types: Mapping[str, str] | None = None,
@@ -42,9 +45,10 @@ def read_table(
 
     Parameters
     ----------
-    source : path or file
+    source : path, file or table
         A path, `"-"` for standard input, or an open file. It may be packed with gzip, bzip2 or
         xz, or be the only file in a zip archive. A folder is read as one Parquet table.
+        A table in memory, in any form that `encode` takes, has its text typed likewise.
     reading : Reading, optional
         How an earlier file was read, from `reading_of`, to read this one alike.
     types : mapping of str to str, optional
@@ -90,7 +94,9 @@ def read_table(
     {'zip': ['01234'], 'paid': [1234.5]}
     """
     options = Options(**{name: value for name, value in locals().items() if name != "source"})
-    return load(source, options).typed(options)
+    if isinstance(source, str | bytes | os.PathLike) or hasattr(source, "read"):
+        return load(source, options).typed(options)
+    return typed_frame(as_frame(source), options)
 
 
 @attrs.frozen(eq=False)

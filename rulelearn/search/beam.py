@@ -36,8 +36,7 @@ def learn_rules(
     Parameters
     ----------
     X
-        A pandas DataFrame, a 2-d array or a list of rows. Columns may hold text, numbers, booleans,
-        dates and gaps.
+        A table, in any form that `rulelearn.encode` takes.
     y
         The class of each row: text, whole numbers or booleans.
     bias

@@ -1,6 +1,6 @@
 """Typing the columns of a frame, by the reader that types those of a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -8,14 +8,23 @@ import numpy as np
 import pandas as pd
 from pandas.api import types as dtypes
 
-from rulelearn.base import Codes, as_text
+from rulelearn.base import Codes, InputError, as_text
 from rulelearn.io.cells.floats import widened
-from rulelearn.io.cells.numbers import is_number
+from rulelearn.io.cells.labels import GAP_WORDS, merge, tidy
 from rulelearn.io.columns.convert import Converter
+from rulelearn.io.columns.distinct import DistinctTexts, likely_kind
 from rulelearn.io.columns.reader import ColumnReader
 from rulelearn.io.layout.raw import Cells, RawTable
 from rulelearn.io.options import Options
-from rulelearn.io.reading import ColumnReading, kind_of
+from rulelearn.io.reading import (
+    REVISION,
+    ColumnReading,
+    Reading,
+    attach,
+    kind_of,
+    notes_of,
+    reading_of,
+)
 
 _GLANCE = 10_000  # rows that usually show every category, sparing a pass over the rest
 _NARROW = (np.float32, np.float16)
@@ -59,6 +68,26 @@ def holds_text(series: pd.Series) -> bool:
     return any(isinstance(value, str | bytes) for value in series)
 
 
+def plain_words(series: pd.Series) -> pd.Series | None:
+    """A column of text as a `category`, if it has only words that reading would leave alone."""
+    codes, distinct = factorized(series)
+    texts = distinct.tolist()
+    if not all(type(text) is str and text[:1].isalpha() and text == tidy(text) for text in texts):
+        return None
+    column = DistinctTexts(codes, texts, np.bincount(codes + 1, minlength=len(texts) + 1)[1:])
+    if column.without(GAP_WORDS) is not column or likely_kind(column) != "categorical":
+        return None
+    if merge(texts, column.counts.tolist(), (), keep_case=False) != texts:
+        return None
+    words = pd.Categorical.from_codes(codes, distinct, validate=False)
+    return pd.Series(words, index=series.index, name=series.name)
+
+
+def marks_values(markers: Iterable[str]) -> bool:
+    """Whether a marker of a gap could be a number or a date, as -9 is."""
+    return any(character.isdigit() for marker in markers for character in marker)
+
+
 def exact(series: pd.Series) -> pd.Series:
     """The column with narrow floats as the decimals that they print as. Any other is not copied."""
     dtype = getattr(series.dtype, "subtype", series.dtype)  # that of a sparse column's values
@@ -74,6 +103,19 @@ def exact(series: pd.Series) -> pd.Series:
     return series
 
 
+def typed_frame(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
+    """What `read_table` makes of a frame. It keeps what an earlier call found out."""
+    for name in ("format", "separator", "encoding", "header_row", "sheet"):
+        if getattr(options, name) is not None:
+            raise InputError(f"a table in memory has no {name}; leave that option out")
+    typed, readings = read_frame(frame, options)
+    typed.attrs, earlier = frame.attrs, (reading_of(frame) or Reading()).columns
+    stored = options.reading.columns if options.reading else ()
+    columns = {c.name: c for c in (*earlier, *stored, *readings) if c.name in typed}
+    revision = options.reading.revision if options.reading else REVISION
+    return attach(typed, Reading(tuple(columns.values()), None, revision), notes_of(frame))
+
+
 def read_frame(
     frame: pd.DataFrame, options: Options, rows: Sequence[int] | Codes | None = None
 ) -> tuple[pd.DataFrame, tuple[ColumnReading, ...]]:
@@ -87,7 +129,7 @@ def read_frame(
     columns = {reader.name: frame.iloc[:, reader.position] for reader in converter.readers}
     columns = {name: own if own.dtype == object else exact(own) for name, own in columns.items()}
     converter.readers = [r for r in converter.readers if _needs_reading(columns[r.name], r)]
-    cells: list[Any] = [None] * frame.shape[1]
+    cells: list[Any] = [np.empty(0, dtype=object)] * frame.shape[1]
     for reader in converter.readers:
         cells[reader.position] = _cells(columns[reader.name], reader)
     lines = np.arange(len(frame)) if rows is None else np.asarray(rows)
@@ -103,9 +145,8 @@ def _needs_reading(series: pd.Series, reader: ColumnReader) -> bool:
     if series.dtype == object or holds_text(series) or wanted != own:
         return True
     if own == "categorical":
-        return bool(earlier or reader.options.missing)
-    marked = reader.options.missing or (earlier and any(map(is_number, earlier.gaps)))
-    return own == "numeric" and bool(marked)
+        return bool(earlier or reader.markers or reader.options.keep_case is False)
+    return own != "boolean" and marks_values(reader.markers)
 
 
 def _cells(series: pd.Series, reader: ColumnReader) -> Any:
@@ -113,6 +154,10 @@ def _cells(series: pd.Series, reader: ColumnReader) -> Any:
     table, at = reader.table, reader.position
     if isinstance(series.dtype, pd.CategoricalDtype):
         table.kinds[at] = "categorical"
+        if series.cat.ordered:
+            table.levels[at] = tuple(map(cell_text, series.cat.categories))
+    elif isinstance(series.dtype, np.dtype) and series.dtype.kind in "mM":
+        return series.dt.as_unit("us").to_numpy()
     elif series.dtype.kind == "f":
         table.decimal_point.add(at)
         return series.to_numpy(float, na_value=np.nan)

@@ -121,6 +121,20 @@ def test_a_later_frame_is_read_as_the_training_file_was():
     assert encode({**later, "zip": [" NORTH"]}, schema).column("zip").tolist() == [1]
 
 
+def test_read_table_settles_what_a_frame_leaves_open():
+    X = pd.DataFrame({"day": ["01/02/1970", "01/03/1970"], "n": [4, -9], "m": [-9, 5]}, [7, 8])
+    X["end"] = pd.to_datetime(["2024-01-01", "2099-12-31"])
+    with pytest.raises(InputError, match=r"day or the month first.* through read_table"):
+        encode(X)
+    typed = read_table(X, day_first=True, missing=["n=-9", "end=2099-12-31"])
+    assert typed.index.tolist() == [7, 8]
+    assert typed.isna().sum().tolist() == [0, 1, 0, 1]
+    cases = encode(typed)
+    np.testing.assert_array_equal(encode(X, cases.schema).columns, cases.columns)
+    with pytest.raises(InputError, match="in memory has no sheet"):
+        read_table(X, sheet=2)
+
+
 def test_amounts_weights_groups_and_labels_may_be_text():
     X = A.assign(sum=[f"${n},000" for n in A["a"]], who=["ann", "ANN ", "bob"] * 33)
     costs = Costs({("bad", "ok"): Per("sum", 1), ("ok", "bad"): 5})
