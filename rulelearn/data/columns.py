@@ -11,9 +11,16 @@ from pandas.api import types as dtypes
 from rulelearn.base import Codes, InputError, as_text
 from rulelearn.data.schema import Attribute, Schema
 from rulelearn.io.cells.labels import fold
-from rulelearn.io.cells.numbers import is_number
 from rulelearn.io.cells.ordinal import stated_levels
-from rulelearn.io.columns.frames import cell_text, exact, factorized, holds_text, read_frame
+from rulelearn.io.columns.frames import (
+    cell_text,
+    exact,
+    factorized,
+    holds_text,
+    marks_values,
+    plain_words,
+    read_frame,
+)
 from rulelearn.io.options import Options
 from rulelearn.io.reading import KINDS, REVISION, ColumnReading, Reading, attach, reading_of
 
@@ -37,6 +44,10 @@ def training_columns(
     texts = {name: own for name, own in columns.items() if _is_unread(own, kinds.get(name))}
     columns |= {name: _settled(own) for name, own in columns.items() if name not in texts}
     known = {name: texts.pop(name) for name in before if name in texts}
+    for name in [name for name in texts if name not in kinds]:
+        if (words := plain_words(texts[name])) is not None:
+            columns[name] = words
+            del texts[name]
     readings = {name: reading for name, reading in before.items() if name in columns}
     for part, reading in ((known, earlier), (texts, None)):
         typed, found = _read(part, reading, {n: types[n] for n in part if n in kinds})
@@ -75,7 +86,7 @@ def later_columns(frame: pd.DataFrame, kinds: Mapping[str, str], reading: Readin
         if not reading.current:
             needs_reading = kind != "boolean" and _is_beyond_pandas(series, kind)
         else:
-            marked = kind == "numeric" and own is not None and any(map(is_number, own.gaps))
+            marked = own is not None and series.dtype.kind != "b" and marks_values(own.gaps)
             needs_reading = marked or _is_unread(series, kind)
             columns[name] = series if needs_reading else _settled(series)
         if needs_reading:
@@ -99,8 +110,10 @@ def later_texts(
         rows = np.empty(len(texts) + 1, dtype=np.intp)
         rows[codes[::-1]] = np.arange(len(codes))[::-1]  # where each is first met
         column = {attribute.name: pd.Series([texts[at] for at in new], dtype=object)}
-        own = attrs.evolve(reading, columns=(column_reading(attribute, reading),))
-        [read] = _read(column, own, rows=rows[new])[0].values()
+        own = column_reading(attribute, reading)
+        if any(c.keep_case for c in (reading_of(series.to_frame()) or NO_READING).columns):
+            own = attrs.evolve(own, keep_case=True)  # as `read_table` was told, or found
+        [read] = _read(column, attrs.evolve(reading, columns=(own,)), rows=rows[new])[0].values()
         for at, text in zip(new, read.tolist(), strict=True):
             texts[at] = text if isinstance(text, str) else ""
     return codes, texts

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -99,12 +99,6 @@ def split_target(
             f"in data row {gaps.argmax() + 1}; fill it in or remove those rows"
         )
     return frame.drop(columns=target), frame[target]
-
-
-def completed(frame: pd.DataFrame, fitted: Fitted, needed: Collection[str]) -> pd.DataFrame:
-    """The table, with a column of gaps for each attribute that it lacks and is not `needed`."""
-    spare = [name for name in fitted.schema.names if name not in frame and name not in needed]
-    return frame.reindex(columns=[*frame.columns, *spare]) if spare else frame
 
 
 def empty_columns(frame: pd.DataFrame, names: Iterable[str]) -> list[str]:

@@ -13,7 +13,7 @@ from policies.model.billing import EVALUATING, billed_outcome
 from policies.model.fitted import Fitted
 from policies.model.inputs import labelled
 from rulelearn import InputError, read_table
-from rulelearn.base import find_label
+from rulelearn.io.cells.labels import find_name
 from rulelearn_cli.arguments import tables, weights
 from rulelearn_cli.arguments.outputs import check_outputs
 from rulelearn_cli.arguments.rates import share
@@ -97,7 +97,7 @@ def run(flags: EvaluateFlags) -> None:
 def _read(fitted: Fitted, flags: EvaluateFlags) -> pd.DataFrame:
     """A column that was left out of fitting was read as text. To group by it, its kind matters."""
     reading, ignored = fitted.file_reading, fitted.schema.ignored
-    if flags.by is not None and (place := find_label(flags.by, ignored)) is not None:
+    if flags.by is not None and (place := find_name(flags.by, ignored)) is not None:
         unread = (ignored[place], "categorical")
         reading = reading.restrict(c.name for c in reading.columns if (c.name, c.kind) != unread)
     return read_table(flags.data, reading=reading, **tables.reading_options(flags))

@@ -119,6 +119,8 @@ def test_a_later_frame_is_read_as_the_training_file_was():
     values = [column[0] for column in encode(later, schema).columns]
     np.testing.assert_array_equal(values, [1234, 0, 31 * 86400, np.nan])
     assert encode({**later, "zip": [" NORTH"]}, schema).column("zip").tolist() == [1]
+    with pytest.warns(InputWarning, match="never saw: 'NORTH'"):
+        encode(read_table({**later, "zip": ["NORTH"]}, keep_case=True, day_first=True), schema)
 
 
 def test_read_table_settles_what_a_frame_leaves_open():

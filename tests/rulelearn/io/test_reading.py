@@ -114,6 +114,7 @@ def test_cells_can_be_had_as_written(reading):
     assert written.to_dict("list") == {"Paid": ["$1,200.50"], "home_region": [" NORTH"], "x": ["?"]}
 
 
+@pytest.mark.filterwarnings("ignore:likely leak")
 def test_a_saved_model_reads_alike(read, tmp_path):
     from policies import PolicyClassifier
 
