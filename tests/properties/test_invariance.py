@@ -122,3 +122,13 @@ def test_a_threshold_lies_between_fractional_values(kind):
     model = PolicyClassifier(KINDS[kind]).fit(X, y)
     blurred = pd.DataFrame({"v": [0.3 + 1e-7, 0.4 - 1e-7]})
     assert model.predict(blurred).tolist() == ["ok", "bad"]
+
+
+def test_one_seed_holds_out_a_fair_sample_of_like_rows():
+    """Of about 100 like rows in 200, a fair half has 50, with a standard deviation of 3.5."""
+    excess = []
+    for like in range(80, 120):
+        problem = Problem.of(pd.DataFrame({"x": np.arange(200) < like}), ["ok"] * 200).in_order()
+        excess.append(problem.cases.column("x")[:100].sum() - like / 2)
+    assert abs(np.mean(excess)) < 2
+    assert 2.5 < np.std(excess) < 4.5

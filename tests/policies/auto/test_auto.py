@@ -37,7 +37,8 @@ def binned(problem, **bias):
 def test_planted_rules_are_recovered_through_noise():
     X, y, rules = planted(12_000, attributes=12, seed=1)
     found = PolicyClassifier().fit(X, y).model_.rules
-    assert {tuple((c.attribute, c.value) for c in rule.conditions) for rule in found} == set(rules)
+    parts = {frozenset((c.attribute, c.value) for c in rule.conditions) for rule in found}
+    assert parts == set(map(frozenset, rules))
 
 
 @pytest.mark.parametrize(

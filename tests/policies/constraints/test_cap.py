@@ -153,6 +153,13 @@ def test_the_certificate_and_the_estimate_are_of_the_final_rules_on_the_held_out
     assert model.estimate_.constant == pytest.approx((y == "fraud").mean())
 
 
+@pytest.fixture
+def same_split(monkeypatch):
+    """The rows keep their places, so that a changed table has the same ones held out."""
+    monkeypatch.setattr("evaluators.Problem.in_order", lambda problem, columns: problem)
+
+
+@pytest.mark.usefixtures("same_split")
 def test_a_list_that_passes_is_not_returned_if_a_rule_has_too_few_cases_in_the_whole_table():
     seen = set()
 
@@ -198,6 +205,7 @@ def test_the_inner_policy_never_sees_a_held_out_row():
     assert (GRADED[1].drop(index=list(seen)) == "fraud").sum() == tested
 
 
+@pytest.mark.usefixtures("same_split")
 @pytest.mark.parametrize("rate_of", ["class", "all"])
 def test_held_out_rows_do_not_shape_what_the_inner_policy_is_given(rate_of):
     seen = []

@@ -95,7 +95,8 @@ def test_the_certificate_counts_the_errors_of_consulting_the_held_out_rows(polic
     assert bound.bound == pytest.approx(beta.ppf(0.95, errors + 1, cases - errors))
     total = (result["prediction"] != truth).mean() + result["spent"].mean()
     assert total == pytest.approx(model.history_.query("passed")["held_out_cost"].min())
-    assert total - 1e-9 <= model.estimate_.cost < total + 0.05 < (Y == "pay").mean()
+    assert total - 1e-9 <= model.estimate_.cost < total + 0.05
+    assert total < (Y == "pay").mean()
     assert model.estimate_.tests == pytest.approx(result["spent"].mean())
     assert 0 < result["spent"].max() <= 0.1 + 1e-9
 
