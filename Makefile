@@ -40,13 +40,13 @@ lint: $(VENV)/.dev
 docs: $(VENV)/.dev
 	$(BIN)/zensical build --clean --strict
 
-# The README's example on the oldest libraries that pyproject.toml allows; PAGES= runs every page.
-PAGES ?= README
-test-oldest:
-	$(PYTHON) -m venv --clear $(VENV)-oldest
-	sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' pyproject.toml > $(VENV)-oldest/pins.txt
-	$(VENV)-oldest/bin/python -m pip install -q --no-compile -r $(VENV)-oldest/pins.txt -e . pytest openpyxl
-	$(VENV)-oldest/bin/pytest -q tests/test_docs.py -k "$(PAGES)"
+# The tests on the oldest version of each library that pyproject.toml allows.
+OLDEST := $(VENV)-oldest
+test-oldest: $(VENV)/.dev
+	$(PYTHON) -m venv --clear $(OLDEST)
+	sed -n '/^dependencies/,/^dask/s/.*"\([a-z-]*\).*>=\(.*\)".*/\1==\2/p' pyproject.toml > $(OLDEST)/pins.txt
+	$(BIN)/uv pip install -q --python $(OLDEST)/bin/python -c $(OLDEST)/pins.txt -e ".[dev]"
+	NUMBA_CACHE_DIR=$(OLDEST)/kernels $(OLDEST)/bin/pytest -q -m "not slow" -n 2 --dist worksteal
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -265,6 +265,10 @@ class Problem:
         cases, tariff = problem.cases.select(order), problem.tariff.take(order)
         return attrs.evolve(problem, cases=cases, tariff=tariff, column_order=kept)
 
+    def as_given(self) -> "Problem":
+        """The same problem with its rows in the table's order, to hand on to another policy."""
+        return attrs.evolve(self.take(np.argsort(self.positions)), column_order=None)
+
     def _sorted(self) -> "Problem":
         """Money and weights only break ties, so that their unit cannot matter."""
         money = self.costs.columns

@@ -1,5 +1,7 @@
 """`auto`'s critic, which spares refitting the smooth model in every fold."""
 
+from typing import ClassVar
+
 import attrs
 import numpy as np
 
@@ -28,6 +30,8 @@ class ListCritic:
     >>> Auto().loop.critic == ListCritic()
     True
     """
+
+    any_order: ClassVar = True
 
     def __call__(
         self, trainer: Trainer, problem: Problem, rng: np.random.Generator

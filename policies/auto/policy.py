@@ -139,7 +139,6 @@ def learned_by(
     """
     from threadpoolctl import threadpool_limits
 
-    problem = problem.in_order()
     with threadpool_limits(1):
         run = loop.run(problem, rng)
     learned, first = run.learned(), run.rounds[0]

@@ -115,7 +115,7 @@ class Goal:
             warn(reason)
         history = [{**one.record(), "chosen": one is best} for one in tried]
         policy = self._candidate(best.weight, best.constant, problem, problem)
-        model = policy.learn(problem, rng).model
+        model = policy.learn(problem.as_given(), rng).model
         return Learned(model, history, reason, estimate=self._estimate(best, tried, problem))
 
     def _estimate(self, best: _Tried, tried: list[_Tried], problem: Problem) -> ExpectedCost:
@@ -172,7 +172,9 @@ class Goal:
         predictions, spent = np.zeros(len(problem), dtype=np.intp), np.zeros(len(problem))
         for train, test in folds:
             part = problem.take(train if len(train) else test)
-            model = self._candidate(weight, constant, part, problem).learn(part, rng).model
+            model = (
+                self._candidate(weight, constant, part, problem).learn(part.as_given(), rng).model
+            )
             result = buy_back(model, cases.take(test), hidden[test], tariff, budget)
             predictions[test], spent[test] = result.predictions, result.spent
         rows = np.sort(np.concatenate([test for _, test in folds]))

@@ -211,13 +211,17 @@ class Loop:
         estimate = estimate_of(chosen, [*filter(None, [constant]), *rounds], context.whole)
         return Run(rounds, constant, chosen, model, reason, estimate)
 
+    def _ordered(self, problem: Problem) -> Problem:
+        """A critic may go by the order of the rows, unless it says that any will do."""
+        free = getattr(self.critic, "any_order", False)
+        return problem.in_order(columns=self.by_name) if free else problem
+
     def _session(self, problem: Problem, rng: np.random.Generator) -> Session:
         self._warn_of_unused()
         priced = problem.tariff.for_sale.any()
         if self.hidden != 1 and not priced:
             raise InputError("hidden is the share of priced values to buy, but no test has a price")
-        problem = problem.in_order(columns=self.by_name)
-        problem = splits.thinned(problem, self.max_rows or len(problem), rng)
+        problem = splits.thinned(self._ordered(problem), self.max_rows or len(problem), rng)
         context = Context(
             whole=problem,
             score=self.score,

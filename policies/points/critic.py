@@ -1,6 +1,6 @@
 """`points`' critic, which spares refitting the smooth model in every fold."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -29,6 +29,8 @@ class CardCritic:
     >>> Points().loop.critic == CardCritic()
     True
     """
+
+    any_order: ClassVar = True
 
     def __call__(
         self, trainer: Trainer, problem: Problem, rng: np.random.Generator

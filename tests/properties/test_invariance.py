@@ -6,7 +6,8 @@ import pytest
 
 from domains import load
 from evaluators import Costs, Per, Problem
-from policies import Goal, PolicyClassifier
+from policies import Goal, Loop, PolicyClassifier
+from policies.loop.steering import once
 from rulelearn import learn_rules
 from tests.properties.models import KINDS, costs, kinds, table
 
@@ -86,6 +87,19 @@ def test_with_options_that_split_or_weigh_rows(options):
     first = PolicyClassifier(costs=costs("auto"), **options).fit(X, y)
     second = PolicyClassifier(costs=costs("auto"), **options).fit(X2, y[::-1])
     assert behaviour(second, X) == behaviour(first, X)
+
+
+@pytest.mark.parametrize("options", [{}, {"max_rate": {("bad", "ok"): 0.3}}], ids=str)
+def test_a_critic_of_ones_own_gets_the_rows_in_the_tables_order(options):
+    seen = []
+
+    def last_third(trainer, problem, rng):
+        seen.append(problem.positions)
+        return trainer.validate([np.split(np.arange(len(problem)), [len(problem) * 2 // 3])])
+
+    PolicyClassifier(Loop(steer=once, critic=last_third), **options).fit(*table())
+    assert seen
+    assert all((np.diff(rows) > 0).all() for rows in seen)
 
 
 def test_one_search():

@@ -157,7 +157,7 @@ def model_to_cap(policy: Policy, problem: Problem, rng: np.random.Generator) -> 
     """The policy's model and estimate. Without prices, it must be rules, a card or a tree, and a
     tree becomes its rules unless the policy gives guarantees on it.
     """
-    learned = policy.learn(problem, rng)
+    learned = policy.learn(problem.as_given(), rng)
     if not isinstance(learned, Learned):
         raise InputError(f"a policy must return Learned(model), not {type(learned).__name__}")
     model: Model | None = learned.model

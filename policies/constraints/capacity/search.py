@@ -77,7 +77,7 @@ class Trials:
     def learned(self, prices: Floats) -> Learned:
         """The policy's result when each limited action costs its price more."""
         extra = by_action(prices, self.limited, self.problem)
-        learned = self.policy.learn(surcharged(self.problem, extra), self.rng())
+        learned = self.policy.learn(surcharged(self.problem, extra).as_given(), self.rng())
         if not isinstance(learned, Learned):
             raise InputError(f"a policy must return Learned(model), not {type(learned).__name__}")
         return learned

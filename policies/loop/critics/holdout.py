@@ -1,6 +1,6 @@
 """Provost's critics, which score rules on the very rows that pruned them."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -48,6 +48,7 @@ class Holdout:
     1.0
     """
 
+    any_order: ClassVar = True
     rows: Rows = attrs.field(default=1 / 3, converter=as_rows, validator=valid_rows)
 
     def __call__(self, trainer: Trainer, problem: Problem, rng: np.random.Generator) -> Outcome:
@@ -90,6 +91,8 @@ class TrainingRows:
     >>> PolicyClassifier(Loop(critic=TrainingRows())).fit(X, y).history_["cost"].tolist()
     [0.0]
     """
+
+    any_order: ClassVar = True
 
     def __call__(self, trainer: Trainer, problem: Problem, rng: np.random.Generator) -> Outcome:
         return trainer.judge([(trainer.learn(final=True), np.arange(len(problem)))]).outcome

@@ -1,5 +1,7 @@
 """The default critic: judge the whole procedure on rows that it never saw."""
 
+from typing import ClassVar
+
 import attrs
 import numpy as np
 
@@ -43,6 +45,7 @@ class CrossValidation:
     [1.0]
     """
 
+    any_order: ClassVar = True
     folds: int | None = attrs.field(default=None, validator=checks.whole(2, optional=True))
 
     def __call__(

@@ -275,7 +275,7 @@ def test_icet_evolves_away_from_the_test_that_misleads_eg2():
     assert all(tests[0] != "scan" for tests in eg2.consult(blank, X)["tests"])
     means = icet.history_["mean_cost"]
     assert len(means) == 6
-    assert means.iloc[-1] < means.iloc[0]
+    assert means.iloc[-1] == pytest.approx(40, abs=0.1)  # the scan alone, and no error
 
 
 def test_without_pruning_a_branch_of_one_action_leaves_the_others():
