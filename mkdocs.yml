@@ -39,6 +39,7 @@ nav:
       - how-to/scorecards.md
       - how-to/flowcharts.md
       - how-to/python.md
+      - how-to/orders-and-units.md
       - how-to/costs.md
       - how-to/weights.md
       - how-to/splits.md

@@ -1,6 +1,6 @@
 """Everything that a policy is given: labelled cases, their costs and the test prices."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,7 @@ from rulelearn.base import Codes, Floats, Label, Mask
 from rulelearn.data import Prevalence, Sampling, Schema, effective_cases, encode_labelled
 from rulelearn.data.order import column_order, row_order
 from rulelearn.data.splitting import SplitColumns, Splitting, encode_splitting
+from rulelearn.io.cells.ordinal import Types
 from rulelearn.search import Coverage, search
 
 
@@ -94,7 +95,7 @@ class Problem:
         costs: Costs | None = None,
         *,
         sample_weight: Any = None,
-        types: Mapping[str, str] | None = None,
+        types: Types | None = None,
         ignore: Collection[str] = (),
         prevalence: Prevalence | None = None,
         weights_as: str | None = None,
@@ -116,7 +117,7 @@ class Problem:
             A weight for each row.
         types
             Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
-            kind is wrong.
+            kind is wrong, or to a list of its categories in rising order.
         ignore
             Columns that no model may test.
         prevalence

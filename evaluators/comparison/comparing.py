@@ -1,6 +1,6 @@
 """Any policies and classifiers, measured on the same splits and the same hidden values."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
 from evaluators.comparison.comparison import Comparison
@@ -9,6 +9,7 @@ from evaluators.comparison.options import Options
 from evaluators.costs import Costs
 from rulelearn.base import StrPath
 from rulelearn.data import Prevalence
+from rulelearn.io.cells.ordinal import Types
 
 _TABLE = ("policies", "X", "y", "costs")  # the arguments that are no options
 
@@ -30,7 +31,7 @@ def compare(
     hide: float | None = None,
     budget: float | None = None,
     batch: bool = False,
-    types: Mapping[str, str] | None = None,
+    types: Types | None = None,
     ignore: Collection[str] = (),
     prevalence: Prevalence | None = None,
     weight_column: str | None = None,
@@ -81,7 +82,7 @@ def compare(
         Whether a case's tests are ordered at once, rather than one by one.
     types
         Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
-        kind is wrong.
+        kind is wrong, or to a list of its categories in rising order.
     ignore
         Columns that no model may test.
     prevalence

@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -34,6 +34,7 @@ from rulelearn.data.frames import as_column
 from rulelearn.data.sampling import at_prevalence
 from rulelearn.data.splitting import Splitting, refuse_single, splitting_in
 from rulelearn.data.weights import Weights, weights_in
+from rulelearn.io.cells.ordinal import Types
 
 # Splitting alone causes these warnings: a rare value or class falls on one side only.
 _OF_SPLITTING = (UnseenValueWarning, AbsentClassWarning)
@@ -89,7 +90,7 @@ class Trial:
         y: Any,
         costs: Costs | None,
         resampling: Resampling,
-        types: Mapping[str, str] | None,
+        types: Types | None,
         ignore: Collection[str],
         *,
         prevalence: Prevalence | None = None,

@@ -32,6 +32,7 @@ from rulelearn import InputError, RuleSet, Scorecard
 from rulelearn.base import Array, Floats, Label, StrPath, suggest
 from rulelearn.data import Prevalence
 from rulelearn.data.leaks import warn_of_leaks
+from rulelearn.io.cells.ordinal import Types
 from rulelearn.io.formats.frames import as_column, reusable
 
 
@@ -51,7 +52,7 @@ class PolicyClassifier(
         The error costs and test prices. Without them, every error costs 1.
     types
         Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
-        kind is wrong.
+        kind is wrong, or to a list of its categories in rising order.
     ignore
         Columns that no model may test.
     max_rate
@@ -116,7 +117,7 @@ class PolicyClassifier(
         policy: str | Policy = "auto",
         costs: Costs | None = None,
         *,
-        types: Mapping[str, str] | None = None,
+        types: Types | None = None,
         ignore: Collection[str] = (),
         max_rate: Mapping[tuple[Label, Label], float] | None = None,
         max_share: Mapping[Label, float] | None = None,

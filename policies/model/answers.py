@@ -17,7 +17,6 @@ from rulelearn import Cases, InputError, InputWarning, encode
 from rulelearn.base import as_text, checks, find_label, plain, suggest, warn
 from rulelearn.data import TRUTH, Attribute
 from rulelearn.data.columns import NO_READING, column_reading
-from rulelearn.data.scales import warn_unless_binary
 from rulelearn.io.cells.labels import find_name
 from rulelearn.io.formats.frames import as_frame, named_frame
 from rulelearn.notation.quantities import quantity
@@ -89,9 +88,7 @@ def _answer(fitted: Fitted, name: str, value: Any) -> Answer:
             seconds = pd.Timedelta(value).total_seconds()
             return _number(attribute, f"{seconds:f} s", ".") if attribute.unit else seconds
         is_number = checks.is_number(plain(value))
-        number = float(value) if is_number else _number(attribute, text, reading.decimal)
-        warn_unless_binary(attribute, np.array([number]))
-        return number
+        return float(value) if is_number else _number(attribute, text, reading.decimal)
     if attribute.kind == "date":
         return _date(name, value)
     return _category(attribute, as_text(value))

@@ -1,7 +1,6 @@
 """Rules or a scorecard that a person wrote, checked against a model or a training table."""
 
 import os
-from collections.abc import Mapping
 from typing import Any
 
 from evaluators import Costs, Problem
@@ -9,6 +8,7 @@ from policies.model import card_editing
 from policies.model.fitted import Fitted
 from rulelearn import InputError, Line, RuleSet, Scorecard
 from rulelearn.base import warn
+from rulelearn.io.cells.ordinal import Types
 from rulelearn.notation.cards.parser import first_card_line, parse_card
 from rulelearn.notation.cards.printer import format_card
 from rulelearn.notation.parser import parse_rules, rules_text
@@ -60,7 +60,7 @@ def read_rules(
     y: Any,
     costs: Costs | None = None,
     *,
-    types: Mapping[str, str] | None = None,
+    types: Types | None = None,
 ) -> Start:
     """Rules for a policy's `start`, checked against the table that it will learn from.
 
@@ -79,7 +79,7 @@ def read_rules(
         The costs, if a rule takes an action that is no class.
     types
         Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, where the inferred
-        kind is wrong.
+        kind is wrong, or to a list of its categories in rising order.
 
     Examples
     --------

@@ -11,6 +11,7 @@ from policies.model.profile.columns import ColumnProfile, attribute_of, column_o
 from rulelearn import Cases
 from rulelearn.base import warn
 from rulelearn.base.errors import UnseenValueWarning
+from rulelearn.data.scales import warn_unless_binary
 
 _NEAREST, _FARTHEST = 2.0, 100.0  # how many times the training range a value may lie beyond it
 _MILD = 5.0  # a squared ratio of the outer deciles' distances, up to which skew adds no room
@@ -20,9 +21,13 @@ _ENOUGH = 30  # cases, below which a range says less
 def warn_of_outliers(fitted: Fitted, cases: Cases) -> None:
     """For each column that the model tests, and whose training range it has on record."""
     tested = {*fitted.needed} & {*cases.schema.names, *cases.amounts}
+    for attribute, values in zip(cases.schema, cases.columns, strict=True):
+        if attribute.name in tested:
+            warn_unless_binary(attribute, values)
     for column in fitted.profile.columns if fitted.profile and len(cases) else ():
         attribute = attribute_of(cases.schema, column.name)
-        if column.name not in tested or attribute.ordinal or len(set(column.span)) < 2:
+        bounded = attribute.ordinal or attribute.binary
+        if column.name not in tested or bounded or len(set(column.span)) < 2:
             continue
         values, (low, high) = column_of(cases, column.name), limits(column)
         if np.fmin.reduce(values) < low or np.fmax.reduce(values) > high:

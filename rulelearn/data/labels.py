@@ -1,6 +1,6 @@
 """A table with its labels and weights, checked and encoded together."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import attrs
@@ -17,6 +17,7 @@ from rulelearn.data.order import column_order, row_hashes
 from rulelearn.data.sampling import Prevalence, Sampling, at_prevalence
 from rulelearn.data.weights import Weights
 from rulelearn.io.cells.labels import SHEET_ERRORS, fold, merge, tidy
+from rulelearn.io.cells.ordinal import Types
 from rulelearn.io.columns.frames import cell_text
 
 
@@ -38,7 +39,7 @@ def encode_labelled(
     y: Any,
     sample_weight: Any = None,
     *,
-    types: Mapping[str, str] | None = None,
+    types: Types | None = None,
     ignore: Collection[str] = (),
     prevalence: Prevalence | None = None,
     weights_as: str | None = None,

@@ -62,7 +62,7 @@ def _others(column: Array) -> Array:
 
 
 def on_scale(attribute: Attribute, series: pd.Series, column: Array, *, current: bool) -> Array:
-    """A later table's numbers in the attribute's own unit, with a warning if 0 or 1 was due.
+    """A later table's numbers in the attribute's own unit.
 
     A model that is not `current` has no record of its units, and takes durations as seconds.
     """
@@ -74,7 +74,6 @@ def on_scale(attribute: Attribute, series: pd.Series, column: Array, *, current:
         if unit:
             raise InputError(f"{fault}; give it as numbers in that unit")
         warn(f"{fault}. They were read as seconds; for another unit, give them as numbers")
-    warn_unless_binary(attribute, column)
     return column
 
 

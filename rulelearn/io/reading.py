@@ -11,6 +11,7 @@ from attrs.validators import in_
 from rulelearn import released
 from rulelearn.base import listing
 from rulelearn.io.cells.numbers import is_number
+from rulelearn.io.cells.units import SECONDS
 
 KINDS = ("categorical", "numeric", "boolean", "date")
 REVISION = 2  # of the way that columns are read now
@@ -51,6 +52,8 @@ class ColumnReading:
             steps.append("thousands marks are removed; (5) and 5- are negative")
         if self.unit == "%":
             steps.append("percentages are divided by 100, so 12% is 0.12")
+        elif self.unit == SECONDS:
+            steps.append("durations are read as seconds, so 1:30:00 is 5400")
         elif self.unit:
             steps.append(f"{self.unit!r} is removed from numbers")
             if self.formatted and is_number(nil := f"{self.unit} -"):

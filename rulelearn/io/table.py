@@ -9,6 +9,7 @@ import pandas as pd
 
 from rulelearn.base import InputError
 from rulelearn.io.cells.arrays import as_strings
+from rulelearn.io.cells.ordinal import Types
 from rulelearn.io.columns.convert import Converter
 from rulelearn.io.columns.frames import typed_frame
 from rulelearn.io.formats.detection import open_table
@@ -25,7 +26,7 @@ def read_table(
     source: Any,
     *,
     reading: Reading | None = None,
-    types: Mapping[str, str] | None = None,
+    types: Types | None = None,
     ignore: Iterable[str] = (),
     missing: Iterable[object] | Mapping[str, object] = (),
     format: str | None = None,
@@ -51,8 +52,9 @@ def read_table(
         A table in memory, in any form that `encode` takes, has its text typed likewise.
     reading : Reading, optional
         How an earlier file was read, from `reading_of`, to read this one alike.
-    types : mapping of str to str, optional
-        Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`.
+    types : mapping, optional
+        Column name to `"categorical"`, `"numeric"`, `"boolean"` or `"date"`, or to a list of
+        its categories in rising order.
     ignore : iterable of str
         Columns to leave out.
     missing : iterable of str, or mapping

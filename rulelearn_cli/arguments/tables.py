@@ -21,7 +21,8 @@ from rulelearn.io.cells.labels import locate_name, match_names, name_key
 from rulelearn.io.roles import Roles
 from rulelearn_cli.flags import READING, Flags
 
-_TYPE = re.compile(r"(?si)^(.*?)=(\s*ordinal\s*(?=:)|[^=]*$)(.*)")  # a name or a level may hold a =
+# A column, its kind and any levels. The first and the last may hold a = of their own.
+_TYPE = re.compile(r"(?si)^(.*?)=(\s*(?:ordinal|ordered)\s*(?=:)|[^=]*$)(.*)")
 _CELLS = 500_000  # read at a time, which bounds the memory whatever the table's length
 
 

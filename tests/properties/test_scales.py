@@ -6,10 +6,11 @@ import warnings
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from evaluators import Costs, Price
-from policies import Auto, Points, PolicyClassifier
+from policies import Auto, Capacity, Capped, Points, PolicyClassifier
 from rulelearn import Condition, InputError, InputWarning, Vocabulary, encode
 from rulelearn.rules.subsumption import review
 from tests.databases import DOUBLE, Database
@@ -38,6 +39,10 @@ LATER = pd.MultiIndex.from_product(
 ).to_frame(index=False)
 
 
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
+
+
 def as_numbers(frame):
     places = {level: float(place) for place, level in enumerate(LEVELS)}
     return frame.assign(g=frame["g"].astype(object).map(places), wait=seconds(frame))
@@ -60,7 +65,7 @@ def text_of(model):
     return model.to_text() if own.rule_set or own.card else "\n".join(own.description())
 
 
-@pytest.mark.parametrize("kind", kinds())
+@pytest.mark.parametrize("kind", kinds("eg2", "cs-bayes"))
 def test_it_decides_as_on_plain_numbers_and_prints_in_the_columns_own_terms(kind, tmp_path):
     model = fitted(kind)
     model.save(tmp_path / "model.json")
@@ -79,10 +84,8 @@ def test_it_decides_as_on_plain_numbers_and_prints_in_the_columns_own_terms(kind
         assert model.explain(X)["reason"].str.contains("smoker = [01]").any()
 
 
-@pytest.mark.parametrize("kind", ["auto", "points", "eg2"])
-@pytest.mark.parametrize(
-    "engine", ["sqlite", *(pytest.param(e, marks=pytest.mark.slow) for e in ("duckdb", *ENGINES))]
-)
+@pytest.mark.parametrize("kind", [*slow("auto", "points"), "eg2"])
+@pytest.mark.parametrize("engine", ["sqlite", *slow("duckdb", "postgres", *ENGINES)])
 def test_exports_agree_even_on_values_that_training_rules_out(kind, engine):
     odd = pd.DataFrame({"g": ["high", "high", "high", "vast"], "smoker": [2, 0.5, -1, 1]})
     later = pd.concat([LATER, odd.assign(wait=LATER["wait"][0])], ignore_index=True)
@@ -102,7 +105,7 @@ def test_exports_agree_even_on_values_that_training_rules_out(kind, engine):
     assert "'g' has 'vast', which the model's order lacks" in said
 
 
-@pytest.mark.parametrize("policy", [Auto, pytest.param(Points, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("policy", [Auto, *slow(Points)])
 def test_monotone_holds(policy):
     rising = PolicyClassifier(policy(monotone={"g": "bad", "smoker": "bad"})).fit(X, y)
     assert rising.predict(X).tolist() == y.tolist()
@@ -147,7 +150,21 @@ def test_a_price_can_depend_on_a_level_or_on_0_and_1():
     assert [model.consultation(case).advice.price for case in cases] == [3, 1, 1]
 
 
+def test_only_a_tested_column_of_0_and_1_is_warned_of():
+    model = fitted("eg2").with_rules("IF g > mid THEN bad\nELSE ok")
+    with warnings.catch_warnings(action="error"):
+        model.predict(X.assign(smoker=2))
+    with pytest.warns(InputWarning, match="also takes 2"):
+        model.with_rules("IF smoker = 1 THEN ok\nIF smoker = 2 THEN bad\nELSE ok")
+
+
+def test_an_ordered_arrow_dictionary_keeps_its_order():
+    arrow = pa.Table.from_pandas(X).to_pandas(types_mapper=pd.ArrowDtype)
+    assert fit("eg2", arrow).to_text() == fitted("eg2").to_text()
+
+
 def test_drift_names_levels():
+    assert "smoker is 1 in 100%" in str(fitted("eg2").drift(X.assign(smoker=1)))
     moved = X.assign(g=graded(["max"] * 100 + ["low"] * 20))
     assert 'over "very high"' in str(fitted("eg2").drift(moved))
 
@@ -179,6 +196,19 @@ def test_a_faulty_order_is_refused(stated, message):
 
 def test_types_can_drop_the_order():
     assert encode(X, types={"g": "categorical"}).schema["g"].values == tuple(sorted(LEVELS[1:-1]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["auto", "points", "eg2"])
+def test_caps_and_capacities_move_thresholds_between_levels(kind):
+    chance = X["g"].cat.codes / 6 + X["smoker"] / 5
+    table = pd.concat([X] * 4)
+    noisy = np.where(np.random.default_rng(1).random(480) < np.tile(chance, 4), "bad", "ok")
+    capped = Capped({("bad", "ok"): 0.3}, policy=KINDS[kind])
+    for policy in (capped, Capacity({"bad": 0.2}, policy=KINDS[kind])):
+        model = PolicyClassifier(policy, Costs(ERRORS), random_state=0).fit(table, noisy)
+        assert (model.with_rules(model.to_text()).predict(LATER) == model.predict(LATER)).all()
+        assert not re.search("smoker [<>]", model.to_text())
 
 
 def test_a_hierarchy_groups_neighbouring_levels():

@@ -1,6 +1,5 @@
 """What a comparison asks of each contender, and what it gives them."""
 
-from collections.abc import Mapping
 from typing import Any, Protocol, runtime_checkable
 
 import attrs
@@ -12,6 +11,7 @@ from rulelearn.base import Codes, Floats, InputError, checks
 from rulelearn.data import Prevalence, Schema, factorize_labels
 from rulelearn.data.sampling import at_prevalence
 from rulelearn.data.weights import Weights
+from rulelearn.io.cells.ordinal import Types
 
 
 @released.with_later_fields
@@ -26,7 +26,7 @@ class TrialTerms:
     hide: float | None = attrs.field(default=None, validator=checks.number(0, 1, optional=True))
     budget: float | None = attrs.field(default=None, validator=checks.number(0, optional=True))
     batch: bool = attrs.field(default=False, validator=checks.flag)
-    types: Mapping[str, str] = attrs.field(factory=dict)
+    types: Types = attrs.field(factory=dict)
     ignore: tuple[str, ...] = ()
     seed: int = 0
     schema: Schema | None = None  # of the whole table

@@ -1,6 +1,6 @@
 """The function `tradeoff`."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import attrs
@@ -10,6 +10,7 @@ from evaluators.comparison.resampling import Resampling
 from evaluators.costs import Costs
 from rulelearn.base import Label, StrPath, suggest
 from rulelearn.data import Prevalence
+from rulelearn.io.cells.ordinal import Types
 
 
 def tradeoff(
@@ -25,7 +26,7 @@ def tradeoff(
     hide: float | None = None,
     budget: float | None = None,
     batch: bool = False,
-    types: Mapping[str, str] | None = None,
+    types: Types | None = None,
     ignore: Collection[str] = (),
     prevalence: Prevalence | None = None,
     weight_column: str | None = None,

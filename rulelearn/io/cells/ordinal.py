@@ -22,7 +22,7 @@ def stated_levels(name: str, kind: Any) -> tuple[str, ...] | None:
     """
     if isinstance(kind, str):
         word, _, listed = kind.partition(":")
-        if word.strip().lower() != ORDINAL:
+        if word.strip().lower() not in (ORDINAL, "ordered"):
             return None
         cells = next(csv.reader([" ".join(listed.splitlines())], skipinitialspace=True), [])
         levels = tuple(map(str.strip, cells))
@@ -62,6 +62,6 @@ def in_order(values: Any, levels: Sequence[str], name: str) -> pd.Categorical:
     if others:
         raise InputError(
             f"column {name!r} has {listing(others, 4)}, which its order lacks; "
-            f"add that to the levels, or correct it: {suggest(others[0], levels)}"
+            f"add that to the levels, or correct it; {suggest(others[0], levels)}"
         )
     return pd.Categorical.from_codes(codes, pd.Index(levels, dtype=str), ordered=True)
