@@ -44,8 +44,8 @@ docs: $(VENV)/.dev
 OLDEST := $(VENV)-oldest
 test-oldest: $(VENV)/.dev
 	$(PYTHON) -m venv --clear $(OLDEST)
-	sed -n '/^dependencies/,/^dask/s/.*"\([a-z-]*\).*>=\(.*\)".*/\1==\2/p' pyproject.toml > $(OLDEST)/pins.txt
-	$(BIN)/uv pip install -q --python $(OLDEST)/bin/python -c $(OLDEST)/pins.txt -e ".[dev]"
+	sed -n '/^dependencies/,/^dask/s/.*"\([a-z0-9-]*\).*>=\(.*\)".*/\1==\2/p' pyproject.toml > $(OLDEST)/pins.txt
+	$(BIN)/uv pip install -q --python $(OLDEST)/bin/python -c $(OLDEST)/pins.txt -e ".[test]"
 	NUMBA_CACHE_DIR=$(OLDEST)/kernels $(OLDEST)/bin/pytest -q -m "not slow" -n 2 --dist worksteal
 
 $(BIN)/python:
