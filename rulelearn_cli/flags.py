@@ -33,6 +33,7 @@ class ReadingFlags:
     separator: str | None = flag("CHARACTER", "Between cells, such as ';' or tab.")
     encoding: str | None = flag("NAME", "Such as cp1250.")
     header_row: int | None = flag("LINE", "Where the column names are; 0 for none.")
+    skip_row: list[str] | None = flag("LINE|TEXT", "Pass over a line, or all that start so.")
     sheet: str | None = flag("NAME", "A workbook's sheet, by name or number.")
     decimal: str | None = flag("MARK", "The decimal mark: . or ,")
     day_first: bool | None = Option(

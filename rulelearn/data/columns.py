@@ -10,6 +10,7 @@ from pandas.api import types as dtypes
 
 from rulelearn.base import Codes, InputError, as_text
 from rulelearn.data.schema import Attribute, Schema
+from rulelearn.data.times import written_as
 from rulelearn.io.cells.labels import fold
 from rulelearn.io.cells.ordinal import stated_levels
 from rulelearn.io.columns.frames import (
@@ -103,6 +104,7 @@ def later_texts(
     So it may turn out to be a gap, which is the empty text, or another spelling of a known value.
     """
     codes, distinct = factorized(series)
+    distinct = written_as(distinct, attribute.values)
     if not reading.current:
         return codes, [as_text(value) for value in distinct]
     texts = list(map(cell_text, distinct.to_numpy() if distinct.dtype.kind == "f" else distinct))

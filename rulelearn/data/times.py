@@ -1,4 +1,6 @@
-"""A column of times as values that sort from the earliest, however they were written."""
+"""Columns of times: as values that sort from the earliest, and as a model's categories."""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -7,6 +9,7 @@ from pandas.api import types as dtypes
 from rulelearn.base import Array, InputError, as_text
 from rulelearn.io.cells.dates import parse_dates
 from rulelearn.io.cells.numbers import parse_number
+from rulelearn.io.cells.units import clock_time
 
 
 def sortable(column: pd.Series, name: str) -> pd.Series:
@@ -56,3 +59,20 @@ def _as_months(numbers: pd.Series) -> pd.Series:
 def _complete(readings: Array) -> list[Array]:
     """Of two ways to read some texts, those that read them all."""
     return [values for values in readings.T if not pd.isna(values).any()]
+
+
+def written_as(values: pd.Index, known: Sequence[str]) -> pd.Index:
+    """Dates and seconds as the `known` categories that mean them, for a model that has those.
+
+    >>> list(written_as(pd.DatetimeIndex(["2011-12-01"]), ["Nov-2011", "Dec-2011"]))
+    ['Dec-2011']
+    """
+    if values.dtype.kind == "M":
+        pairs = parse_dates(known, declared=False)
+        meanings = np.where(pairs[:, 0] == pairs[:, 1], pairs[:, 0], np.datetime64("NaT"))
+        texts = dict(zip(pd.DatetimeIndex(meanings), known, strict=True))
+    elif values.dtype.kind in "if":
+        texts = {clock_time(text): text for text in known if ":" in text}
+    else:
+        return values
+    return values.map(lambda value: texts.get(value, value)) if texts else values

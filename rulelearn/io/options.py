@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import attrs
+import numpy as np
 from attrs.converters import optional
 
 from rulelearn.base import InputError, suggest
@@ -38,7 +39,7 @@ def option(name: str, value: object) -> str:
     --header-row 3 (Python: header_row=3)
     """
     shown = ascii(value)[1:-1] if isinstance(value, str) and not value.isprintable() else value
-    python = [value] if name == "missing" else value
+    python = [value] if name in ("missing", "skip_row") else value
     return f"--{name.replace('_', '-')} {shlex.quote(str(shown))} (Python: {name}={python!r})"
 
 
@@ -68,6 +69,20 @@ def _texts(items: str | Iterable[object]) -> tuple[str, ...]:
     return (items,) if isinstance(items, str) else tuple(map(str, items))
 
 
+def _skipped(rows: Any) -> tuple[str, ...]:
+    texts = _texts(() if rows is None else rows if isinstance(rows, Iterable) else [rows])
+    if not all(map(str.strip, texts)):
+        raise InputError("a row to skip needs its number, or the text that it starts with")
+    return tuple(map(str.strip, texts))
+
+
+def named_rows(name: str, lines: np.ndarray, firsts: Iterable[str]) -> np.ndarray:
+    """The rows that one of `skip_row` means: by their number, or by how their first text starts."""
+    if name.isdecimal():
+        return lines == int(name)
+    return np.array([first.startswith(name) for first in firsts], dtype=bool)
+
+
 def _markers(missing: Any) -> tuple[str | tuple[str, str], ...]:
     """Texts, and for a mapping the pairs of a column and a text."""
     if not isinstance(missing, Mapping):
@@ -95,6 +110,7 @@ class Options:
     separator: str | None = attrs.field(default=None, converter=optional(_separator))
     encoding: str | None = attrs.field(default=None, converter=optional(known_encoding))
     header_row: int | None = None
+    skip_row: tuple[str, ...] = attrs.field(default=(), converter=_skipped)
     sheet: str | int | None = None
     decimal: str | None = None
     day_first: bool | None = None
@@ -105,6 +121,10 @@ class Options:
     def first_revision(self) -> bool:
         """Whether to read for a model of release 0.1, as that release did."""
         return self.reading is not None and not self.reading.current
+
+    def skips(self, line: int, row: Iterable[str]) -> bool:
+        first = next(filter(None, map(str.strip, row)), "")
+        return any(named_rows(one, np.array([line]), [first])[0] for one in self.skip_row)
 
     def earlier(self, names: Sequence[str]) -> dict[int, ColumnReading]:
         """How the earlier file read the columns of these names, by their positions."""

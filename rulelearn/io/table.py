@@ -37,6 +37,7 @@ def read_table(
     decimal: str | None = None,
     day_first: bool | None = None,
     keep_case: bool | None = None,
+    skip_row: Iterable[int | str] = (),
     empty_rows: bool = False,
 ) -> pd.DataFrame:
     """Read a table into typed columns, however it was saved.
@@ -76,6 +77,9 @@ def read_table(
         Whether `01/02/2024` is the first of February.
     keep_case : bool, optional
         Whether values that differ only in case stay apart.
+    skip_row : iterable of int or str
+        Rows under the header that are no cases: each a line's number, or the text that rows
+        start with.
     empty_rows : bool
         Whether a row of only empty cells is a case with nothing known. Otherwise it is passed over.
 

@@ -76,6 +76,8 @@ class ColumnReader:
         if (ready := self._ready(cells, kind)) is not None:
             return ready
         markers = frozenset(["", *{"?"} - self._values, *map(str.lower, self.markers)])
+        if kind == "categorical" and not self.options.first_revision:  # as pandas writes -9
+            markers |= {f"{text}.0" for text in markers if text.lstrip("-").isdecimal()}
         if kind in (None, "numeric") and (found := distinct.varied_numbers(cells, markers)):
             return self._pending(batch, *found)
         column = self._without_errors(DistinctTexts.of(cells).without(markers), batch)
@@ -92,7 +94,7 @@ class ColumnReader:
         if not pending.parsed.strays.any():
             return pending
         self.shown = None
-        self._report_strays(pending, declared=bool(kind))
+        self._report_strays(pending, batch, declared=bool(kind))
         return self._text(column)
 
     def _pending(self, batch: Cells, texts: DistinctTexts, parsed: Interpretations) -> ParsedColumn:
@@ -149,18 +151,25 @@ class ColumnReader:
                 f"gap; the column has {count:,} error cell{'s' * (count > 1)}",
             )
 
-    def _report_strays(self, column: ParsedColumn, *, declared: bool) -> None:
+    def _report_strays(self, column: ParsedColumn, batch: Cells, *, declared: bool) -> None:
         """Refuse or warn of texts that are not of the column's type. On return, it is text."""
         parsed = column.parsed
         verdict = "refuse" if declared else distinct.judge_strays(column.distinct, parsed)
         if verdict == "text" or self._is_extra:
             return
-        text = column.distinct.first(parsed.strays)[1]
+        row, text = column.distinct.first(parsed.strays)
         cause = f"is not {_NOUNS[parsed.kind]}"
         if parsed.kind == "numeric" and numbers.is_number(text):
             cause = f"is not in the unit of the other numbers ({parsed.unit or 'none'})"
         cause = f"{column.quote(parsed.strays)} {cause}"
         gap = f"correct it, or make it a gap with {option('missing', text[:80])}"
+        if (
+            self.table.laid_out
+            and len(batch.columns) > 1
+            and not any(map(numbers.is_number, batch.row(row)))
+        ):
+            cause += f"; if the row is no case, pass {option('skip_row', int(batch.lines[row]))}"
+            gap = f"otherwise {gap}"
         as_category = type_option(self.name, "categorical")
         if verdict == "refuse":
             other = "" if self.is_expected else f", or read the column as text with {as_category}"
@@ -232,7 +241,10 @@ class ColumnReader:
             )
 
     def _text(self, column: DistinctTexts) -> object:
-        known = self.reading.spellings if self.reading else ()
+        declared = self.table.values.get(self.position, ()) * (
+            self.position in self.table.keep_case
+        )
+        known = self.reading.spellings if self.reading else declared
         keep_case = self._keeps_case(column)
         values, spellings = typed.category_array(column, known, keep_case=keep_case)
         self._record("categorical", column.gaps, spellings=spellings, keep_case=keep_case)

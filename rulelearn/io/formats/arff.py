@@ -153,7 +153,8 @@ class _Parser:
     def _dense(self, place: str, line: str) -> list[str]:
         width = len(self.attributes)
         tight = _TIGHT_COMMENT.fullmatch(line) if "%" in line and not self.first_revision else None
-        if tight and len(row := _TOKEN.findall(tight[1])) == width:
+        row = _TOKEN.findall(tight[1]) if tight else []
+        if len(row) == width and not any("%" in value for value in self.attributes[-1].values):
             return row
         row = _fields(place, line)
         if len(row) < width and len(tokens := _TOKEN.findall(line)) == width:

@@ -50,7 +50,9 @@ class ArrowColumns:
         period = _period(field)
         column = column.storage if isinstance(column, pa.ExtensionArray) else column
         dtype, marks = column.type, self.marks.get(name, set())
-        if self.options.first_revision and name in self.earlier:
+        # A model that was fitted on a frame has no record of its columns, and knows seconds.
+        is_known = name in self.earlier or not (self.earlier or types.is_duration(dtype))
+        if self.options.first_revision and is_known:
             yield name, _first_revision(column)
         elif types.is_struct(dtype) and name not in self.earlier:
             for inner, part in zip(dtype, column.flatten(), strict=True):

@@ -36,7 +36,7 @@ def read_delimited(source: Source, options: Options, known: Collection[str]) -> 
     separator = options.separator or declared or find_separator(lines[top:] or lines)
     if declared:
         lines[0] = b"\n"
-    parser = _BlockParser(source.name, separator)
+    parser = _BlockParser(source.name, separator, options)
     sample = list(islice(parser.records(top + 1, b"".join(lines[top:])), SAMPLE_ROWS))
     starts, rows = [record.line for record in sample], [record.cells for record in sample]
     check_width(source.name, max(map(len, rows), default=0))
@@ -122,6 +122,7 @@ class _BlockParser:
 
     name: str
     separator: str
+    options: Options
     dtypes: list[str] = attrs.Factory(list)  # wide enough for each column's text so far
     trailing: bool = False  # rows end in a separator that the header lacks
     short: dict[int, int] = attrs.Factory(dict)
@@ -166,10 +167,11 @@ class _BlockParser:
 
     def _fitted(self, row: list[str], line: int, width: int) -> list[str]:
         cause = f"{self.name}, line {line}: {len(row)} cells, where the header has {width}"
-        if any(map(str.strip, row[width:])):
+        if any(map(str.strip, row[width:])) and not self.options.skips(line, row):
             raise OptionNeededError(
                 f"{cause}; put quotes around a value that contains {self.separator!r}",
-                f", or pass {option('separator', 'CHARACTER')} or {option('header_row', 'LINE')}",
+                f", or pass {option('separator', 'CHARACTER')} or {option('header_row', 'LINE')}"
+                f"; if it is no case, pass {option('skip_row', line)}",
             )
         if len(row) < width and any(map(str.strip, row)):
             self.short[line] = len(row)

@@ -24,13 +24,15 @@ class FileFormat:
 
 # The first format that recognises a source reads it.
 FORMATS = {
-    "excel": FileFormat(excel.read_excel, excel.is_excel, ("sheet", "header_row")),
+    "excel": FileFormat(excel.read_excel, excel.is_excel, ("sheet", "header_row", "skip_row")),
     "parquet": FileFormat(parquet.read_parquet, parquet.is_parquet),
     "arff": FileFormat(arff.read_arff, arff.is_arff, ("encoding",)),
     "c45": FileFormat(c45.read_c45, c45.is_c45, ("encoding",)),
     "turney": FileFormat(turney.read_turney, turney.is_turney, ("encoding",)),
     "csv": FileFormat(
-        delimited.read_delimited, lambda _: True, ("separator", "header_row", "encoding")
+        delimited.read_delimited,
+        lambda _: True,
+        ("separator", "header_row", "skip_row", "encoding"),
     ),
 }
 
@@ -61,8 +63,9 @@ def open_table(
 
 
 def _check_options(name: str, format: str, options: Options) -> None:
-    for key in ("separator", "sheet", "header_row", "encoding"):
-        if (value := getattr(options, key)) is not None and key not in FORMATS[format].options:
+    for key in ("separator", "sheet", "header_row", "skip_row", "encoding"):
+        value = next(iter(options.skip_row), None) if key == "skip_row" else getattr(options, key)
+        if value is not None and key not in FORMATS[format].options:
             raise InputError(
                 f"{name} is read as {format}, where {option(key, value)} has no meaning; "
                 "leave it out"

@@ -1,7 +1,7 @@
 """Rows at the top and the foot of the cases that are none: units, totals and footnotes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -21,7 +21,7 @@ def _is_unit(cell: str) -> bool:
     return bool(bracketed or UNIT.fullmatch(cell) or UNIT.fullmatch(" " + cell, 1))
 
 
-def is_rule(row: list[str]) -> bool:
+def is_rule(row: Sequence[str]) -> bool:
     """Whether a row is of dashes, as under the header in Markdown."""
     return all(_RULE.fullmatch(cell) for cell in row if cell)
 

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from rulelearn.base import warn
-from rulelearn.io.cells.arrays import factorize
+from rulelearn.io.cells.arrays import as_strings, factorize
 from rulelearn.io.cells.markers import markers_by_column
 from rulelearn.io.layout import headings, margins
 from rulelearn.io.layout.raw import Cells, RawTable
-from rulelearn.io.options import Options
+from rulelearn.io.options import Options, named_rows
 
 
 def case_rows(table: RawTable, options: Options) -> Iterator[Cells]:
@@ -23,7 +23,8 @@ class _Sieve:
     """Goes through the parts of a table that a person may have laid out."""
 
     def __init__(self, table: RawTable, options: Options) -> None:
-        self.table, self.keeps_empty = table, options.empty_rows
+        self.table, self.options = table, options
+        self.unmet = set(options.skip_row)
         earlier = options.earlier(table.header)
         self.typed = {at for at, column in earlier.items() if column.kind in ("numeric", "date")}
         self.markers = {text for column in earlier.values() for text in column.gaps}
@@ -47,9 +48,22 @@ class _Sieve:
             yield self._body(self._without(held, margins.ending(self.table, held)), last=True)
         self._report()
 
+    def _not_skipped(self, part: Cells) -> Cells:
+        firsts = np.full(len(part), "", dtype=object)
+        for column in part.columns:
+            if len(rows := np.flatnonzero(firsts == "")):
+                firsts[rows] = [cell.strip() for cell in as_strings(column[rows])]
+        skipped = np.zeros(len(part), dtype=bool)
+        for one in self.options.skip_row:
+            if (rows := named_rows(one, part.lines, firsts)).any():
+                self.unmet.discard(one)
+                skipped |= rows
+        return part.dropping(np.flatnonzero(skipped))
+
     def _filled(self, part: Cells) -> Cells:
+        part = self._not_skipped(part) if self.options.skip_row else part
         empty = part.equal_to([""] * len(part.columns))
-        if len(empty) and self.keeps_empty:
+        if len(empty) and self.options.empty_rows:
             self.empty.append(part.take(empty))
         return self._without_headers(part.dropping(empty))
 
@@ -108,6 +122,9 @@ class _Sieve:
 
     def _report(self) -> None:
         table = self.table
+        for one in sorted(self.unmet):
+            how = f"{table.row_word} {one}" if one.isdecimal() else f"row that starts with {one!r}"
+            warn(f"{table.name} has no {how} under its header, so none was skipped")
         for what in dict.fromkeys(what for what, _ in self.passed.values() if what):
             first, *more = sorted(line for line, (kind, _) in self.passed.items() if kind == what)
             lines = ", ".join([*map(str, more[:5]), *["..."] * (len(more) > 5)])

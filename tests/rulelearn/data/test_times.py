@@ -1,9 +1,10 @@
+import io
 from datetime import date
 
 import pandas as pd
 import pytest
 
-from rulelearn import InputError
+from rulelearn import InputError, encode, read_table
 from rulelearn.data.times import sortable
 
 
@@ -46,3 +47,10 @@ def test_times_sort_from_the_earliest(rising):
 def test_times_without_one_order_are_refused(texts, message):
     with pytest.raises(InputError, match=message):
         sortable(pd.Series(texts), "it")
+
+
+@pytest.mark.parametrize("texts", [["Dec-2011", "Nov-2011"], ["1:00:00", "2:00:00"]])
+def test_categories_are_known_again_after_they_were_read_as_times(texts):
+    schema = encode(pd.DataFrame({"x": pd.Categorical(texts)})).schema
+    later = read_table(io.StringIO("\n".join(["x", *texts])))
+    assert encode(later, schema).column("x").tolist() == [0, 1]

@@ -86,6 +86,11 @@ def test_a_marker_for_one_column(missing, read, values):
     assert values(read(text, reading=reading_of(frame))) == expected
 
 
+def test_a_code_among_categories_may_have_become_a_float(read, values):
+    frame = read("a,b\n-9.0,x\n1.0,y\n", missing=["a=-9"], types={"a": "categorical"})
+    assert values(frame)["a"] == [None, "1.0"]
+
+
 def test_a_marker_may_hold_an_equals_sign_but_not_a_slip(read, values):
     assert values(read("age,c\n1,a=b\n2,<=0\n", missing=["a=b", "<=0"]))["c"] == [None, None]
     for missing in (["agee=-9"], {"agee": -9}):

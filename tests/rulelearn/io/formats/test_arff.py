@@ -28,6 +28,11 @@ def test_escapes(read, values):
     assert values(read(text))["s"] == ["café", "A%\\", "a\tb", "A", "a"]
 
 
+def test_declared_values_stay_apart(read, values):
+    text = arff("a {Co,Co.,10%off}", rows="Co\nCo.\n10%off")
+    assert values(read(text))["a"] == ["Co", "Co.", "10%off"]
+
+
 def test_tabs_comments_and_weights(read, values):
     rows = "1\t'x y'\tp\n2, 'x y' q, {5}\n3,z,p%a remark\n{0 4}, {0.5}\n"
     frame = read(arff("n numeric {2}", "s {z 'x y'}", "c {p,q} {0.5}", rows=rows))

@@ -5,7 +5,7 @@ import io
 import pandas as pd
 import pytest
 
-from rulelearn import InputWarning
+from rulelearn import InputError, InputWarning
 from rulelearn.io import read_chunks, read_written_chunks, reading_of
 
 HEADER = "id,age,town,class\n"
@@ -18,6 +18,7 @@ CLEAN = HEADER + "".join(ROWS)
     [
         "Your number,How old are you?,Where do you live?,Verdict\n",
         'ID,Age in years,Home town,Verdict\n{"a":1},{"a":2},{"a":3},{"a":4}\n',
+        "Number,Age in years,Town,Verdict\n",
         "string,int,string,factor\n",
         ",Open-Ended Response,Response,Response\n",
     ],
@@ -42,6 +43,9 @@ def test_questions_over_words_alone(read):
         ("\fPage 2\n" + HEADER, "a section line"),
         ("Printed today,,,Page 2 of 3\n" + HEADER, "a page banner"),
         ("Claims\n" + HEADER, "a page banner"),
+        ("ACME,Confidential,Claims,Page 2\n", "a page banner"),
+        ("North,,,\n", "a section line"),
+        ("---,---,---,---\n", "a section line"),
         ("Subtotal,135,,\n", "a subtotal"),
     ],
 )
@@ -52,9 +56,21 @@ def test_a_line_among_the_rows_is_passed_over(line, what, read, values):
     assert len(caught) == 1
 
 
-def test_a_word_alone_among_numbers_is_a_section_line(read):
-    with pytest.warns(InputWarning, match="'North' was passed over"):
-        assert list(read("n,a,b\nNorth,,\n1,x,y\n2,x,z\n3,w,y\n")["n"]) == [1, 2, 3]
+@pytest.mark.parametrize(("column", "title"), [("12345", "May 2024"), ("ababa", "2024")])
+def test_a_lone_cell_unlike_its_column_is_a_section_line(column, title, read):
+    with pytest.warns(InputWarning, match=f"'{title}' was passed over"):
+        assert len(read(f"n,a,b\n{title},,\n" + "".join(f"{c},x,y\n" for c in column))) == 5
+
+
+@pytest.mark.parametrize("line", ["Branch B,north side,c,d\n", "Branch B, Inc.,b,c,d,e\n"])
+def test_any_other_row_is_refused_with_the_option_that_skips_it(line, read, values):
+    text = HEADER + "".join([*ROWS[:4], line, *ROWS[4:]])
+    with pytest.raises(InputError, match="--skip-row 6"):
+        read(text)
+    for skipped in ([6], "Branch"):
+        assert values(read(text, skip_row=skipped)) == values(read(CLEAN))
+    with pytest.warns(InputWarning, match="no line 60 under its header"):
+        read(CLEAN, skip_row=[60])
 
 
 @pytest.mark.parametrize("row", ["c99,,,\n", ",,New York,\n", "?,,,\n", "Ann Lee,NA,c,fair\n"])
