@@ -11,7 +11,7 @@ import attrs
 from rulelearn import released
 from rulelearn.base import InputError, checks, suggest
 from rulelearn.base.values import from_seconds, to_seconds
-from rulelearn.data.thresholds import BinaryCut, Seconds, spelled
+from rulelearn.data.thresholds import BinaryCut, Percent, Seconds, spelled
 from rulelearn.io.cells.ordinal import ORDINAL
 from rulelearn.io.cells.units import SECONDS
 from rulelearn.io.reading import KINDS, Reading
@@ -65,6 +65,8 @@ class Attribute:
             return self.values[math.floor(min(point, len(self.values) - 1))] if point >= 0 else ""
         if self.binary and point == 0:
             return BinaryCut(0)
+        if self.unit == "%" and abs(point) > 1:
+            return Percent(point)
         return Seconds(point) if self.unit == SECONDS else float(point)
 
     def spell(self, point: float) -> str:

@@ -1,11 +1,19 @@
 """Numbers that are compared as any other, but that a condition prints in their own way."""
 
+from decimal import Decimal
+
 from rulelearn.base import as_text, quoted
 from rulelearn.io.cells.units import SECONDS
 
 
 class Seconds(float):
     """A duration. It is printed with its unit."""
+
+    __slots__ = ()
+
+
+class Percent(float):
+    """A share beyond 100%. It is printed with its sign, since 1.5 could be taken for 1.5%."""
 
     __slots__ = ()
 
@@ -17,7 +25,7 @@ class BinaryCut(float):
 
 
 # By the name that a model file gives each.
-MARKED: dict[str, type[float]] = {"seconds": Seconds, "binary": BinaryCut}
+MARKED: dict[str, type[float]] = {"seconds": Seconds, "percent": Percent, "binary": BinaryCut}
 
 
 def spelled(value: object) -> str:
@@ -28,4 +36,6 @@ def spelled(value: object) -> str:
     """
     if isinstance(value, str):
         return quoted(value)
+    if isinstance(value, Percent):
+        return f"{Decimal(as_text(value)).scaleb(2):f}%"
     return f"{as_text(value)} {SECONDS}" if isinstance(value, Seconds) else as_text(value)

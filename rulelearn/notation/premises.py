@@ -10,14 +10,12 @@ import attrs
 
 from rulelearn.base import InputError, as_text, find_label, quoted, suggest, warn
 from rulelearn.data import TRUTH, Attribute, Schema
-from rulelearn.data.thresholds import Seconds
 from rulelearn.io.cells.dates import iso_moment
 from rulelearn.io.cells.labels import find_name
-from rulelearn.io.cells.units import SECONDS
 from rulelearn.notation.quantities import quantity
 from rulelearn.notation.tokens import Token, Tokens, phrase, split
 from rulelearn.rules import Condition
-from rulelearn.rules.conditions import ORDERED
+from rulelearn.rules.conditions import ORDERED, Value
 
 # Longer spellings come first, so that "is not" is not taken for "is".
 _SPELLINGS = {
@@ -173,10 +171,10 @@ def _group_member(attribute: Attribute, text: str, members: Sequence[str]) -> st
     return text if known is None else known
 
 
-def _number(attribute: Attribute, text: str) -> float:
+def _number(attribute: Attribute, text: str) -> Value:
     if math.isnan(value := quantity(attribute, text)):
         raise InputError(f"{attribute.name!r} is numeric, but {text[:80]!r} is not a number")
-    return Seconds(value) if attribute.unit == SECONDS else value
+    return attribute.value_at(value) if attribute.unit else value
 
 
 def _date(attribute: Attribute, text: str) -> datetime:

@@ -101,7 +101,7 @@ class Condition:
     @property
     def shown(self) -> tuple[str, Value]:
         """The operator and the value to print. On a column of 0 and 1, `> 0` is shown as `= 1`."""
-        if isinstance(self.value, BinaryCut) and self.op in (">", "<="):
+        if isinstance(self.value, BinaryCut) and self.value == 0 and self.op in (">", "<="):
             return "=", float(self.op == ">")
         return self.op, self.value
 

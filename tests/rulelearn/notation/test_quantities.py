@@ -85,6 +85,13 @@ def test_a_unit_that_cannot_be_checked_gets_a_warning(typed):
         assert typed("age", "6 months") == 6
 
 
+def test_a_share_beyond_100_percent_loads_back(tmp_path):
+    model().with_rules("IF rate > 150.5% THEN bad\nELSE ok").save(tmp_path / "model.json")
+    text = PolicyClassifier.load(tmp_path / "model.json").to_text()
+    assert "rate > 150.5%" in text
+    assert model().with_rules(text).fitted_.model.rules[0].conditions[0].value == 1.505
+
+
 def test_an_earlier_model_has_its_units_in_its_reading():
     fitted = model().fitted_
     bare = [attrs.evolve(one, unit="", largest=None) for one in fitted.schema]
