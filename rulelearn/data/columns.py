@@ -9,10 +9,11 @@ import pandas as pd
 from pandas.api import types as dtypes
 
 from rulelearn.base import Codes, InputError, as_text
-from rulelearn.data.schema import Attribute, Schema
+from rulelearn.data.schema import BOOLEANS, Attribute, Schema
 from rulelearn.data.times import written_as
-from rulelearn.io.cells.labels import fold
+from rulelearn.io.cells.labels import GAP_WORDS, SHEET_ERRORS, fold
 from rulelearn.io.cells.ordinal import stated_levels
+from rulelearn.io.columns.distinct import DistinctTexts, parse
 from rulelearn.io.columns.frames import (
     cell_text,
     exact,
@@ -77,15 +78,15 @@ def typed_table(
 
 
 def later_columns(frame: pd.DataFrame, kinds: Mapping[str, str], reading: Reading) -> Columns:
-    """The columns named in `kinds`. Numbers, dates and booleans are read as in training."""
+    """The columns named in `kinds`. Numbers and dates are read as in training."""
     columns, unread = {name: frame[name] for name in kinds}, {}
     stored = {column.name: column for column in reading.columns}
     for name, series in columns.items():
-        if (kind := kinds[name]) not in ("numeric", "date", "boolean"):
+        if (kind := kinds[name]) not in ("numeric", "date"):
             continue
         own = stored[name] if name in stored and stored[name].kind == kind else None
         if not reading.current:
-            needs_reading = kind != "boolean" and _is_beyond_pandas(series, kind)
+            needs_reading = _is_beyond_pandas(series, kind)
         else:
             marked = own is not None and series.dtype.kind != "b" and marks_values(own.gaps)
             needs_reading = marked or _is_unread(series, kind)
@@ -121,6 +122,21 @@ def later_texts(
     return codes, texts
 
 
+def later_truths(texts: list[str], attribute: Attribute, reading: Reading) -> list[str]:
+    """The texts of a boolean column, with a file's gaps and its words for true and false.
+
+    Any other word stays, as a value that training never met.
+    """
+    if not reading.current or set(texts) <= set(BOOLEANS):
+        return texts
+    markers = map(str.lower, column_reading(attribute, reading).gaps)
+    column = DistinctTexts.of(np.array(texts, dtype=object))
+    column = column.without(frozenset(["", "?", *markers, *GAP_WORDS, *SHEET_ERRORS]))
+    truths = parse(column, "boolean", declared=True).values[""]
+    read = [t if v != v else BOOLEANS[int(v)] for t, v in zip(column.texts, truths, strict=True)]
+    return [read[code] if code >= 0 else "" for code in column.codes]
+
+
 def column_reading(attribute: Attribute, reading: Reading) -> ColumnReading:
     """How to read an attribute from text, even if training had it typed."""
     kind = attribute.kind if attribute.kind in KINDS else "categorical"
@@ -137,7 +153,7 @@ def file_reading(schema: Schema, reading: Reading) -> Reading:
     if not reading.current:
         return reading
     columns = {column.name: column for column in reading.columns}
-    columns |= {attribute.name: column_reading(attribute, reading) for attribute in schema}
+    columns |= {a.name: column_reading(a, reading) for a in schema if a.kind != "boolean"}
     return attrs.evolve(reading, columns=tuple(columns.values()))
 
 

@@ -11,7 +11,13 @@ from rulelearn.base import Array, Codes, InputError, as_text, listing, suggest, 
 from rulelearn.base.errors import UnseenValueWarning
 from rulelearn.data import scales
 from rulelearn.data.cases import Cases
-from rulelearn.data.columns import NO_READING, later_columns, later_texts, training_columns
+from rulelearn.data.columns import (
+    NO_READING,
+    later_columns,
+    later_texts,
+    later_truths,
+    training_columns,
+)
 from rulelearn.data.frames import as_frame, spelled_as
 from rulelearn.data.precision import comparable
 from rulelearn.data.schema import (
@@ -170,7 +176,7 @@ def _apply(attribute: Attribute, series: pd.Series, reading: Reading = NO_READIN
         return _recode(attribute, *later_texts(series, attribute, reading))
     codes, distinct = factorized(series)
     texts = [TRUTH.get(text.strip().casefold(), text) for text in map(as_text, distinct)]
-    return _recode(attribute, codes, texts)
+    return _recode(attribute, codes, later_truths(texts, attribute, reading))
 
 
 def _recode(attribute: Attribute, codes: Codes, texts: list[str]) -> Codes:

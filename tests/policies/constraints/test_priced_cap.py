@@ -345,7 +345,6 @@ def test_an_edit_or_another_model_is_not_covered():
 
 
 @pytest.mark.parametrize("policy", ["cs-tree", "cs-bayes"])
-@pytest.mark.filterwarnings("ignore:likely leak")
 def test_a_model_is_in_the_codes_of_the_whole_table(policy):
     """Here the rows learned from lack some categories, and order the classes otherwise."""
     rng = np.random.default_rng(0)
@@ -353,7 +352,8 @@ def test_a_model_is_in_the_codes_of_the_whole_table(policy):
     kinds = np.where(y == "fraud", "dark", "light").astype(object)
     kinds[rng.choice(len(y), 12)] = list("abcdefghijkl")
     table, costs = pd.DataFrame({"kind": kinds}), Costs(COSTS.errors, tests={"kind": 0.1})
-    model = PolicyClassifier(policy, costs, max_rate=CAP).fit(table, y)
+    with pytest.warns(UserWarning, match="likely leak"):
+        model = PolicyClassifier(policy, costs, max_rate=CAP).fit(table, y)
     lab = pd.DataFrame({"kind": ["dark", "light"]})
     assert model.consult(lab.mask(lab.notna()), lab)["prediction"].tolist() == ["fraud", "pay"]
     assert (model.predict_proba(lab).diagonal() > 0.9).all()

@@ -106,6 +106,13 @@ def test_text_is_typed_but_a_category_is_respected():
     assert [column.gaps for column in inspect_table(X.to_dict("records")).columns] == [1, 1, 1]
 
 
+def test_an_odd_word_among_booleans_is_a_new_value():
+    schema = encode({"paid": [True, False]}).schema
+    with pytest.warns(InputWarning, match="never saw: 'maybe'"):
+        cases = encode({"paid": [" TRUE", "no", "wahr", "n/a", "?", "maybe"]}, schema)
+    assert cases.column("paid").tolist() == [1, 0, 1, -1, -1, -2]
+
+
 def test_typed_columns_are_not_copied():
     X = pd.DataFrame({"x": [0.5, 1.5], "n": [3, 4]})
     for cases in (encode(X), encode(X, encode(X).schema)):

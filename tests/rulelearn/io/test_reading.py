@@ -114,12 +114,12 @@ def test_cells_can_be_had_as_written(reading):
     assert written.to_dict("list") == {"Paid": ["$1,200.50"], "home_region": [" NORTH"], "x": ["?"]}
 
 
-@pytest.mark.filterwarnings("ignore:likely leak")
 def test_a_saved_model_reads_alike(read, tmp_path):
     from policies import PolicyClassifier
 
     first = read("zip;paid;y\n" + "01234;1,5;ok\n90210;2.000,5;bad\n" * 10)
-    model = PolicyClassifier("hill-climb").fit(first.drop(columns="y"), first["y"])
+    with pytest.warns(UserWarning, match="likely leak"):
+        model = PolicyClassifier("hill-climb").fit(first.drop(columns="y"), first["y"])
     model.save(tmp_path / "m.json")
     loaded = PolicyClassifier.load(tmp_path / "m.json")
     later = read_table(io.StringIO("zip;paid\n90210;2.001\n"), reading=loaded.fitted_.reading)

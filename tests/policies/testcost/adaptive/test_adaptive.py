@@ -89,7 +89,7 @@ def test_a_large_table_keeps_its_rare_class_and_its_priors():
 def test_the_rarest_of_very_many_values_share_a_bin():
     values = np.concatenate([np.repeat([-1, -2], 200), np.arange(300)]).astype(str)
     y = values == "-1"
-    model = PolicyClassifier("adaptive").fit(pd.DataFrame({"code": values}), y)
+    model = PolicyClassifier("adaptive").fit(pd.DataFrame({"code": values}, dtype="category"), y)
     assert model.model_.binning.sizes == (256,)
     assert model.predict([["-1"], ["-2"], ["99"]]).tolist() == [True, False, False]
 

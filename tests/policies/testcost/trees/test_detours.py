@@ -62,7 +62,7 @@ def asked(row, *, without="", **terms):
         ("pn-", "well", 0.2),
         ("n-p", "ill", 0.9),
         ("n--", "well", 0.26),
-        ("?pp", "well", 0.35),
+        ("xpp", "well", 0.35),
         ("p--", "ill", 0.62),
         ("---", "ill", 0.35),
         ("-n-", "well", 0.25 * 0.2 + 0.75 * 0.26),
@@ -106,7 +106,7 @@ def test_the_saving_is_from_the_action_that_a_gap_takes():
 
 
 def test_its_rules_and_its_file_agree_with_it(tmp_path):
-    every = cases(*map("".join, product("np-?", repeat=3)))
+    every = cases(*map("".join, product("np-x", repeat=3)))
     assert TREE.as_rules().predict(every).tolist() == TREE.predict(every).tolist()
     MODEL.save(tmp_path / "tree.json")
     assert PolicyClassifier.load(tmp_path / "tree.json").model_ == TREE
