@@ -27,7 +27,9 @@ def flag(metavar: str, help: str, *names: str, default: Any = None, **limits: An
 class ReadingFlags:
     """How to read a table: the options of `read_table`. None is needed unless a message says so."""
 
-    types: list[str] | None = flag("COL=TYPE", "categorical, numeric, boolean or date.", "--type")
+    types: list[str] | None = flag(
+        "COL=TYPE", "categorical, numeric, boolean, date or ordinal:LOW,...,HIGH.", "--type"
+    )
     missing: list[str] | None = flag("[COL=]TEXT", "Another marker of a gap, as -999 or age=-9.")
     format: str | None = flag("NAME", "csv, excel, parquet, arff, c45 or turney.")
     separator: str | None = flag("CHARACTER", "Between cells, such as ';' or tab.")
