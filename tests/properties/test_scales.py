@@ -217,8 +217,8 @@ def test_a_hierarchy_groups_neighbouring_levels():
         return PolicyClassifier(policy).fit(X, X["g"].isin(["mid", "high"]) & (X["smoker"] == 1))
 
     assert "g in middling {high, mid}" in learned("mid", "high").to_text()
-    with pytest.raises(InputError, match="neighbouring levels"):
-        learned("low", "high")
+    with pytest.warns(InputWarning, match="neighbouring levels"):
+        assert "middling" not in learned("low", "high").to_text()
 
 
 def test_durations_are_converted_to_the_unit_of_training():

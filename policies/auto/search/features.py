@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from evaluators import Problem
 from evaluators.sampled import as_sampled
 from rulelearn import Cases, Condition, Vocabulary
-from rulelearn.base import Array, Codes, InputError
+from rulelearn.base import Array, Codes, warn
 from rulelearn.data import MISSING, Attribute
 from rulelearn.data.bins import UNKNOWN, Cuts, balanced_cuts, bin_column, distinct
 from rulelearn.io.options import type_option
@@ -141,18 +141,21 @@ def _grouped(
     attribute: Attribute, place: int, cuts: Cuts, groups: Sequence[Condition]
 ) -> Sequence[Feature]:
     """An ordinal attribute with a hierarchy, also cut at the ends of each group."""
-    cuts = tuple(np.union1d(cuts, edges(attribute, groups)).tolist())
+    kept = []
     for node in groups:
         own = np.flatnonzero(np.isin(attribute.values, node.members))
-        if len(cuts) >= _ROOM or (np.diff(own) > 1).any():
-            raise InputError(
-                f"the hierarchy of {attribute.name!r} must be a few groups of neighbouring levels; "
-                f"to drop their order, pass {type_option(attribute.name, 'categorical')}"
-            )
+        finer = tuple(np.union1d(cuts, edges(attribute, [node])).tolist())
+        if len(finer) < _ROOM and not (np.diff(own) > 1).any():
+            cuts, kept = finer, [*kept, node]
+    if len(kept) < len(groups):
+        warn(
+            f"the hierarchy of {attribute.name!r} is used only for a few groups of neighbouring "
+            f"levels; to drop their order, pass {type_option(attribute.name, 'categorical')}"
+        )
     if not cuts:
         return []
     feature = Feature(attribute, place, cuts, np.empty(0, dtype=int))
-    feature.named.update({feature.mask(node): node for node in groups})
+    feature.named.update({feature.mask(node): node for node in kept})
     return [feature]
 
 
