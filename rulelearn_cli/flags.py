@@ -53,7 +53,6 @@ class Flags(ReadingFlags):
     """What a user gave to a command. A flag that the command does not take has its default."""
 
     order: ClassVar[str]
-    stdout: Any = None  # where --json goes, while all else that is printed goes to stderr
 
     model: Path = Argument(..., metavar="MODEL", help="A model file written by fit.")
     data: str | None = Argument(None, metavar="DATA", help=_TABLE)
@@ -88,7 +87,7 @@ class Flags(ReadingFlags):
     seed: int = flag("N", "The seed of every random choice.", min=0, default=0)
     jobs: int | None = flag("N", "Local processes; -1 is one per core.")
     scheduler: str | None = flag("ADDRESS", "Run on this Dask cluster.")
-    output: Path | None = flag("FILE", "Write to a file.", "-o", "--output")
+    output: Path | None = flag("FILE", "Write to a file; - is standard output.", "-o", "--output")
     plot: Path | None = flag("FILE", "Draw to a .png, .svg or .pdf file.")
     tables: list[str] | None = flag(
         "[NAME=]FILE",

@@ -5,15 +5,16 @@ import signal
 import sys
 import warnings
 from collections import Counter
-from contextlib import nullcontext, redirect_stdout
+from contextlib import nullcontext
+from contextvars import copy_context
 from importlib import import_module
 from inspect import Parameter, Signature
 from typing import Annotated, Any, get_type_hints
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperGroup
 
-from rulelearn_cli import flags
+from rulelearn_cli import ending, flags
 
 COMMANDS: dict[str, type[flags.Flags]] = {
     "fit": flags.FitFlags,
@@ -29,7 +30,21 @@ COMMANDS: dict[str, type[flags.Flags]] = {
     "export": flags.ExportFlags,
 }
 
+
+class _Group(TyperGroup):
+    """The commands, with `--help` and usage errors treated as any other output."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with ending.tidily():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with ending.tidily():
+            return super().invoke(ctx)
+
+
 app = typer.Typer(
+    cls=_Group,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -42,7 +57,7 @@ def _version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        print(version("rulelearn-policies"))
+        typer.echo(version("rulelearn-policies"))
         raise typer.Exit
 
 
@@ -72,17 +87,19 @@ class _Command(TyperCommand):
 def _run(name: str, /, **given: Any) -> None:
     """Run a command. Bad input exits 2 with one message, and each warning is one line, once."""
     from rulelearn import InputError, InputWarning
-    from rulelearn_cli.output import note
+    from rulelearn.base.streams import diverted
+    from rulelearn_cli.output import failing_last, note
 
     once = functools.cache(note)
-    chosen = COMMANDS[name](**given, stdout=sys.stdout)
-    # What a user's own code prints would spoil the JSON.
-    diverted = redirect_stdout(sys.stderr) if chosen.as_json else nullcontext()
-    with warnings.catch_warnings(), diverted:
+    chosen = COMMANDS[name](**given)
+    # Anything else that is printed would spoil the JSON, or a file that goes to standard output.
+    alone = chosen.as_json or "-" in (str(chosen.output), str(chosen.report))
+    with warnings.catch_warnings():
         warnings.simplefilter("always", InputWarning)
         warnings.showwarning = lambda message, *_, **__: once(f"warning: {message}")
         try:
-            import_module(f"rulelearn_cli.commands.{name}").run(chosen)
+            with diverted() if alone else nullcontext(), failing_last():
+                import_module(f"rulelearn_cli.commands.{name}").run(chosen)
         except InputError as error:
             note(f"error: {error}")
             raise typer.Exit(2) from None
@@ -96,7 +113,7 @@ def _register(name: str, declared: type[flags.Flags]) -> None:
     """Give typer a function whose parameters are the command's flags."""
 
     def command(**given: Any) -> None:
-        _run(name, **given)
+        copy_context().run(_run, name, **given)
 
     command.__annotations__ = get_type_hints(declared)
     keyword = functools.partial(Parameter, kind=Parameter.KEYWORD_ONLY)
@@ -110,8 +127,8 @@ for _name, _declared in COMMANDS.items():
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     # Unwind when told to end, so that workers stop and no half-written file stays.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    app(prog_name="rulelearn")
+    sys.excepthook = lambda _, error, __: ending.print_crash(error)
+    with ending.own_streams():
+        app(prog_name="rulelearn")

@@ -5,41 +5,64 @@ import math
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from rich.console import Console
 from rich.text import Text
+from typer import Exit
 
-from rulelearn.base import plain, printable, progress
+from rulelearn.base import InputError, plain, printable, progress, write_text
+from rulelearn.base.files import writing_to
 from rulelearn.notation.layout import TextTable as TextTable, figure as figure
 from rulelearn_cli.flags import Flags
 
 _QUIET_SECONDS = 3  # between progress lines when stderr is no terminal
+_failures: ContextVar[list[Exception]] = ContextVar("failures")
 
 
 def say(*lines: str) -> None:
-    for line in lines or ("",):
-        print(printable(line))
+    with writing_to("-"):
+        print("\n".join(map(printable, lines)), flush=True)
 
 
 def note(line: str) -> None:
-    print(printable(line), file=sys.stderr, flush=True)
+    """A line on stderr. If nobody can be told, the work goes on."""
+    with suppress(OSError):
+        print(printable(line), file=sys.stderr, flush=True)
 
 
 def answer(flags: Flags, data: Any, lines: Sequence[str]) -> None:
     """A command's result: `data` under --json, or else the `lines`."""
-    if flags.as_json:
-        print(json.dumps(_jsonable(data), indent=2, default=str), file=flags.stdout)
-    elif lines:
-        say(*lines)
+    try:
+        if flags.as_json:
+            write_text("-", json.dumps(_jsonable(data), indent=2, default=str) + "\n")
+        elif lines:
+            say(*lines)
+    except (InputError, BrokenPipeError) as error:
+        _failures.get().append(error)
+
+
+@contextmanager
+def failing_last() -> Iterator[None]:
+    """If the `answer` cannot be printed, let the command write its files before it fails."""
+    _failures.set(failures := [])
+    try:
+        yield
+    except Exit:
+        if not failures:
+            raise
+    if failures:
+        raise failures[0]
 
 
 def save(path: Path | None, write: Callable[[Path], object]) -> None:
     """Write to `path` if the user gave one, and say so."""
     if path:
         write(path)
+    if path and str(path) != "-":
         note(f"saved {path}")
 
 

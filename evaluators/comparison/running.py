@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Mapping
 from contextlib import nullcontext
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from evaluators.runs import journal
 from evaluators.runs.checkpoint import Checkpoint
 from evaluators.runs.fingerprint import UNREADABLE, fingerprint
 from evaluators.runs.parallel import running_on, workers
-from rulelearn.base import StrPath, progress, warn
+from rulelearn.base import StrPath, printable, progress, warn
 
 Task = tuple[str, int]  # a contender's label and a split's position
 Cell = tuple[str, Task]  # a trial's name, and one of its tasks
@@ -38,7 +37,7 @@ def run_grid(
         for split in range(len(trial.splits))
         for label in entrants
     ]
-    shown = progress.listening(partial(print, file=sys.stderr)) if verbose else nullcontext()
+    shown = progress.listening(_to_stderr) if verbose else nullcontext()
     study = journal.current()
     if study is not None:
         study.compared += [grid[name][0].provenance(name or None).as_dict() for name in grid]
@@ -108,3 +107,7 @@ def _warn_about(label: str, runs: list[Run]) -> None:
         warn(f"{label}: {message}")
     if errors := [run.error for run in runs if run.error]:
         warn(f"{label} failed in {len(errors)} of {len(runs)} runs, first with: {errors[0]}")
+
+
+def _to_stderr(status: str) -> None:
+    print(printable(status), file=sys.stderr)

@@ -1,6 +1,7 @@
 """Saving a figure: embedded TrueType, the same bytes each time, and its provenance inside."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -29,7 +30,13 @@ class PaperFigure(Figure):
     provenance: Provenance | None = None
 
     def savefig(self, fname: Any, **options: Any) -> None:
-        _write(self, fname, self.provenance, options)
+        if not isinstance(fname, str | os.PathLike):
+            return _write(self, fname, self.provenance, options)
+        if not (kind := options.get("format") or Path(fname).suffix[1:]):
+            kind = matplotlib.rcParams["savefig.format"]
+            fname = f"{os.fspath(fname).rstrip('.')}.{kind}"
+        with replacing(fname) as file:
+            return _write(self, file, self.provenance, options | {"format": kind})
 
 
 def image_format(path: StrPath) -> str:
@@ -47,8 +54,7 @@ def save(figure: Figure, path: StrPath, provenance: Provenance | None = None) ->
 
 
 def _write(figure: Figure, file: Any, record: Provenance | None, options: dict[str, Any]) -> None:
-    named = Path(file).suffix[1:] if isinstance(file, str | Path) else None
-    kind = (options.get("format") or named or matplotlib.rcParams["savefig.format"]).lower()
+    kind = (options.get("format") or matplotlib.rcParams["savefig.format"]).lower()
     if kind in _FIELDS:
         about, time = _FIELDS[kind]
         ours = {time: None} | ({about: json.dumps(record.as_dict())} if record else {})

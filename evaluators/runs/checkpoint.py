@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 from rulelearn.base import InputError, StrPath, warn, write_text
+from rulelearn.base.files import append_text
+from rulelearn.base.streams import is_stream
 
 FORMAT = "rulelearn-checkpoint"
 VERSION = 1
@@ -18,7 +19,9 @@ class Checkpoint:
     """A checkpoint file's records, by key. It only grows, so a crash spoils at most one line."""
 
     def __init__(self, path: StrPath) -> None:
-        self.path = Path(path)
+        self.path = Path(path).expanduser()
+        if is_stream(str(self.path)):
+            raise InputError(f"a checkpoint is read back, so it must be a file, not {path}")
         self.records: dict[str, dict[str, Any]] = {}
         self.sought = self.reused = 0
         try:
@@ -62,13 +65,7 @@ class Checkpoint:
     def add(self, key: str, record: dict[str, Any]) -> None:
         """Append a record. The line break comes first, to end any line left half written."""
         entry = json.loads(json.dumps({"key": key, "record": record}))
-        try:
-            with self.path.open("a", encoding="ascii") as file:
-                file.write("\n" + json.dumps({**entry, "sum": _sum(entry)}))
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
-            raise InputError(f"cannot write {self.path}: {error.strerror}") from error
+        append_text(self.path, "\n" + json.dumps({**entry, "sum": _sum(entry)}))
 
 
 def _sum(entry: dict[str, Any]) -> str:

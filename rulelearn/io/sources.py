@@ -19,6 +19,7 @@ from typing import IO, Any
 import attrs
 
 from rulelearn.base import InputError, StrPath, limits, listing
+from rulelearn.base.files import check_input
 
 Origin = StrPath | IO[Any]
 
@@ -113,7 +114,7 @@ def _open(origin: Origin, stack: ExitStack, whole: bool) -> Source:
             raise InputError(f"expected a path, '-' or an open file; got {type(origin).__name__}")
         name = name if isinstance(name := getattr(origin, "name", None), str) else "the input"
         return Source(name, origin, stack, whole, inner=name)
-    name = os.fspath(origin)
+    check_input(name := os.fspath(origin))
     try:
         path = Path(os.path.expanduser(name))
         file = stack.enter_context(path.open("rb"))

@@ -6,6 +6,8 @@ from typing import BinaryIO
 import numpy as np
 import pandas as pd
 
+from rulelearn.base.streams import shown
+
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 # Signs alone, or one signed number with its currency or percent sign, can call nothing.
 _HARMLESS = re.compile(r" *(?:[+-]+|[+-] ?[$€£¥]?[\d.,][\d., ']*(?:[eE][+-]?\d+)? ?[%$€£¥]?) *")
@@ -19,7 +21,7 @@ def write_csv(frame: pd.DataFrame, file: BinaryIO, *, header: bool = True) -> No
     frame : pandas.DataFrame
         The rows to write. Its index is left out.
     file : binary file
-        An open file, such as `open(path, "wb")`.
+        An open file, such as `open(path, "wb")`. A terminal is sent no control characters.
     header : bool
         Whether to write the column names first. Pass `False` for every chunk after the first.
 
@@ -35,7 +37,7 @@ def write_csv(frame: pd.DataFrame, file: BinaryIO, *, header: bool = True) -> No
     >>> out.getvalue().decode().split()
     ["'=x", "'=1+1", '-5', '+']
     """
-    columns = [_fields(column) for _, column in frame.items()]
+    file, columns = shown(file), [_fields(column) for _, column in frame.items()]
     if header:
         file.write(_lines([[_field(str(name))] for name in frame.columns]))
     file.write(_lines(columns))

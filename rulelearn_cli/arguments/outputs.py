@@ -1,6 +1,8 @@
 """Output files: the checks that come before any work, and the saving of tables and plots."""
 
+import os
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,9 +13,11 @@ from evaluators.publishing.provenance import Provenance
 from evaluators.publishing.tables import Publishable
 from rulelearn import InputError
 from rulelearn.base import replacing
+from rulelearn.base.files import check_input, declare_outputs
+from rulelearn.base.streams import is_stream, standard_output
 from rulelearn.io import write_csv
 from rulelearn_cli.flags import Flags
-from rulelearn_cli.output import note, save
+from rulelearn_cli.output import save
 
 _INPUTS = ("model", "data", "costs", "test_costs", "start", "hierarchies", "rules")
 _SPECS = ("policy", "domain", "domains", "settings")  # each may be FILE.py:NAME
@@ -27,7 +31,7 @@ def check_outputs(flags: Flags, tables: Sequence[str] = (), scripts: Sequence[st
     `tables` are the names that `--table` may ask for, and `scripts` are further input files.
     """
     if flags.output:
-        _check(flags.output, flags, *scripts)
+        _check(flags.output)
     if (report := flags.report) and report.suffix.lower() == ".pdf":
         raise InputError(f"a report is HTML; name it {report.stem}.html, and print that as a PDF")
     if flags.plot:
@@ -46,7 +50,12 @@ def check_outputs(flags: Flags, tables: Sequence[str] = (), scripts: Sequence[st
         outputs.append(path)
         if writing.table_format(path) == "csv":
             outputs.append(writing.provenance_path(path))
-    _check_together(outputs, flags, *scripts)
+    paths = [path for path in outputs if path]
+    _check_together(paths, flags)
+    named = {str(path): path for path in paths if str(path) != "-"}
+    declare_outputs(named | {"the file that standard output goes to": standard_output()})
+    for source in filter(None, (*_inputs(flags), *scripts)):
+        check_input(sys.stdin if source == "-" else source)
 
 
 def _tables_asked(flags: Flags) -> list[tuple[str | None, Path]]:
@@ -55,27 +64,28 @@ def _tables_asked(flags: Flags) -> list[tuple[str | None, Path]]:
     return [(found[1], Path(found[2]).expanduser()) for found in asked if found]
 
 
-def _check_together(given: Sequence[Path | None], flags: Flags, *scripts: str) -> None:
-    outputs = [path for path in given if path]
-    for place, path in enumerate(outputs):
-        _check(path, flags, *scripts)
-        if path.is_dir():
+def _check_together(outputs: Sequence[Path], flags: Flags) -> None:
+    if sum(str(path) == "-" for path in outputs) + flags.as_json > 1:
+        raise InputError(
+            "standard output can take only one of --json, -o - and --report -; name a file"
+        )
+    files = [path for path in outputs if not is_stream(str(path))]
+    for place, path in enumerate(files):
+        _check(path)
+        if os.path.isdir(path):
             raise InputError(f"cannot write {path}: it is a folder")
-        if any(path.resolve() == other.resolve() for other in outputs[:place]):
+        if os.path.realpath(path) in map(os.path.realpath, files[:place]):
             raise InputError(f"{path} is named for two outputs; give each its own file")
 
 
-def _check(output: Path, flags: Flags, *scripts: str) -> None:
-    if not output.absolute().parent.is_dir():
+def _check(output: Path) -> None:
+    if not os.path.isdir(os.path.expanduser(output.parent)):
         raise InputError(f"cannot write {output}: there is no folder {output.parent}")
     if output.suffix.lower() in _NOT_WRITTEN:
         raise InputError(
             f"cannot write {output}: rulelearn writes no {output.suffix} files; end a table's name "
             f"with .csv, which a spreadsheet opens, and a report's with .html"
         )
-    for source in (*_inputs(flags), *scripts):
-        if source and output.is_file() and Path(source).is_file() and output.samefile(source):
-            raise InputError(f"{output} is one of the inputs; choose another name for the output")
 
 
 def _inputs(flags: Flags) -> Iterator[Any]:
@@ -95,14 +105,14 @@ def save_tables(result: Publishable, flags: Flags) -> None:
 
 def save_runs(result: Any, flags: Flags) -> None:
     """`--output`: every run as CSV; or the results, if the file is named as Markdown or LaTeX."""
-    if not flags.output:
-        return
-    if writing.format_of(flags.output) in ("markdown", "latex"):
-        writing.write_table(result, flags.output)
-    else:
-        with replacing(flags.output) as file:
-            write_csv(result.runs, file)
-    note(f"saved {flags.output}")
+
+    def write(path: Path) -> None:
+        if writing.format_of(path) in ("markdown", "latex"):
+            return writing.write_table(result, path)
+        with replacing(path) as file:
+            return write_csv(result.runs, file)
+
+    save(flags.output, write)
 
 
 def save_plot(figure: Any, path: Path, provenance: Provenance | None = None) -> None:

@@ -1,9 +1,5 @@
 """rulelearn drift"""
 
-import os
-import sys
-import traceback
-
 import typer
 
 from policies.drift.comparison import find_drift
@@ -12,24 +8,20 @@ from rulelearn import InputError
 from rulelearn.io import read_chunks
 from rulelearn_cli.arguments import tables
 from rulelearn_cli.arguments.outputs import check_outputs
+from rulelearn_cli.ending import print_crash
 from rulelearn_cli.flags import DriftFlags
 from rulelearn_cli.output import answer
 from rulelearn_cli.report.drift import drift_page
-
-_BROKEN_PIPE = 141  # as a shell reports it
 
 
 def run(flags: DriftFlags) -> None:
     """Exit code 1 means drift and nothing else, so a crash must not end with Python's own 1."""
     try:
         moved = _check(flags)
-    except InputError:
+    except (InputError, BrokenPipeError):
         raise
-    except BrokenPipeError:  # the reader has left, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise typer.Exit(_BROKEN_PIPE) from None
-    except Exception:
-        traceback.print_exc()
+    except Exception as error:
+        print_crash(error)
         raise typer.Exit(3) from None
     raise typer.Exit(int(moved))
 

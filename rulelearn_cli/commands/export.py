@@ -1,6 +1,6 @@
 """rulelearn export"""
 
-import sys
+from pathlib import Path
 
 from policies.model import storage
 from rulelearn.base import write_text
@@ -15,6 +15,4 @@ def run(flags: ExportFlags) -> None:
     export = exporter(flags.to, **{name: v for name, v in options.items() if v is not None})
     check_outputs(flags)
     text = export(storage.load(flags.model))
-    save(flags.output, lambda path: write_text(path, text))
-    if not flags.output:
-        sys.stdout.buffer.write(text.encode())
+    save(flags.output or Path("-"), lambda path: write_text(path, text))

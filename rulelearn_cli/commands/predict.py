@@ -1,9 +1,8 @@
 """rulelearn predict"""
 
-import sys
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from typing import Any
 
 import attrs
@@ -44,7 +43,7 @@ def run(flags: PredictFlags) -> None:
     if flags.capacity:
         checked_places(fitted, places(flags.capacity, 0))  # before a long read
         chunks = list(_within(flags.capacity, fitted, list(chunks)))
-    with replacing(flags.output) if flags.output else nullcontext(sys.stdout.buffer) as file:
+    with replacing(flags.output or "-") as file:
         for number, chunk in enumerate(chunks):
             answers = {"prediction": as_labels(fitted.actions, used=chunk.actions), **chunk.others}
             added = pd.DataFrame(answers, index=chunk.written.index)

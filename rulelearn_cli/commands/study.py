@@ -12,6 +12,7 @@ from domains.studies import Study, catalogue
 from domains.studies.result import paragraphs
 from domains.studies.running import perform
 from rulelearn import InputError
+from rulelearn.base import write_text
 from rulelearn_cli.arguments import studies
 from rulelearn_cli.arguments.outputs import check_outputs, save_plot, save_tables
 from rulelearn_cli.flags import StudyFlags
@@ -68,7 +69,7 @@ def _show_source(name: str | None) -> None:
         raise InputError(
             "say which study to print, of those built in: rulelearn study NAME --script"
         )
-    print(inspect.getsource(catalogue.script(name)), end="")
+    write_text("-", inspect.getsource(catalogue.script(name)))
 
 
 def _lines(result: Study) -> list[str]:

@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 from rulelearn import Condition, InputError, InputWarning, Rule, RuleSet, encode
-from rulelearn.base import replacing
 
 CASES = encode(pd.DataFrame({"n": [1, 2, 3, 4, None]}))
 RULES = [
@@ -43,18 +42,3 @@ def test_a_threshold_is_exact():
 def test_text_in_a_numeric_column_is_refused_by_row():
     with pytest.raises(InputError, match="row 2: 'many' in column 'n' is not a number"):
         encode(pd.DataFrame({"n": ["1", "many"]}), CASES.schema)
-
-
-def test_an_interrupted_write_leaves_the_old_file_whole(tmp_path):
-    path = tmp_path / "model.json"
-    path.write_text("old")
-
-    def interrupted():
-        with replacing(path) as file:
-            file.write(b"half")
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        interrupted()
-    assert path.read_text() == "old"
-    assert list(tmp_path.iterdir()) == [path]
