@@ -1,6 +1,7 @@
 """Model files: versioned JSON that names no code, so that opening one can run none."""
 
 import json
+import math
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -8,12 +9,14 @@ from typing import Any
 import attrs
 import cattrs
 import numpy as np
+from cattrs import AttributeValidationNote, IterableValidationNote
 from cattrs.gen import make_dict_unstructure_fn, override
 from cattrs.strategies import configure_union_passthrough
 
 from evaluators import Costs, Model, Offer, Per, Price
 from evaluators.costs.rows import resolved
 from policies.model.fitted import Fitted
+from policies.model.ranges import check_numbers
 from policies.model.summary import CardFigures
 from policies.testcost.adaptive.model.mixture import Mixture
 from policies.testcost.bayes.naive import NaiveBayes
@@ -84,7 +87,9 @@ def load(path: StrPath) -> Fitted:
             f"{VERSION}; upgrade rulelearn-policies"
         )
     try:
+        _check_finite(document)
         fitted = _converter().structure(document, Fitted)
+        check_numbers(fitted)
         _try_out(fitted)
     except Exception as error:  # whatever a damaged file provokes, the user needs one message
         raise _damaged(path, _cause(error)) from error
@@ -100,9 +105,18 @@ def _damaged(path: StrPath, cause: str) -> InputError:
 
 
 def _cause(error: BaseException) -> str:
+    """What is wrong, after the place in the file where the converter met it."""
+    place = ""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    return f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)[:200]
+        for note in getattr(error, "__notes__", ()):
+            if isinstance(note, AttributeValidationNote | IterableValidationNote):
+                place += _step(
+                    note.name if isinstance(note, AttributeValidationNote) else note.index
+                )
+    said = error.args[0] if type(error) is ValueError and error.args else error  # attrs adds more
+    cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(said)[:200]
+    return f"at {place[1:]}, {cause}" if place else cause
 
 
 def _read(path: StrPath) -> Any:
@@ -114,7 +128,7 @@ def _read(path: StrPath) -> Any:
     if len(data) > MAX_MODEL_BYTES:
         raise InputError(f"{path} is larger than a model file can be ({MAX_MODEL_BYTES:,} bytes)")
     try:
-        document = json.loads(data, parse_constant=_refuse_constant)
+        document = json.loads(data)
     except ValueError as error:
         if data.strip() and b"{" not in data[:64]:
             raise _no_model(path) from error
@@ -127,8 +141,17 @@ def _read(path: StrPath) -> Any:
     raise _damaged(path, f"it nests more than {MAX_MODEL_NESTING} deep")
 
 
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is no number")
+def _check_finite(value: Any, place: str = "") -> None:
+    """NaN and Infinity are read as numbers, and so is 1e999."""
+    for key, part in value.items() if isinstance(value, dict) else enumerate(value):
+        if isinstance(part, dict | list):
+            _check_finite(part, place + _step(key))
+        elif isinstance(part, float) and not math.isfinite(part):
+            raise ValueError(f"at {(place + _step(key))[1:]}, {json.dumps(part)} is no number")
+
+
+def _step(key: str | int) -> str:
+    return f"[{key}]" if isinstance(key, int) else f".{key}"
 
 
 def _nests_within(value: Any, most: int) -> bool:
@@ -190,9 +213,7 @@ def _fits(figures: CardFigures | None, card: Scorecard) -> bool:
         (len(print_ranges(card)),),
         (len(card.classes), len(card.actions)),
     ]
-    groups = [attrs.astuple(group) for group in figures.calibration]
-    signed = any(np.min(part, initial=0) < 0 for part in (*counts, groups))
-    return [np.shape(part) for part in counts] == shapes and not signed
+    return [np.shape(part) for part in counts] == shapes
 
 
 @cache
