@@ -48,7 +48,8 @@ def answer(flags: Flags, data: Any, lines: Sequence[str]) -> None:
 @contextmanager
 def failing_last() -> Iterator[None]:
     """If the `answer` cannot be printed, let the command write its files before it fails."""
-    _failures.set(failures := [])
+    failures: list[Exception] = []
+    _failures.set(failures)
     try:
         yield
     except Exit:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache
 from typing import Any, NamedTuple
 
 import attrs
@@ -73,18 +72,17 @@ def check_numbers(fitted: Fitted) -> None:
 def _parts(value: Any, place: str) -> Iterator[tuple[str, Any]]:
     """Every attrs object within this one, with the start of its fields' places."""
     yield place, value
-    for name in _fields(type(value)):
+    for name in _fields(value):
         part = getattr(value, name)
-        if _fields(type(part)):
+        if _fields(part):
             yield from _parts(part, f"{place}{name}.")
-        elif isinstance(part, tuple) and part and _fields(type(part[0])):
+        elif isinstance(part, tuple) and part and _fields(part[0]):
             for number, item in enumerate(part):
                 yield from _parts(item, f"{place}{name}[{number}].")
 
 
-@cache
-def _fields(kind: Any) -> list[str]:
-    return [field.name for field in attrs.fields(kind)] if attrs.has(kind) else []
+def _fields(value: Any) -> list[str]:
+    return [field.name for field in attrs.fields(type(value))] if attrs.has(type(value)) else []
 
 
 def _check_range(place: str, value: Any, allowed: _Range) -> None:

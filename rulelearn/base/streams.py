@@ -25,8 +25,8 @@ def standard_output() -> TextIO:
 def diverted() -> Iterator[None]:
     """Send all that is printed to stderr, also by C code and by processes started in the block."""
     with ExitStack() as stack:
-        kept = sys.stdout
-        if kept is sys.__stdout__:
+        kept: Any = sys.stdout
+        if sys.__stdout__ and kept is sys.__stdout__:
             kept.flush()
             # Unbuffered, so that closing it cannot fail again after a write has.
             raw = io.FileIO(os.dup(1), "w")
@@ -49,7 +49,7 @@ def stream_at(path: str) -> Iterator[BinaryIO | None]:
     with ExitStack() as stack:
         if path == "-" and not hasattr(out, "buffer"):  # as in a notebook
             stream: Any = _Decoding(out.write)
-        elif path == "-" or (own and number == 1 and _results.get(None)):
+        elif path == "-" or (own and number == 1 and out is not sys.stdout):
             out.flush()
             stream = out.buffer
             if isinstance(stream, io.RawIOBase):  # which may take only part of what it is given

@@ -87,6 +87,25 @@ def test_candidate_biases_give_the_same_model_file_on_a_cluster(cli, client):
     assert client.run(lambda: len(parallel._opened)) != dict.fromkeys(client.nthreads(), 0)
 
 
+@pytest.mark.slow
+def test_a_cluster_of_one_thread_does_the_work(serial):
+    distributed = pytest.importorskip("distributed")
+
+    def process(**where):
+        with workers(None, **where) as pool:
+            return pool.map(lambda *_: os.getpid(), [0])
+
+    with (
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, **LOCAL) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        worker = list(client.run(os.getpid).values())
+        assert process(scheduler=client) == process(scheduler=cluster.scheduler_address) == worker
+        with joblib.parallel_config("dask", client=client):
+            assert process() == worker
+        assert bench(scheduler=client).equals(serial)
+
+
 def test_a_bias_that_the_loop_never_reaches_cannot_fail_it():
     def broken(tp, fp):
         raise ZeroDivisionError
