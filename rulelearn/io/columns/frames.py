@@ -105,8 +105,8 @@ def exact(series: pd.Series) -> pd.Series:
 
 def typed_frame(frame: pd.DataFrame, options: Options) -> pd.DataFrame:
     """What `read_table` makes of a frame. It keeps what an earlier call found out."""
-    for name in ("format", "separator", "encoding", "header_row", "sheet"):
-        if getattr(options, name) is not None:
+    for name in ("format", "separator", "encoding", "header_row", "skip_row", "sheet"):
+        if getattr(options, name) not in (None, ()):
             raise InputError(f"a table in memory has no {name}; leave that option out")
     typed, readings = read_frame(frame, options)
     typed.attrs, earlier = frame.attrs, (reading_of(frame) or Reading()).columns

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+import pandas as pd
 import pytest
 
 from evaluators import Costs
@@ -49,6 +50,7 @@ def test_types_and_roles(c50, values, suffix):
         "on": [datetime(1999, 9, 30, 15, 4), None, None],
         "x": [None, 3, 1],
     }
+    assert frame["size"].dtype == pd.CategoricalDtype(["low", "mid", "high"], ordered=True)
     assert Roles.of(frame) == Roles("result", "case weight", ("ID", "x"), "relative")
     included = c50(NAMES.replace("excluded: x", "included: at, on, firm, x"), DATA)
     assert Roles.of(included) == Roles("result", None, ("ID", "size", "case weight"))

@@ -5,7 +5,7 @@ import io
 import pandas as pd
 import pytest
 
-from rulelearn import InputError, InputWarning
+from rulelearn import InputError, InputWarning, read_table
 from rulelearn.io import read_chunks, read_written_chunks, reading_of
 
 HEADER = "id,age,town,class\n"
@@ -71,6 +71,8 @@ def test_any_other_row_is_refused_with_the_option_that_skips_it(line, read, valu
         assert values(read(text, skip_row=skipped)) == values(read(CLEAN))
     with pytest.warns(InputWarning, match="no line 60 under its header"):
         read(CLEAN, skip_row=[60])
+    with pytest.raises(InputError, match="no skip_row"):
+        read_table(read(CLEAN), skip_row=[2])
 
 
 @pytest.mark.parametrize("row", ["c99,,,\n", ",,New York,\n", "?,,,\n", "Ann Lee,NA,c,fair\n"])
