@@ -11,6 +11,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from rulelearn.base import InputError
+from rulelearn.base.files import check_input
 from rulelearn.io.layout.raw import Cells, RawTable, check_width
 from rulelearn.io.options import Options
 from rulelearn.io.sources import Source, check_size
@@ -47,6 +48,7 @@ def read_folder(name: str, options: Options, *, whole: bool) -> RawTable:
             )
         pairs = (map(unquote, part.split("=", 1)) for part in path.parts[:-1] if "=" in part)
         keys = {key: "" if value == _NO_PARTITION else value for key, value in pairs}
+        check_input(folder / path)
         pieces.append((os.path.join(name, path), folder / path, keys))
     return _table(name, pieces, options, whole)
 

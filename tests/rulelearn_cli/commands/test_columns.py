@@ -96,3 +96,12 @@ def test_a_c50_file_names_its_target_weights_and_label(cli):
         assert model.fitted_.sampling.weights_as == "relative"
         assert list(model.predict(pd.DataFrame({"x": ["a", "b"]}))) == ["bad", "ok"]
     assert cli("predict", "m.json", "t.data").stdout.splitlines()[1].startswith("p,ok,a,100,bad")
+
+
+def test_a_part_of_a_parquet_folder_is_not_overwritten(cli, table):
+    table.to_parquet("parts", partition_cols=["Home Town"])
+    part = next(Path("parts").rglob("*.parquet"))
+    before = part.read_bytes()
+    cli("fit", "parts", "--target", "the outcome", *FIT)
+    cli("predict", "m.json", "parts", "-o", part, status=2)
+    assert part.read_bytes() == before
