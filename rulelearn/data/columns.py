@@ -1,6 +1,8 @@
 """A frame's columns, typed as a file's are: afresh for training, and later by a stored reading."""
 
+import warnings
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 import attrs
@@ -8,7 +10,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types as dtypes
 
-from rulelearn.base import Codes, InputError, as_text
+from rulelearn.base import Codes, InputError, InputWarning, as_text, warn
 from rulelearn.data.schema import BOOLEANS, Attribute, Schema
 from rulelearn.data.times import written_as
 from rulelearn.io.cells.labels import GAP_WORDS, SHEET_ERRORS, fold
@@ -51,8 +53,9 @@ def training_columns(
             columns[name] = words
             del texts[name]
     readings = {name: reading for name, reading in before.items() if name in columns}
-    for part, reading in ((known, earlier), (texts, None)):
-        typed, found = _read(part, reading, {n: types[n] for n in part if n in kinds})
+    stated = {name: types[name] for name in kinds}
+    again = _read(known, earlier, {name: stated[name] for name in known if name in stated})
+    for typed, found in (again, _read_afresh(texts, stated)):
         blank = typed.keys() - {column.name for column in found}
         columns |= {n: own.astype(object) if n in blank else own for n, own in typed.items()}
         readings |= {column.name: column for column in found}
@@ -195,6 +198,23 @@ def _is_beyond_pandas(series: pd.Series, kind: str) -> bool:
     if kind == "numeric":
         return bool(pd.to_numeric(texts, errors="coerce").isna().any())
     return bool(pd.to_datetime(texts, errors="coerce", format="ISO8601", utc=True).isna().any())
+
+
+def _read_afresh(
+    columns: Columns, types: Mapping[str, Any]
+) -> tuple[Columns, tuple[ColumnReading, ...]]:
+    """Text that would be refused in a file stays categories, as programs rely on, and warns."""
+    types = {name: types[name] for name in columns if name in types}
+    with suppress(InputError):
+        return _read(columns, None, types)
+    for name in [name for name in columns if name not in types]:
+        try:
+            with warnings.catch_warnings(action="ignore", category=InputWarning):
+                _read({name: columns[name]}, None)
+        except InputError as error:
+            warn(f"column {name!r} is taken as categories. {error}")
+            types[name] = "categorical"
+    return _read(columns, None, types)
 
 
 def _read(

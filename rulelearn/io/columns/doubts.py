@@ -6,6 +6,7 @@ import numpy as np
 
 from rulelearn.io.cells import dates, labels, numbers
 from rulelearn.io.columns.conventions import ParsedColumn
+from rulelearn.io.columns.distinct import DistinctTexts, likely_kind
 from rulelearn.io.options import type_option
 
 _MANY_CODES = 50
@@ -17,14 +18,29 @@ _CODE_NAME = re.compile(
 
 def padded(name: str, texts: list[str]) -> str | None:
     """Fixed-width exports pad amounts with zeros, which makes them look like codes."""
-    words = labels.name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))
     first = next((text for text in texts if re.match(r"0[0-9]", text)), None)
-    if len(texts) <= _MANY_CODES or first is None or _CODE_NAME.search(words):
+    if len(texts) <= _MANY_CODES or first is None or _names_codes(name):
         return None
     return (
         f"column {name!r} has leading zeros, as in {first[:40]!r}, so its {len(texts):,} values "
         f"were read as categories; if they are amounts, pass {type_option(name, 'numeric')}"
     )
+
+
+def stored_as_text(name: str, column: DistinctTexts) -> str | None:
+    """A file's own types stand, even where its writer made text of numbers or dates."""
+    if len(column.texts) <= _MANY_CODES or _names_codes(name):
+        return None
+    if (kind := likely_kind(column)) == "categorical":
+        return None
+    return (
+        f"the file stores column {name!r} as text, so values such as {column.texts[0][:40]!r} were "
+        f"read as categories; if they are not, pass {type_option(name, kind)}"
+    )
+
+
+def _names_codes(name: str) -> bool:
+    return bool(_CODE_NAME.search(labels.name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))))
 
 
 def serials(column: ParsedColumn, values: np.ndarray) -> str | None:

@@ -47,6 +47,11 @@ class ColumnReader:
         return self.position in self.table.decimal_point
 
     @property
+    def _is_listed(self) -> bool:
+        """Whether the table lists the column's categories."""
+        return self.position in self.table.values or self.position in self.table.levels
+
+    @property
     def markers(self) -> tuple[str, ...]:
         earlier = self.reading.gaps if self.reading else ()
         return tuple(sorted({*earlier, *self.missing} - {""}))
@@ -88,6 +93,8 @@ class ColumnReader:
         are_codes = not kind and guess == "numeric" and numbers.are_codes(values.texts)
         if are_codes:
             self._warn_once("padded", doubts.padded(self.name, list(values.texts)))
+        if kind == "categorical" and not (self.given_kind or self.reading or self._is_listed):
+            self._warn_once("text", doubts.stored_as_text(self.name, column))
         if guess == "categorical" or are_codes:
             return self._text(column)
         pending = self._pending(batch, values, distinct.parse(values, guess, declared=bool(kind)))

@@ -133,8 +133,8 @@ def test_a_later_frame_is_read_as_the_training_file_was():
 def test_read_table_settles_what_a_frame_leaves_open():
     X = pd.DataFrame({"day": ["01/02/1970", "01/03/1970"], "n": [4, -9], "m": [-9, 5]}, [7, 8])
     X["end"] = pd.to_datetime(["2024-01-01", "2099-12-31"])
-    with pytest.raises(InputError, match=r"day or the month first.* through read_table"):
-        encode(X)
+    with pytest.warns(InputWarning, match=r"day or the month first.* through read_table"):
+        assert encode(X).schema["day"].kind == "categorical"
     typed = read_table(X, day_first=True, missing=["n=-9", "end=2099-12-31"])
     assert typed.index.tolist() == [7, 8]
     assert typed.isna().sum().tolist() == [0, 1, 0, 1]

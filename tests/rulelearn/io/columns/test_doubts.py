@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from rulelearn import InputError, InputWarning
-from rulelearn.io import Reading, read_chunks, reading_of
+from rulelearn.io import Reading, read_chunks, read_table, reading_of
 
 
 def column(*cells, name="x"):
@@ -103,3 +103,15 @@ def test_a_date_marks_a_gap_however_it_is_held(read, values):
     for data in (ends.to_parquet(), "end\n01/01/1900\n31/01/2024\n"):
         found = values(read(data, missing={"end": "1900-01-01"}))
         assert found == {"end": [None, datetime(2024, 1, 31)]}
+
+
+def test_numbers_that_parquet_stores_as_text(tmp_path, recwarn):
+    texts, path = [f"{n}.5" for n in range(60)], tmp_path / "a.parquet"
+    pd.DataFrame({"zip": texts, "word": [f"w{text}" for text in texts]}).to_parquet(path)
+    read_table(path)
+    read_table(pd.DataFrame({"a": pd.Categorical(texts)}))
+    pd.DataFrame({"a": texts}).to_parquet(path)
+    assert read_table(path, types={"a": "numeric"})["a"].sum() == 1800
+    assert not recwarn
+    with pytest.warns(InputWarning, match="stores column 'a' as text.*--type a=numeric"):
+        read_table(path)
