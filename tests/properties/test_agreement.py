@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from evaluators import Costs
 from policies import PolicyClassifier
 from rulelearn import InputError
 from rulelearn.notation.exports.sql import DIALECTS
 from tests.databases import DOUBLE, Database
 from tests.engines import ENGINES, scored
 from tests.exported import assert_agrees
-from tests.properties.models import KINDS, costs, kinds, table
+from tests.properties.models import ERRORS, KINDS, costs, kinds, table
 
 pytestmark = pytest.mark.filterwarnings("ignore::rulelearn.InputWarning")
 
@@ -51,7 +52,9 @@ every_table = pytest.mark.parametrize("source", [plain, *SLOWER])
 @functools.cache
 def fitted(kind, source):
     """A model, and cases on and beside each threshold, with gaps and with a new category."""
-    model = PolicyClassifier(KINDS[kind], costs(kind, priced=source is dated)).fit(*source())
+    prices = costs(kind, priced=source is dated).tests
+    errors = ERRORS | {("*", "*"): 30} if source is three_classes else ERRORS
+    model = PolicyClassifier(KINDS[kind], Costs(errors, tests=prices)).fit(*source())
     card, rules = model.fitted_.card, model.fitted_.rule_set
     lines = card.lines if card else rules.rules if rules else ()
     values = {(test.attribute, test.value) for line in lines for test in line.conditions}

@@ -4,12 +4,14 @@ Nothing here knows the column's type. Where that matters, the query asks the dat
 """
 
 import math
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable
 
 import attrs
 from sqlglot import exp
 
 from rulelearn.data import Attribute
+from rulelearn.data.schema import BOOLEANS
 from rulelearn.io.cells.numbers import parse_number
 from rulelearn.io.cells.units import SECONDS
 from rulelearn.io.reading import ColumnReading
@@ -17,6 +19,7 @@ from rulelearn.notation.exports.sql.terms import Sql, among, call, case, column,
 
 _ZONE = ":.*([-+Zz]|UTC|GMT)"  # after the time of day
 _SPAN = ":|day|mon|year|^P|^@"  # in the text of an interval
+_GAP = "^[^a-z0-9]*(n|n[./]?a|na[nt]|null)?[^a-z0-9]*$"  # the reader's GAP_WORDS, in short
 _NUMBER_TYPES = {
     "duckdb": "^(DECIMAL|DOUBLE|FLOAT|U?INTEGER|[A-Z]+INT$)",
     "postgres": "^(numeric|double precision|real|integer|smallint|bigint)$",
@@ -25,15 +28,15 @@ _NUMBER_TYPES = {
 
 @attrs.frozen
 class StoredColumn:
-    """An attribute's column in one dialect, with the `reading` that it had in training.
+    """An attribute's column in one dialect, with the `reading` that `predict` gives it.
 
-    A model that is not `current` takes a 4-byte float at its binary value, as its `predict` does.
+    An earlier release's model has none: it takes text as it stands, and a 4-byte float at its
+    binary value.
     """
 
     attribute: Attribute
     dialect: str
     reading: ColumnReading | None = None
-    current: bool = True
 
     @property
     def cell(self) -> Sql:
@@ -72,10 +75,12 @@ class StoredColumn:
             value = case([(digits, exp.cast(self.cell, "DOUBLE")), *ends])
         elif self.dialect == "duckdb":
             narrow = call("TYPEOF", self.cell).eq(string("FLOAT"))
-            shown = [(narrow, _tried(self.text, "DOUBLE"))] if self.current else []
+            shown = [(narrow, _tried(self.text, "DOUBLE"))] if self.reading else []
             value = call("NULLIF", case(shown, _tried(self.cell, "DOUBLE")), string("NaN"))
         else:
-            value = exp.cast(self._unless(["nan", "-nan"], self.text), "DOUBLE")
+            truths = [(self.text.eq(string(t)), string(str(n))) for n, t in enumerate(BOOLEANS)]
+            text = case(truths if self.attribute.binary else [], self.text)
+            value = exp.cast(self._unless_gap(text), "DOUBLE")
         return self._without_codes(value)
 
     def own_number(self) -> Sql:
@@ -114,7 +119,7 @@ class StoredColumn:
             text, read = call("BTRIM", written, string('"')), exp.cast
         zoned = exp.AtTimeZone(this=read(text.copy(), "TIMESTAMPTZ"), zone=string("UTC"))
         value = case([(_matches(text.copy(), _ZONE), zoned)], read(text, "TIMESTAMP"))
-        return value if self.dialect == "duckdb" else self._unless(["nan", "nat"], value)
+        return value if self.dialect == "duckdb" else self._unless_gap(value)
 
     def _with_whole_offset(self) -> Sql:
         """SQLite reads the offset +02:00, but neither +02 nor +0200."""
@@ -129,10 +134,12 @@ class StoredColumn:
         tests = [exp.Glob(this=text.copy(), expression=string(end)) for end in ends]
         return case(zip(tests, ends.values(), strict=True), text)
 
-    def _unless(self, gaps: Iterable[str], value: Sql) -> Sql:
+    def _unless_gap(self, value: Sql) -> Sql:
         """NULL for text that marks a gap, which PostgreSQL would refuse to cast."""
-        texts = dict.fromkeys(["", *gaps, *map(str.lower, self.markers)])
-        marked = among(call("LOWER", call("TRIM", self.text)), [*map(string, texts)])
+        text = call("LOWER", call("TRIM", self.text))
+        marked = _matches(text, _GAP)
+        if own := sorted({t for t in map(str.lower, self.markers) if not re.match(_GAP, t)}):
+            marked = exp.paren(marked.or_(among(text.copy(), [*map(string, own)])))
         return case([(exp.Not(this=marked), value)])
 
 

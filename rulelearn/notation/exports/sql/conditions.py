@@ -10,6 +10,7 @@ from sqlglot import exp
 
 from rulelearn.base import as_text
 from rulelearn.data.schema import BOOLEANS
+from rulelearn.io.cells.labels import GAP_WORDS
 from rulelearn.notation.exports.spellings import spellings
 from rulelearn.notation.exports.sql.columns import StoredColumn, iso
 from rulelearn.notation.exports.sql.terms import Sql, among, call, case, double, string
@@ -46,7 +47,7 @@ def _category_test(condition: Condition, stored: StoredColumn) -> Sql:
     attribute, numbers = stored.attribute, _numbers(stored)
     gaps = ["", *(text for text in stored.markers if text not in attribute.codes)]
     if attribute.kind == "boolean":
-        gaps.append("nan")
+        gaps += sorted(GAP_WORDS) if stored.reading else ["nan"]
     elif not numbers and all(map(_DECIMAL.fullmatch, attribute.values)):
         gaps += ["nan", "NaN"]
     if condition.op == "is missing":

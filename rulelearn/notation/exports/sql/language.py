@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from rulelearn.base import Label
 from rulelearn.data import Attribute, Schema
+from rulelearn.data.columns import column_reading
 from rulelearn.io import Reading
 from rulelearn.notation.exports.formulas.cards import amount_of_category
 from rulelearn.notation.exports.formulas.language import Operator
@@ -27,9 +28,9 @@ class SqlLanguage:
     reading: Reading | None = None
 
     def _stored(self, attribute: Attribute) -> StoredColumn:
-        read = (self.reading or Reading()).restrict([attribute.name]).columns
-        current = bool(self.reading and self.reading.current)
-        return StoredColumn(attribute, self.dialect, read[0] if read else None, current)
+        if not (self.reading and self.reading.current):
+            return StoredColumn(attribute, self.dialect)
+        return StoredColumn(attribute, self.dialect, column_reading(attribute, self.reading))
 
     def named(self, name: str) -> Sql:
         return column(name)

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from policies import PolicyClassifier
 from rulelearn import Condition, Rule, RuleSet, read_table
 from rulelearn.data import Attribute, Schema
 from rulelearn.io import reading_of
+from rulelearn.io.cells.labels import GAP_WORDS
 from rulelearn.notation.exports.sql import DIALECTS, to_sql
 from tests.databases import DOUBLE, Database
 
@@ -161,3 +163,22 @@ def test_levels_are_compared_in_their_own_order(database, stored, levels, other)
     assert meeting(*table, ">", high) == []
     assert meeting(*table, "<=", high, None, True) == [0, 1, 2, 3, 4]
     assert meeting(*table, "is missing") == [3, 4]
+
+
+@pytest.mark.filterwarnings("ignore::rulelearn.InputWarning")
+@pytest.mark.parametrize(
+    ("trained", "test", "stored", "cells"),
+    [
+        (["red", "blue"], "!= red", "TEXT", ["red", "RED", "red  ", "NaN", "?", "pink"]),
+        (["Aa", "aa"], "= aa", "TEXT", ["Aa", "aa", "AA"]),
+        ([1.5, 4.5], "<= 3", "TEXT", ["1", "7", "?", *sorted(GAP_WORDS)]),
+        ([True, False], "!= true", "TEXT", ["TRUE", "no", "?", *sorted(GAP_WORDS)]),
+        ([0, 1], "= 1", "BOOLEAN", [True, False]),
+    ],
+)
+def test_a_model_of_a_typed_frame_reads_as_its_predict(database, trained, test, stored, cells):
+    model = PolicyClassifier("eg2").fit(pd.DataFrame({"x": trained * 9}), ["ok", "bad"] * 9)
+    model, later = model.with_rules(f"IF x {test} THEN bad\nELSE ok"), pd.DataFrame({"x": cells})
+    database.store("cases", later, [stored])
+    found = database.answers(model.to_sql(dialect=database.dialect))
+    assert [action for action, _ in found] == model.predict(later).tolist()
