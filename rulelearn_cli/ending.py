@@ -43,7 +43,7 @@ def _tell(text: str) -> None:
 def _printable(text: str) -> str:
     if text.replace("\n", "").isprintable():
         return text
-    from rulelearn.base.streams import printable_lines
+    from rulelearn.base.escaping import printable_lines
 
     return printable_lines(text)
 

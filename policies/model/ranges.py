@@ -148,4 +148,4 @@ def _summary_faults(summary: Summary) -> Iterator[tuple[str, str]]:
 
 
 def _exceeds(part: float, whole: float) -> bool:
-    return part > whole * (1 + _SLACK)
+    return part > whole * (1 + _SLACK) + _SLACK

@@ -4,6 +4,8 @@ import difflib
 import warnings
 from collections.abc import Iterable
 
+from rulelearn.base.escaping import printable_lines
+
 
 class InputError(ValueError):
     """Bad data, costs, options or files. The message names the cause and the remedy.
@@ -18,6 +20,9 @@ class InputError(ValueError):
     beam_width must be a whole number of at least 1, not 0
     """
 
+    def __str__(self) -> str:
+        return printable_lines(super().__str__())
+
 
 class InputWarning(UserWarning):
     """The work went on, but the input is probably not what its author meant.
@@ -31,6 +36,9 @@ class InputWarning(UserWarning):
     >>> caught[0].category.__name__, cases.schema.ignored
     ('InputWarning', ('x0',))
     """
+
+    def __str__(self) -> str:
+        return printable_lines(super().__str__())
 
 
 class UnseenValueWarning(InputWarning):

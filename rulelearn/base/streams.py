@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
-from rulelearn.base.values import printable
+from rulelearn.base.escaping import printable_lines
 
 _MOST_LINKS = 40  # as the kernel allows
 _results: ContextVar[TextIO] = ContextVar("results")
@@ -91,10 +91,6 @@ def shown(file: BinaryIO) -> BinaryIO:
     if not (isinstance(file, io.IOBase) and file.isatty()):
         return file
     return cast(BinaryIO, _Decoding(lambda text: file.write(printable_lines(text).encode())))
-
-
-def printable_lines(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")))
 
 
 class _Decoding(io.RawIOBase):

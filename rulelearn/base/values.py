@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rulelearn.base.errors import InputError, suggest
+from rulelearn.base.escaping import printable as printable
 
 Label = str | int | float | bool
 
@@ -63,11 +64,6 @@ def locate(label: object, labels: Sequence[Label], fault: str) -> int:
 
 def _loosely(label: object) -> str:
     return re.sub(r"^(-?\d+)\.0+$", r"\1", " ".join(as_text(label).split()).casefold())
-
-
-def printable(text: str) -> str:
-    """Text with its control characters spelled out, so that a terminal cannot act on them."""
-    return "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in text)
 
 
 def quoted(value: object) -> str:

@@ -11,7 +11,7 @@ import pytest
 from evaluators import write_table
 from evaluators.publishing.images import PaperFigure
 from evaluators.runs.checkpoint import Checkpoint
-from rulelearn import InputError
+from rulelearn import InputError, InputWarning
 from rulelearn.base import replacing, write_text
 from rulelearn.io import write_csv
 
@@ -84,3 +84,8 @@ def test_a_terminal_is_sent_no_control_characters():
         assert seen.readline().decode() == "é\\u001b[2J\\r\\u009b\r\n"
         write_csv(pd.DataFrame({"a\x07": []}), file)
         assert seen.readline() == b"a\\u0007\r\n"
+
+
+@pytest.mark.parametrize("kind", [InputError, InputWarning])
+def test_a_message_is_safe_to_print(kind):
+    assert str(kind("no column a\x1b[2J")) == "no column a\\u001b[2J"
