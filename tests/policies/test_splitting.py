@@ -49,7 +49,11 @@ def apart(train, test, options):
 @pytest.fixture
 def seen(monkeypatch):
     """The table's rows on each side of every split that is made of a problem."""
-    found, depth = [], []
+    found, depth, ordered, in_order = [], [], [], Problem.in_order
+
+    def ordering(problem, **options):
+        ordered.append(in_order(problem, **options))
+        return ordered[-1]
 
     def spy(function):
         def spying(rows, *rest):
@@ -57,13 +61,14 @@ def seen(monkeypatch):
             made = function(rows, *rest)
             depth.pop()
             if not depth:
-                positions = getattr(rows, "positions", np.arange(len(X)))
+                positions = getattr(rows, "positions", ordered[0].positions)  # or a cap's keys
                 for split in made if isinstance(made, list) else [made]:
                     found.append([X.iloc[positions[side]] for side in split])
             return made
 
         return spying
 
+    monkeypatch.setattr(Problem, "in_order", ordering)
     for name in ("folds", "holdout", "sample"):
         monkeypatch.setattr(splits, name, spy(getattr(splits, name)))
     for module in ("policies.testcost.trees.icet", "policies.constraints.cap.policy"):

@@ -141,7 +141,7 @@ def _grouped(
     attribute: Attribute, place: int, cuts: Cuts, groups: Sequence[Condition]
 ) -> Sequence[Feature]:
     """An ordinal attribute with a hierarchy, also cut at the ends of each group."""
-    kept = []
+    kept: list[Condition] = []
     for node in groups:
         own = np.flatnonzero(np.isin(attribute.values, node.members))
         finer = tuple(np.union1d(cuts, edges(attribute, [node])).tolist())
