@@ -30,7 +30,7 @@ _OPENING = (
 NO_ESTIMATE = "These figures are of the training rows, so expect new cases to cost more."
 UNCHARGED = "with every value known and no test charged for"
 RULES_UNCHARGED = f"Each rule's figures are {UNCHARGED}."
-EITHER_WAY = " at most, with buying or without"
+EITHER_WAY = " That share is the larger of those with and without buying."
 NOT_CLINICAL = (
     "This is not a validated clinical device. Do not use it to decide on a person's care."
 )
@@ -52,7 +52,7 @@ def estimate_in_words(fitted: Fitted, figure: Callable[[float], str]) -> list[st
 
 def capacity_lines(fitted: Fitted, figure: Callable[[float], str]) -> list[str]:
     rows = "the cases given with the edit" if fitted.was_edited else "its training cases"
-    return limits_in_words(fitted.limits, figure, rows + EITHER_WAY * fitted.priced)
+    return limits_in_words(fitted.limits, figure, rows, EITHER_WAY * fitted.priced)
 
 
 def splitting_lines(fitted: Fitted) -> list[str]:

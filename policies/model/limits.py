@@ -26,15 +26,19 @@ def remeasured(
 
 
 def limits_in_words(
-    limits: Sequence[ShareLimit], figure: Callable[[float], str], rows: str
+    limits: Sequence[ShareLimit], figure: Callable[[float], str], rows: str, remark: str
 ) -> list[str]:
-    """A line for each limit. `figure` spells an amount, and `rows` names those measured."""
+    """A line for each limit. `figure` spells an amount, and `rows` names those measured.
+
+    The `remark` follows each share.
+    """
     lines = []
     for one in limits:
         line = f"Capacity: at most {one.most * 100:g}% of cases may get {quoted(one.action)}"
         line += "." if one.share is None else f"; the model gives it to {one.share:.2%} of {rows}"
         if one.share is not None:
             line += ", which is OVER the limit." if one.share > one.most + 1e-9 else "."
+            line += remark
         if one.worth is not None:
             worth = f"about {figure(float(f'{one.worth:.2g}'))}" if one.worth else "nothing"
             line += f" In a new fit, one more place would save {worth}."

@@ -71,9 +71,10 @@ class Evaluation:
     def limit_lines(self) -> list[str]:
         return [
             f"Capacity: at most {percent(one['most'])} of cases may get {quoted(one['action'])}. "
-            f"Here {one['share']:.2%} do{EITHER_WAY * bool(self.billed)} (95% interval "
+            f"Here {one['share']:.2%} do (95% interval "
             f"{share_span(one['share_low'], one['share_high'])})"
             + (", which is over the limit by more than chance explains." if one["over"] else ".")
+            + EITHER_WAY * bool(self.billed)
             for one in self.limit_checks
         ]
 

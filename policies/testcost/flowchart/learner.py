@@ -28,6 +28,12 @@ valid_cases = checks.whole(1, optional=True)
 valid_budget = checks.such_that(lambda value: value >= 0, "an amount of 0 or more", optional=True)
 
 
+def valid_questions(owner: Any, field: Any, vocabulary: Vocabulary) -> None:
+    valid_vocabulary(owner, field, vocabulary)
+    if vocabulary.missing:
+        raise InputError("a flowchart never asks `is missing`; leave vocabulary.missing false")
+
+
 @attrs.frozen(kw_only=True)
 class ChartBias:
     """The bias of `ChartSearch`: what a flowchart is fitted to, and what it may hold.
@@ -63,7 +69,7 @@ class ChartBias:
     size: int | None = attrs.field(default=SIZE, validator=valid_size)
     min_cases: int | None = attrs.field(default=None, validator=valid_cases)
     budget: float | None = attrs.field(default=None, validator=valid_budget)
-    vocabulary: Vocabulary = attrs.field(default=VOCABULARY, validator=valid_vocabulary)
+    vocabulary: Vocabulary = attrs.field(default=VOCABULARY, validator=valid_questions)
     or_missing: bool = attrs.field(default=True, validator=checks.flag)
 
     @property

@@ -7,7 +7,6 @@ import numpy as np
 
 from evaluators import Learned, Problem, Tradeoff
 from evaluators.scores import Score
-from policies.auto.learner import valid_vocabulary
 from policies.auto.policy import learned_by
 from policies.loop.critics.validation import CrossValidation
 from policies.loop.guarantees import Guarantees, Trends, as_trends
@@ -79,7 +78,7 @@ class Flowchart:
     min_cases: int | None = attrs.field(default=None, validator=learner.valid_cases)
     budget: float | None = attrs.field(default=None, validator=learner.valid_budget)
     hidden: float = attrs.field(default=1.0, validator=checks.number(0, 1))
-    vocabulary: Vocabulary = attrs.field(default=VOCABULARY, validator=valid_vocabulary)
+    vocabulary: Vocabulary = attrs.field(default=VOCABULARY, validator=learner.valid_questions)
     gaps: str = attrs.field(default="least-risk", validator=checks.one_of(*GAPS))
     monotone: Trends = attrs.field(default=(), converter=as_trends, validator=_no_trends)
     steer: Steering = attrs.field(default=shrinking_charts, validator=function)

@@ -92,6 +92,7 @@ def test_an_emptied_bin_is_found(model):
     drift = model.drift(NEW[(NEW["a"].abs() > 0.3) & (NEW["region"] != "v3")])
     assert {(c.name, c.now) for c in drift.findings if c.kind == "values"} >= {("region", 0)}
     assert ("values", "a") in moved(drift)
+    assert np.isfinite([check.psi for check in drift.findings]).all()
 
 
 def test_one_new_value_is_told_but_is_no_drift(model):

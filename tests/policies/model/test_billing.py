@@ -147,3 +147,15 @@ def test_a_damaged_bill_is_refused(damage, tmp_path):
     path.write_text(json.dumps(document))
     with pytest.raises(InputError, match="is damaged"):
         PolicyClassifier.load(path)
+
+
+def test_an_edit_that_saves_on_errors_by_a_dear_test_is_no_saving(run):
+    Path("edit.txt").write_text("ELSE ok\n")
+    constant = fit(tests=(("x", 500),)).with_rules(Path("edit.txt"), X, y)
+    Path("edit.txt").write_text(fit().to_text())
+    said, data, page = run(constant, "evaluate", "t.csv", "--rules", "edit.txt")
+    saved = data["difference"]["cost"]
+    assert saved < 0
+    assert data["with_tests"]["difference"]["cost"] == pytest.approx(saved + 500)
+    for text in (said, page.text):
+        assert "more in all, tests included" in text
