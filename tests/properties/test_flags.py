@@ -139,8 +139,8 @@ EXAMPLES = {
     "sheet": "--sheet 2",
     "decimal": "--decimal ,",
     "day_first": ".csv -> _dates.csv --month-first | --month-first -> --day-first",
-    "predict day_first": "m.json t.csv -> dates.json t_dates.csv | --day-first",
-    "evaluate day_first": "m.json t.csv -> dates.json t_dates.csv | --day-first",
+    "predict day_first": "m.json t.csv -> dates.json t_dates.csv | --month-first",
+    "evaluate day_first": "m.json t.csv -> dates.json t_dates.csv | --month-first",
     "keep_case": ".csv -> _cases.csv | --keep-case",
 }
 ALIASES = {"sources": "data", "targets": "target", "domains": "domain"}
@@ -195,7 +195,7 @@ def files(tmp_path_factory):
     for name, policy in {"m": "cs-bayes", "tree": "eg2", "rules": "prune-once"}.items():
         model = PolicyClassifier(policy, costs, ignore=["weight", "clinic"])
         model.fit(rows.drop(columns="y"), rows["y"]).save(folder / f"{name}.json")
-    rows = read_table(folder / "t_dates.csv", day_first=False)
+    rows = read_table(folder / "t_dates.csv", day_first=True)
     PolicyClassifier("eg2").fit(rows[["seen"]], rows["y"]).save(folder / "dates.json")
     return folder
 
