@@ -33,6 +33,11 @@ class ColumnReading:
     keep_case: bool = False
     gaps: tuple[str, ...] = ()  # markers besides the empty cell, as declared or found
 
+    @property
+    def markers(self) -> tuple[str, ...]:
+        """The texts that an export takes for gaps, besides empty text."""
+        return ("?", *self.gaps)
+
     def cleaning(self) -> tuple[str, ...]:
         steps = [f"read as gaps: {listing(self.gaps, most=20)}"] if self.gaps else []
         if self.kind == "categorical":

@@ -104,7 +104,7 @@ class Document:
             element("Application", name="rulelearn"),
             element("Annotation", text=f"{comment}\n    "),
         )
-        declared = [*self.fields.declared(), target]
+        declared = [*self.fields.declared(self.model.reading), target]
         dictionary = element("DataDictionary", *declared, numberOfFields=len(declared))
         root = element("PMML", header, dictionary, model, xmlns=NAMESPACE, version="4.4")
         ElementTree.indent(root)
@@ -114,6 +114,8 @@ class Document:
     def _given(self) -> Iterable[str]:
         columns = self.fields.columns
         yield from ("", "A missing value, empty text and NaN are gaps.")
+        if names := [one.name for one in columns.values() if one.kind == "categorical"]:
+            yield from notes.about(names, "must be spelled as above, in case and spacing too")
         for kind, remark in _GIVEN.items():
             if names := notes.of_kind(kind, columns.values()):
                 yield from notes.about(names, remark)

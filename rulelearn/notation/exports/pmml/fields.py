@@ -5,9 +5,11 @@ from xml.etree.ElementTree import Element
 
 from rulelearn.base import printable
 from rulelearn.data import Attribute, Schema
+from rulelearn.data.columns import column_reading
 from rulelearn.data.schema import BOOLEANS
+from rulelearn.io import Reading
 from rulelearn.notation.exports.pmml import dates
-from rulelearn.notation.exports.pmml.elements import apply, check, element, field, ref
+from rulelearn.notation.exports.pmml.elements import apply, check, element, field, fits_xml, ref
 from rulelearn.notation.exports.spellings import spellings
 
 
@@ -50,11 +52,14 @@ class Fields:
             return self.columns[name].kind != "numeric"
         return self.derived[name].get("dataType") == "string"
 
-    def declared(self) -> list[Element]:
+    def declared(self, reading: Reading | None) -> list[Element]:
         """No values are listed as valid, so that an engine takes new ones too."""
         fields = []
         for name, attribute in self.columns.items():
-            gaps = [text for text in ("", "NaN") if text not in attribute.codes]
+            markers = ["", "NaN"]
+            if reading and reading.current:
+                markers += column_reading(attribute, reading).markers
+            gaps = [t for t in dict.fromkeys(markers) if t not in attribute.codes and fits_xml(t)]
             values = [element("Value", value=text, property="missing") for text in gaps]
             kind = "double" if attribute.kind == "numeric" else "string"
             fields.append(field("DataField", name, kind, *values))

@@ -49,7 +49,7 @@ class StoredColumn:
     @property
     def markers(self) -> list[str]:
         """The texts that the reading takes for gaps, besides empty text."""
-        return ["?", *self.reading.gaps] if self.reading else []
+        return list(self.reading.markers) if self.reading else []
 
     def ordered(self) -> Sql:
         """The column as a double or a time in UTC, with NULL for a gap."""

@@ -86,7 +86,7 @@ def test_thresholds_are_exact_to_the_last_bit(engine):
 @pytest.mark.parametrize(
     ("trained", "given"),
     [
-        (AWKWARD, [*AWKWARD, "bell", "Padded", "", None]),
+        (pd.Categorical(AWKWARD), [*AWKWARD, "bell", "new", "", "?", None]),
         (pd.Categorical([1, -20, 3]), [1, 1.0, "1", -20.0, 4, math.nan, None]),
         (pd.Categorical([2.5, 1e-5, 12345678]), [2.5, 1e-5, 12345678, 12345678.0, 2]),
         (pd.Categorical([*"CAB"], [*"CBA"], ordered=True), [*"ABCD", None]),
@@ -105,6 +105,14 @@ def test_categories_however_they_are_given(engine, trained, given):
             score = scorer(engine, pmml)
             found = pd.DataFrame([dict(score({"x": value})) for value in given], dtype=object)
             assert_agrees(model, later, found)
+
+
+def test_the_markers_of_training_are_gaps(engine):
+    written = pd.DataFrame({"x": ["1", "5", "-9", "n/a"], "c": ["a", "b", "none given", "?"]})
+    X = read_table(written, missing=["-9", "none given"])
+    tests = [Condition("x", "<=", 3), Condition("c", "!=", "b"), Condition("x", "is missing")]
+    for model in each_way(tests, X):
+        check(engine, model, written)
 
 
 def test_a_group_matches_only_the_values_that_training_met(engine):
