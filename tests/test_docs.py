@@ -4,6 +4,7 @@
 - In a `console` block, each line that starts with `$ rulelearn` must exit with status 0, or with
   the one that a trailing `# exits 2` states. It may continue after a backslash, and use `< FILE`
   and `> FILE`. Any lines that follow it must be exactly what it prints.
+- A block after "Its output includes:" must be part of what the last command printed.
 - A block with `title="NAME"` is written to that file, and is not run.
 - The scorecard how-to reads a table that is not bundled, so it gets a simulated stand-in. Its
   `text` blocks show output from the real table, and are not compared.
@@ -79,6 +80,8 @@ def run_page(page, cli, namespace, changes=()):
             for line, shown in COMMAND.findall(body.replace("\\\n", " ")):
                 printed = run_command(line, cli)
                 assert not shown or printed == shown
+        elif text.endswith("Its output includes:\n\n", 0, block.start()):
+            assert body in printed
 
 
 def run_command(line, cli):
@@ -175,6 +178,10 @@ def test_files_code_and_commands_work_together(run, tmp_path):
         ("```python\n1 / 0\n```\n", ZeroDivisionError),
         ("```console\n$ rulelearn show absent.json\n```\n", AssertionError),
         ("```console\n$ rulelearn study\nnot what it prints\n```\n", AssertionError),
+        (
+            "```console\n$ rulelearn study\n```\nIts output includes:\n\n```text\nno such\n```\n",
+            AssertionError,
+        ),
     ],
 )
 def test_a_broken_example_fails(text, error, run, tmp_path):
