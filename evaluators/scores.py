@@ -155,6 +155,8 @@ class _CostScorer:
             request.score.add_request(param=name, alias=self.requests.get(name, True))
         return request
 
+    _get_metadata_request = get_metadata_routing  # the name that older scikit-learn calls
+
 
 def cost_scorer(
     costs: Costs | None = None, *, prevalence: Prevalence | None = None

@@ -85,6 +85,7 @@ def test_a_comparison_records_the_table_as_it_was():
     assert found.versions["numpy"] == np.__version__
 
 
+@pytest.mark.skipif(pd.__version__.startswith("2."), reason="it holds frames of pandas 3")
 def test_a_pickle_of_a_release_claims_no_versions():
     file = Path(__file__).parents[2] / "released/f5b9d16/pickles/comparison.pickle.gz"
     old = pickle.loads(gzip.decompress(file.read_bytes()))
