@@ -63,6 +63,7 @@ def test_threads_equal_one_job_and_leave_warnings_as_they_were(serial):
     assert warnings.showwarning is before
 
 
+@pytest.mark.slow
 def test_a_users_file_runs_in_workers(cli):
     Path("policies.py").write_text(
         "import attrs, warnings\nfrom evaluators import Learned\nfrom rulelearn import RuleSet\n"
@@ -141,6 +142,7 @@ class Table:
             file.write(f"{os.getpid()}\n")
 
 
+@pytest.mark.slow
 def test_each_worker_gets_the_table_once(client, tmp_path, monkeypatch):
     sent, state = [], parallel._Parcel.__getstate__
     monkeypatch.setattr(

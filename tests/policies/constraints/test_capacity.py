@@ -146,6 +146,7 @@ def test_a_group_too_large_to_review_is_split(policy):
     assert 0.06 < shares["review"] <= 0.1
 
 
+@pytest.mark.slow
 def test_costs_per_row_send_the_places_to_the_large_amounts():
     costs = Costs({("yes", "no"): Per("spend"), ("no", "yes"): 1})
     model = fitted(Points(size=3), costs=costs, rows=1000)

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from evaluators import Costs, Per, Price
 from policies import Loop, PolicyClassifier
@@ -11,6 +11,7 @@ from policies.loop.steering import once
 from policies.model import storage
 from rulelearn import Bias, InputError, Vocabulary
 from tests import oracles
+from tests.examples import examples
 from tests.tables import COSTS, table_s
 
 
@@ -19,7 +20,7 @@ def path(tmp_path_factory):
     return tmp_path_factory.mktemp("models") / "model.json"
 
 
-@settings(max_examples=20)
+@examples(20)
 @given(oracles.tables(), st.sampled_from(["first-match", "vote", "veto"]), st.booleans())
 def test_a_reloaded_model_predicts_the_same(path, table, evidence, numbered):
     X, y = table
@@ -82,7 +83,7 @@ def places(value, path=()):
 
 
 @pytest.mark.filterwarnings("ignore::rulelearn.InputWarning")
-@settings(max_examples=150)
+@examples(150)
 @given(st.data(), st.sampled_from([None, -1, 1e300, True, "x", [], {}, [[]], ["a"]]))
 def test_any_altered_file_is_refused_or_usable(path, document, data, junk):
     altered = owner = json.loads(document)

@@ -21,6 +21,7 @@ from policies.testing import (
     rule_sets,
 )
 from rulelearn import Bias, InputError, RuleSet
+from tests.examples import examples
 from tests.tables import SHORTENED, table_s
 
 VARIANTS = ("widen-beam", "prune-once", "icet")  # of policies that the quick run checks
@@ -193,7 +194,7 @@ def test_skipping():
         check_policy("cs-tree", skip=["honors_weights"])
 
 
-@settings(max_examples=20)
+@examples(20)
 @given(problems(), biases(), st.data())
 def test_drawn_values_fit_together(problem, bias, data):
     rules = data.draw(rule_sets(problem))
@@ -202,7 +203,7 @@ def test_drawn_values_fit_together(problem, bias, data):
     assert all(len(rule.conditions) <= bias.max_conditions for rule in model.rules)
 
 
-@settings(max_examples=10)
+@examples(10)
 @given(costs(tests=["x"], extra_action=True), rule_sets(max_rules=2))
 def test_strategies_work_alone(stated, rules):
     assert Problem.of(*table_s(), stated).actions[-1] == "review"

@@ -5,13 +5,14 @@ import io
 import warnings
 from contextlib import contextmanager, suppress
 
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from evaluators import Costs
 from rulelearn import InputError, InputWarning, read_table
 from rulelearn.io import read_chunks, read_hierarchies, reading_of
 from rulelearn.io.cells.dates import parse_date
 from rulelearn.io.cells.numbers import parse_number
+from tests.examples import examples
 
 WORDS = [
     *("", " ", "a", "A", "b", "?", "NA", "true", "Total", "kg", "#N/A", "é", "*", "%", "\0", "²"),
@@ -21,7 +22,7 @@ WORDS = [
 MARKS = [*",,;\t\n\n\n\"'|:.{}\\\r", "sep=;\n", "@data\n", "@attribute a ", "numeric", "date "]
 cell = st.sampled_from(WORDS) | st.text(max_size=3)
 noise = st.lists(st.sampled_from(WORDS + MARKS * 2) | st.text(max_size=2), max_size=30).map("".join)
-many = settings(max_examples=60)
+many = examples(60)
 
 
 def tables(*headers):

@@ -1,13 +1,14 @@
 from datetime import datetime
 
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from rulelearn import Condition, InputError, InputWarning, Rule, RuleSet
 from rulelearn.data import BOOLEANS, Attribute, Schema
 from rulelearn.notation.parser import parse_rules, rules_text
 from rulelearn.notation.printer import format_rules
 from tests import rule_sets
+from tests.examples import examples
 
 SCHEMA = Schema(
     [
@@ -36,7 +37,7 @@ SYNTAX = [*"\"'#{}(),=<\\\n \u201c\u2019\ufeff", "if", "AND", "true", "certainty
 names = st.lists(st.sampled_from(SYNTAX) | st.text(max_size=2), max_size=3).map("".join)
 
 
-@settings(max_examples=200)
+@examples(200)
 @given(
     st.lists(names, min_size=3, max_size=3, unique=True), st.floats(-1e300, 1e300), st.datetimes()
 )
@@ -60,7 +61,7 @@ soup |= st.sampled_from(["or", "or missing", ":", "name:"])
 
 
 @pytest.mark.filterwarnings("ignore::rulelearn.InputWarning")
-@settings(max_examples=300)
+@examples(300)
 @given(st.lists(st.tuples(st.integers(0, 20), st.lists(soup | st.text(max_size=3), max_size=3))))
 def test_any_edit_ends_in_rules_or_our_error(edits):
     words = SOUND.split(" ")

@@ -5,13 +5,14 @@ import attrs
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from evaluators import Problem
 from policies.model.summary import summarise
 from rulelearn import Condition, InputError, Rule, RuleSet, encode
 from rulelearn.rules import patterns
 from rulelearn.rules.partition import partitions
+from tests.examples import examples
 from tests.rule_sets import ACTIONS, EVERY_CASE, SCHEMA, rule_sets
 
 with warnings.catch_warnings(action="ignore"):  # of the value that training never met
@@ -37,7 +38,7 @@ def twins(times=500):
     return X, np.where(X["a"] & X["b"], "bad", "ok"), [[("a", ">", 0), ("b", ">", 0)]]
 
 
-@settings(max_examples=25, deadline=None)
+@examples(25)
 @given(rule_sets())
 def test_a_cell_passes_the_rules_that_its_values_do(rules):
     parts, covers = partitions(rules.rules, SCHEMA), np.ones((len(CASES), len(rules.rules)), bool)
@@ -47,7 +48,7 @@ def test_a_cell_passes_the_rules_that_its_values_do(rules):
     assert covers.T.tolist() == [rule.covers(CASES).tolist() for rule in rules.rules]
 
 
-@settings(max_examples=25, deadline=None)
+@examples(25)
 @given(rule_sets())
 def test_any_rules_give_the_class_shares_at_first_and_their_own_at_last(rules):
     labels = (np.arange(len(CASES)) % 7 < 2).astype(int)

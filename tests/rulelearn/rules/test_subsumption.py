@@ -2,18 +2,19 @@ import warnings
 
 import numpy as np
 import pandas as pd
-from hypothesis import given, settings
+from hypothesis import given
 
 from rulelearn import encode
 from rulelearn.notation.parser import parse_rules
 from rulelearn.rules.subsumption import Finding, review, subsumption
+from tests.examples import examples
 from tests.rule_sets import ACTIONS, EVERY_CASE, SCHEMA, rule_sets
 
 with warnings.catch_warnings(action="ignore"):
     CASES = encode(pd.concat([EVERY_CASE, EVERY_CASE.assign(**{"a=b": "unseen"})]), SCHEMA)
 
 
-@settings(max_examples=150)
+@examples(150)
 @given(rule_sets())
 def test_findings_match_brute_force(rules):
     covers = {number: rule.covers(CASES) for number, rule in enumerate(rules.rules, 1)}

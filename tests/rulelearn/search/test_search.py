@@ -4,11 +4,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from evaluators import Problem
 from rulelearn import Bias, Condition, InputError, Rule, Vocabulary, learn_rules
 from tests import oracles
+from tests.examples import examples
 from tests.tables import table_s
 
 HUES = nx.DiGraph(
@@ -62,7 +63,7 @@ def exhaustive(X, y, weights, bias):
     return found
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(
     oracles.tables(most=90),
     st.builds(

@@ -26,6 +26,7 @@ def test_text_sets_the_papers_figures_beside_ours_and_plots_are_saved(cli):
     assert Path("out/figures/breast-cancer-risk.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_json_has_fractions_and_follows_the_seed(cli):
     first, again, other = (
         json.loads(cli(*QUICK, "--json", "--seed", seed).stdout)["rows"] for seed in (0, 0, 1)
@@ -41,6 +42,7 @@ def test_a_copied_script_gives_the_same_rows(cli):
     assert copied | {"study": "breast-cancer"} == json.loads(cli(*QUICK, "--json").stdout)
 
 
+@pytest.mark.slow
 def test_dispatch_runs_on_a_users_table(cli, monkeypatch):
     for table in ("TABLE_1", "TABLE_2"):
         monkeypatch.setattr(dispatch, table, dict.fromkeys([0, 200]))
@@ -52,6 +54,7 @@ def test_dispatch_runs_on_a_users_table(cli, monkeypatch):
     assert "paper_" not in result.stdout
 
 
+@pytest.mark.slow
 def test_insurance_runs_on_a_users_table_and_prices(cli, monkeypatch):
     monkeypatch.setattr(insurance, "RATES", (1.0,))
     monkeypatch.setitem(POLICIES, "icet", Icet(population=2, generations=1))

@@ -1,12 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import Phase, given, settings, strategies as st
+from hypothesis import Phase, given, strategies as st
 
 from evaluators import Costs, Price, Problem
 from policies.loop.revisions.billing import bill
 from policies.testing import problems, rule_sets
 from rulelearn import Condition, Rule, RuleSet
+from tests.examples import examples
 
 
 def by_hand(rules, problem):
@@ -33,7 +34,7 @@ def by_hand(rules, problem):
     return total
 
 
-@settings(max_examples=30, phases=[Phase.generate])
+@examples(30, phases=[Phase.generate])
 @given(problems(max_rows=12).filter(lambda problem: problem.tariff.for_sale.any()), st.data())
 def test_the_bill_on_bitsets_is_that_of_each_row_added_up(problem, data):
     drawn = data.draw(rule_sets(problem))

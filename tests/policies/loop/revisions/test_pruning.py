@@ -3,7 +3,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from evaluators import Costs, Per, Problem, Tradeoff
 from policies import Workbench
@@ -11,6 +11,7 @@ from policies.loop.revisions import defaults, pruning
 from rulelearn import Bias, Condition, Rule, RuleSet, learn_rules
 from rulelearn.rules import by_certainty
 from tests import oracles
+from tests.examples import examples
 from tests.tables import ERRORS, table_p
 
 
@@ -39,7 +40,7 @@ def naive(rules, problem, score, on_tie):
 
 
 @pytest.mark.slow
-@settings(max_examples=120)
+@examples(120)
 @given(
     oracles.tables(),
     st.data(),

@@ -2,7 +2,7 @@
 
 import attrs
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from rulelearn import Condition, InputError, Line, encode
 from rulelearn.notation.cards.parser import WrittenCard, first_card_line, parse_card
@@ -11,6 +11,7 @@ from rulelearn.notation.printer import format_rules
 from rulelearn.scorecards import Cutoffs, RiskTable
 from tests import cards, rule_sets
 from tests.cards import CARD, TYPED
+from tests.examples import examples
 
 SCHEMA = encode(cards.X).schema
 BODY = TYPED[: TYPED.index("Total")]
@@ -21,7 +22,7 @@ def parsed(text, classes=CARD.classes, actions=CARD.actions):
     return parse_card(text, SCHEMA, classes, actions)
 
 
-@settings(max_examples=100)
+@examples(100)
 @given(cards.cards())
 def test_printed_text_loads_back(card):
     text = format_card(card, heading=["a\nb"], covers=[1.5] * len(card.lines))
@@ -30,7 +31,7 @@ def test_printed_text_loads_back(card):
     assert found == WrittenCard(*(getattr(card, name) for name in attrs.fields_dict(WrittenCard)))
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(rule_sets.rule_sets())
 def test_rules_are_not_taken_for_a_card(rules):
     assert first_card_line(format_rules(rules), "") is None

@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from domains import load
 from evaluators import Costs
@@ -16,6 +16,7 @@ from rulelearn import Condition, Line, Rule, RuleSet, Scorecard, read_table
 from rulelearn.scorecards import Cutoffs, Losses, RiskTable
 from tests import cards, exported
 from tests.engines import ENGINES, scored, scorer
+from tests.examples import examples
 from tests.exported import assert_agrees, blanked, holding
 from tests.released.stored import CASES, RELEASES
 from tests.rule_sets import EVERY_CASE, rule_sets
@@ -56,7 +57,7 @@ def test_every_kind_of_model(engine, name):
     check(engine, model, X[:5], proba=False)
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(rules=rule_sets(), priced=st.sampled_from([(), ("order",)]))
 def test_any_rules(engine, rules, priced):
     model = holding(rules, priced=priced)
@@ -66,7 +67,7 @@ def test_any_rules(engine, rules, priced):
         assert found["rule_name"].tolist() == names
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(card=cards.cards(), priced=st.sampled_from([(), ("order",)]))
 def test_any_card(engine, card, priced):
     check(engine, holding(card, priced=priced), SOME_CASES)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import psycopg
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from domains import load
 from evaluators import Costs
@@ -19,6 +19,7 @@ from rulelearn import Condition, InputError, Rule, RuleSet, encode, read_table
 from rulelearn.notation.exports.sql import DIALECTS, to_sql
 from tests import trees
 from tests.databases import DOUBLE, Database, quoted
+from tests.examples import examples
 from tests.rule_sets import EVERY_CASE, SCHEMA, rule_sets
 from tests.tables import table_p, table_s
 
@@ -37,7 +38,7 @@ def either(conditions):
     return RuleSet([Rule([condition], "bad") for condition in conditions], "ok", ["ok", "bad"])
 
 
-@settings(max_examples=30)
+@examples(30)
 @given(rules=rule_sets())
 def test_sql_agrees_with_predict_on_every_case(database, rules):
     database.check(rules, SCHEMA, EVERY_CASE, "every")

@@ -4,13 +4,14 @@ import math
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 
 from rulelearn import Condition, InputError, Line, Scorecard, encode
 from rulelearn.notation.exports.sql import DIALECTS, card_to_sql
 from rulelearn.scorecards import Losses, RiskTable
 from tests import cards
 from tests.databases import DOUBLE, Database
+from tests.examples import examples
 from tests.rule_sets import EVERY_CASE, SCHEMA
 
 pytestmark = pytest.mark.filterwarnings("ignore::rulelearn.InputWarning")
@@ -42,7 +43,7 @@ def predictions(database, card, frame, schema, types):
     return found["prediction"].tolist()
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(card=cards.cards())
 def test_sql_agrees_with_predict(database, card):
     found = run(database, card_to_sql(card, SCHEMA, dialect=database.dialect, table="some"))
