@@ -273,7 +273,8 @@ class Problem:
     def _sorted(self) -> "Problem":
         """Money and weights only break ties, so that their unit cannot matter."""
         money = self.costs.columns
-        order = column_order(self.cases, self.labels, last=money)
+        repeats = None if self.weights is None else self.observed
+        order = column_order(self.cases, self.labels, repeats, last=money)
         values = [self.cases.columns[n] for n in order if self.schema.names[n] not in money]
         ties = [own for own in (self.times, self.weights, self.importance) if own is not None]
         amounts = self.amounts.T[np.argsort(money)]

@@ -58,7 +58,9 @@ def falling_charges(
     lost = _lost(max(history, key=lambda round_: round_.score), context)
     chance = math.sqrt(table.unit * lost)  # about what a condition can gain by luck
     lowest, lower = _lowest(history, best, table, lost, context), None
-    past = _past_best(path, history, noisy=last.charge < chance)
+    # Worse lists say nothing of a first guess, until its conditions are cheap enough to pay.
+    untried = 2 * last.charge * sum(len(box) for box, _ in table.settings.start) > lost
+    past = _past_best(path, history, noisy=last.charge < chance and not untried)
     if last.method != "direct" and last.charge > 1.1 * lowest and not past:
         lower = next((one for one in table.charges(last.method) if one < last.charge), None)
     if lower is not None:

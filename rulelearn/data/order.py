@@ -14,20 +14,24 @@ from rulelearn.data.cases import Cases
 _ODD = np.uint64(0x9E3779B97F4A7C15)  # 2 ** 64 over the golden ratio
 
 
-def column_order(cases: Cases, labels: Codes, last: Container[str] = ()) -> Codes:
+def column_order(
+    cases: Cases, labels: Codes, repeats: Array | None = None, last: Container[str] = ()
+) -> Codes:
     """The attributes' positions, by a hash of each class's values, and then by name.
 
-    Those in `last` follow the others, whatever they hold.
+    A row with `repeats` counts as that many copies. Those in `last` follow the others.
     """
 
     def key(place: int) -> tuple[bool, list[int], str]:
         name = cases.schema.names[place]
         if name in last:
             return True, [], name
-        sums = np.add.reduceat(_hashes(cases.columns[place].take(by_class)), starts)
+        hashes = _hashes(cases.columns[place].take(by_class))
+        sums = np.add.reduceat(hashes if copies is None else hashes * copies, starts)
         return False, sorted(sums.tolist()), name
 
     by_class = np.argsort(labels, kind="stable")
+    copies = None if repeats is None else np.rint(repeats[by_class]).astype(np.uint64)
     starts = np.unique(labels[by_class], return_index=True)[1]
     return np.array(sorted(range(len(cases.schema)), key=key), dtype=np.intp)
 

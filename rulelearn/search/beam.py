@@ -10,6 +10,7 @@ import numpy as np
 from rulelearn.base import Bits, Codes, Floats, Label, Mask, locate
 from rulelearn.data import encode_labelled
 from rulelearn.data.order import column_order
+from rulelearn.data.weights import Weights
 from rulelearn.rules import Rule, by_certainty
 from rulelearn.search import heuristics
 from rulelearn.search.bias import LIMITS, Bias
@@ -57,7 +58,8 @@ def learn_rules(
     IF odor = foul THEN poisonous
     """
     data = encode_labelled(X, y, sample_weight)
-    cases = data.cases.select(column_order(data.cases, data.labels))
+    repeats = Weights(data.weights, data.importance).observed(len(data.cases))
+    cases = data.cases.select(column_order(data.cases, data.labels, repeats))
     coverage = Coverage(cases, data.labels, data.classes, data.weights)
     return search(coverage, bias or Bias(), held=held, classes=classes)
 

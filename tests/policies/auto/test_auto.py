@@ -193,12 +193,13 @@ def test_locked_rules_lead_and_wrong_guesses_go():
 
 
 @pytest.mark.slow
-def test_a_first_guess_helps_where_the_search_is_blind():
+@pytest.mark.parametrize("seed", range(4))
+def test_a_first_guess_helps_where_the_search_is_blind(seed):
     X = pd.DataFrame(np.random.default_rng(0).random((1200, 60)) < 0.5).add_prefix("x")
     y = X.iloc[:, :5].sum(axis=1) % 2 == 1
     odd = [values for values in product([False, True], repeat=5) if sum(values) % 2]
     start = [Rule([Condition(f"x{n}", "=", v) for n, v in enumerate(row)], True) for row in odd]
-    model = PolicyClassifier(Auto(start=start)).fit(X[:800], y[:800])
+    model = PolicyClassifier(Auto(start=start), random_state=seed).fit(X[:800], y[:800])
     assert model.score(X[800:], y[800:]) == 1
 
 

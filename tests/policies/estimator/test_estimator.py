@@ -11,7 +11,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from domains import load
 from evaluators import cost_scorer
 from policies import PolicyClassifier
-from rulelearn import InputError
+from rulelearn import InputError, learn_rules
 from tests.tables import COSTS, table_p, table_s
 
 
@@ -37,6 +37,16 @@ def test_grid_search_in_a_pipeline_on_nested_parameters():
     search.fit(domain.X.iloc[rows], domain.y.iloc[rows])
     assert search.best_estimator_[-1].policy.bias.max_conditions == 3
     assert search.cv_results_["mean_test_score"][0] < search.best_score_ <= 0
+
+
+def test_repeats_break_a_tie_between_columns_as_repeated_rows_do():
+    rng = np.random.default_rng(0)
+    y, repeats = np.arange(12) % 2, rng.integers(1, 5, 12)
+    X = pd.DataFrame(y[:, None] + rng.random((12, 20)) / 2).add_prefix("x")  # any column will do
+    rows = np.repeat(np.arange(12), repeats)
+    weighted = PolicyClassifier("eg2").fit(X, y, sample_weight=repeats)
+    assert weighted.rules_.equals(PolicyClassifier("eg2").fit(X.iloc[rows], y[rows]).rules_)
+    assert learn_rules(X, y, sample_weight=repeats) == learn_rules(X.iloc[rows], y[rows])
 
 
 def test_sample_weights_count():
