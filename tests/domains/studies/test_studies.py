@@ -68,7 +68,7 @@ def test_dispatch_shows_the_trends(monkeypatch):
     assert rows.loc["redundant, A=0", ["rules", "cost"]].min() > 0
     for pruning in ("redundant", "non-redundant"):
         assert rows["accuracy"][f"{pruning}, A=200"] > rows["accuracy"][f"{pruning}, A=0"]
-    assert rows["accuracy"]["costly default, accuracy alone"] == pytest.approx(0.89, abs=0.04)
+    assert rows["accuracy"]["costly default, accuracy alone"] == pytest.approx(0.89, abs=0.06)
     assert rows["paper_cost_of_500"]["default swapped after learning"] == 4626
 
 

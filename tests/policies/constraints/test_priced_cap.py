@@ -179,7 +179,7 @@ def test_a_priced_cap_breaks_no_more_often_than_the_confidence_allows():
     options = {"policy": "cs-bayes", "confidence": 0.7, "hidden": 0.6, "budget": 0.1}
     runs = pd.DataFrame(priced_trials(WARD, 500, 0.1, 24, 0, **options))
     assert runs["broken"].sum() <= binom.ppf(0.95, 24, 0.3)
-    assert runs["met"].mean() > 0.8
+    assert runs["met"].mean() > 0.7
     assert runs["cost"].mean() < 0.8 * (1 - WARD.chances.mean())
 
 

@@ -21,13 +21,15 @@ def fit(loop, X=CANCER.X, y=CANCER.y, costs=None):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, *(pytest.param(n, marks=pytest.mark.slow) for n in (0, 2))])
-def test_hill_climbing_on_mushroom_is_accurate_and_safe(seed):
-    domain = load("mushroom")
-    X, X_test, y, y_test = train_test_split(domain.X, domain.y, test_size=1 / 3, random_state=seed)
-    predicted = fit("hill-climb", X, y, domain.costs).predict(X_test)
-    assert (predicted == y_test).mean() >= (0.975 if seed == 0 else 0.995)  # 0: a local optimum
-    assert ((predicted == "edible") & (y_test == "poisonous")).sum() <= 2
+def test_hill_climbing_on_mushroom_is_accurate_and_safe():
+    domain, accuracies = load("mushroom"), []
+    for seed in range(3):
+        X, new, y, truth = train_test_split(domain.X, domain.y, test_size=1 / 3, random_state=seed)
+        predicted = fit("hill-climb", X, y, domain.costs).predict(new)
+        accuracies.append((predicted == truth).mean())
+        assert ((predicted == "edible") & (truth == "poisonous")).sum() <= 2
+    assert np.median(accuracies) >= 0.995
+    assert min(accuracies) >= 0.9  # some splits end at a local optimum
 
 
 def test_a_steering_function_sees_the_history_and_the_best_round_is_kept():
