@@ -197,7 +197,7 @@ def test_the_whole_policy_from_the_command_line(ward, cli, tmp_path):
     assert all(f"ask {name}" in printed for name in tested)
 
     held_out = model.evaluate_buying(X[300:], y[300:]).model
-    assert model.estimate_.low < held_out.high  # the held-out rows have luck of their own
+    assert model.estimate_.low < held_out.cost_high  # those rows have luck of their own
     assert held_out.cost < min(model.estimate_.high, held_out.baseline_cost)
     blank = model.consultation().advice
     assert blank.probabilities["ill"] == pytest.approx(np.mean(y[:300] == "ill"), abs=1e-5)
