@@ -114,7 +114,8 @@ BESIDE = {
     "cost": {"accuracy": 20},
     "ranking": {"beam_width": 1},
 }
-FIRST = {"perfect": ["clean"], "missing": ["gaps"], "negation": ["many", "south"]}  # tables to try
+# The tables to try first.
+FIRST = {"perfect": ["clean"], "missing": ["gaps", "blank"], "negation": ["many", "south"]}
 SAME_BY_DESIGN = {"n_jobs"}  # where the work is done: tests/evaluators/runs holds it to that
 REFUSED = {("flowchart", "monotone"), ("flowchart", "vocabulary.missing")}
 
@@ -127,6 +128,8 @@ def rows(name):
         y = y.where(X["smoker"], "ok").mask(X["smoker"], "bad")
     if name == "gaps":
         X["dose"] = X["dose"].mask((y == "bad") & (X.index % 4 > 0))
+    if name == "blank":
+        X["dose"] = X["dose"].fillna(X["dose"].median()).mask(y == "bad")
     if name == "south":
         X["region"] = X["region"].fillna("north")
         y = y.mask(X["region"] == "south", "ok").where(X["region"] == "south", "bad")
