@@ -90,17 +90,20 @@ def _load(source: Source, wanted: str | int | None) -> tuple[dict[str, Sheet], d
     """The wanted sheet, or else all the visible ones; only those that have something in them."""
     data = b"".join(iter(lambda: source.read(2**20), b""))
     try:
+        merges = True
         if data.startswith(b"PK"):
             _check_cells(source.name, data)
+            # The reader gives no merged cells of OpenDocument, and refuses to be asked.
+            merges = "content.xml" not in zipfile.ZipFile(io.BytesIO(data)).namelist()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         if wanted is None:
             titles = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         else:
             titles = [_named(source.name, [sheet.name for sheet in sheets], wanted)]
-        found = {title: book.get_sheet_by_name(title) for title in titles}
+        found = {title: book.get_sheet_by_name(title, load_merged_cells=merges) for title in titles}
         loaded: Any = {title: s.to_python(skip_empty_area=False) for title, s in found.items()}
-        merged = {title: sheet.merged_cell_ranges or [] for title, sheet in found.items()}
+        merged = {title: s.merged_cell_ranges if merges else [] for title, s in found.items()}
         for title, rows in loaded.items():
             for row, column, text in error_cells(data, title):
                 if row < len(rows) and column < len(rows[row]):
